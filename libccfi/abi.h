@@ -1,0 +1,232 @@
+/* The contract between the plugin and libccfi.  Packages upgrade one at a
+   time, so everything here is frozen for libccfi.so.1.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_ABI_H
+#define CCFI_ABI_H
+
+/* Return addresses under abi=sysv.  These routines keep every register but
+   r11, xmm13 and xmm14, and run where rsp points at the return slot.
+
+   sign:   return address in xmm15; tag out in xmm14; keeps the flags.
+   check:  tag in xmm15; returns only if it matches the slot, rbp and rsp.
+   failed: reports the return slot; never returns.  */
+#define CCFI_SYSV_SIGN_RETURN __ccfi_sysv_sign_return
+#define CCFI_SYSV_CHECK_RETURN __ccfi_sysv_check_return
+#define CCFI_RETURN_FAILED __ccfi_return_failed
+
+/* Each module's first constructor jumps here with its own three arguments
+   and, as a fourth, an address inside the module.  */
+#define CCFI_SYSV_MODULE_START __ccfi_sysv_module_start
+
+/* Hardened objects describe themselves in allocated ELF notes.  */
+#define CCFI_NOTE_OWNER "CCFI"
+#define CCFI_NOTE_UNIT 0x43460001     /* One struct ccfi_unit.  */
+#define CCFI_NOTE_RECORDS 0x43460002  /* A series of records.  */
+#define CCFI_NOTE_BOUNDARY 0x43460003 /* See boundary.S.  */
+
+#ifndef __ASSEMBLER__
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* What a MAC vouches for.  A tag of one domain is worthless in another.  */
+enum ccfi_domain
+{
+  CCFI_DOMAIN_RETURN,
+  CCFI_DOMAIN_FUNCTION,
+  CCFI_DOMAIN_METHOD,
+  CCFI_DOMAIN_VTABLE,
+  CCFI_DOMAIN_LOOSE, /* The program dropped the slot's type.  */
+  CCFI_DOMAIN_DATA,
+  CCFI_DOMAIN_RUNTIME = 7 /* libccfi's own bookkeeping.  */
+};
+
+/* Who may have written a slot without signing it.  */
+enum ccfi_slot_class
+{
+  CCFI_CLASS_PRIVATE,	/* Nobody: declared in a source file.  */
+  CCFI_CLASS_PACKAGE,	/* Stock users of the package's own header.  */
+  CCFI_CLASS_INSTALLED, /* Any stock code: from an installed header.  */
+  CCFI_CLASS_LOOSE,	/* Anybody.  */
+  CCFI_CLASS_READ_ONLY	/* Only the loader: an entry of a VTT.  */
+};
+
+/* An "access" is an immediate that describes a load or store.  Its type hash
+   and domain have the same place in a tag.  */
+enum
+{
+  CCFI_TYPE_MASK = (1 << 17) - 1,
+  CCFI_ANY_TYPE = 0, /* The hash that matches every other.  */
+  CCFI_DOMAIN_SHIFT = 17,
+  CCFI_CLASS_SHIFT = 20,
+  /* Made through a bare pointer, whose type may not be the slot's.  */
+  CCFI_ACCESS_BARE = 1 << 23,
+  /* The value to store is a constant, or was checked and not spilled.  */
+  CCFI_ACCESS_VERIFIED = 1 << 24,
+  /* In place of a type hash, on a loose mark that bare stores must keep.  */
+  CCFI_LOOSE_STICKY = 1
+};
+
+static inline uint32_t
+ccfi_access (enum ccfi_domain domain, enum ccfi_slot_class slot_class,
+	     uint32_t type_hash)
+{
+  return type_hash | (uint32_t)domain << CCFI_DOMAIN_SHIFT
+	 | (uint32_t)slot_class << CCFI_CLASS_SHIFT;
+}
+
+static inline enum ccfi_domain
+ccfi_domain_of (uint64_t access_or_tag)
+{
+  return (enum ccfi_domain) (access_or_tag >> CCFI_DOMAIN_SHIFT & 7);
+}
+
+static inline enum ccfi_slot_class
+ccfi_class_of (uint32_t access)
+{
+  return (enum ccfi_slot_class) (access >> CCFI_CLASS_SHIFT & 7);
+}
+
+/* COUNT slots of one kind, STRIDE bytes apart.  A layout is an array of runs
+   ended by one whose count is 0, and then the name of the type.  A run of the
+   loose domain covers words that may hold a slot of any kind; moves and
+   exports have no such runs.  */
+struct __attribute__ ((packed)) ccfi_run
+{
+  uint32_t offset;
+  uint32_t stride;
+  uint32_t count;
+  uint32_t access;
+};
+
+enum ccfi_abi_kind
+{
+  CCFI_ABI_SYSV = 1,
+  CCFI_ABI_PINNED
+};
+
+enum ccfi_protection
+{
+  CCFI_PROTECT_RETURN = 1,
+  CCFI_PROTECT_FPTR = 2,
+  CCFI_PROTECT_VPTR = 4
+};
+
+struct ccfi_unit
+{
+  uint32_t abi;
+  uint32_t protections;
+};
+
+enum ccfi_record_kind
+{
+  /* The start of a hardened function, or of its cold part.  */
+  CCFI_RECORD_LOCAL_FUNCTION = 1,
+  CCFI_RECORD_PUBLIC_FUNCTION,
+  CCFI_RECORD_CALLABLE_FUNCTION,
+  /* Hardened code or data takes the address of this function.  */
+  CCFI_RECORD_ADDRESS_TAKEN,
+  /* The kinds from here on are a struct ccfi_slots_record.  */
+  CCFI_RECORD_STATIC_SLOTS,
+  CCFI_RECORD_THREAD_SLOTS, /* TARGET is an offset in the TLS image.  */
+
+  CCFI_RECORD_KIND_MASK = 0xff,
+  CCFI_RECORD_VIA_GOT = 0x100 /* TARGET leads to a GOT entry.  */
+};
+
+struct ccfi_record
+{
+  uint32_t kind;
+  int32_t target; /* Relative to this field.  */
+};
+
+struct ccfi_slots_record
+{
+  struct ccfi_record head;
+  struct ccfi_run run;
+  uint32_t name_hash; /* Of a thread-local variable.  */
+};
+
+/* The routines that hardened code calls.  NAME tells a report which slot is
+   meant and, by its address, which module asks; for a vtable pointer it is
+   the symbol of the static type's vtable, or empty.  A layout's address does
+   the same.  The plugin reads this list through the macro.
+
+   The second column is GCC's "fn spec", which tells the optimisers that a
+   routine touches nothing but the slots it is given: a tag counts as a part
+   of its slot.  */
+typedef void (*ccfi_code) (void);
+typedef uintptr_t *ccfi_slot;
+typedef struct
+{
+  uintptr_t function;
+  intptr_t adjustment;
+} *ccfi_method_slot;
+
+/* clang-format off */
+#define CCFI_ROUTINES(X)                                                      \
+  /* Return VALUE if it is valid in SLOT.  If not, return a stub that         \
+     reports when called or, for a vtable pointer, stop the program.  */      \
+  X (load_function, PURE, ".cRtRt. X ", ccfi_code,                            \
+     (ccfi_slot slot, ccfi_code value, uint32_t access, const char *name))    \
+  X (load_method, PURE, ".cRtRt. . X ", ccfi_code,                            \
+     (ccfi_method_slot slot, ccfi_code value, intptr_t adjustment,            \
+      uint32_t access, const char *name))                                     \
+  X (load_vptr, PURE, ".cRtRt. X ", void *,                                   \
+     (ccfi_slot slot, ccfi_code value, uint32_t access, const char *name))    \
+  /* Check the vtable pointer in SLOT for code that will read it again.  */   \
+  X (require_vptr, WRITES, ".cRt. X ", void,                                  \
+     (ccfi_slot slot, uint32_t access, const char *name))                     \
+  /* The loose check: return VALUE if it is callable, else a stub.  */        \
+  X (callable, CONST, "", ccfi_code, (ccfi_code value))                       \
+  /* Sign VALUE for SLOT.  The caller stores it next.  */                     \
+  X (store, WRITES, ".cOtRt. ", void,                                         \
+     (ccfi_slot slot, ccfi_code value, uint32_t access))                      \
+  X (store_method, WRITES, ".cOtRt. . ", void,                                \
+     (ccfi_method_slot slot, ccfi_code value, intptr_t adjustment,            \
+      uint32_t access))                                                       \
+  /* VALUE is about to be copied from FROM to TO.  */                         \
+  X (move, WRITES, ".cOtRtRt. X ", void,                                      \
+     (ccfi_slot to, ccfi_slot from, ccfi_code value, uint32_t access,         \
+      const char *name))                                                      \
+  /* Likewise for the slots of a whole object.  */                            \
+  X (move_object, WRITES, ".cO3R3. X ", void,                                 \
+     (void *to, void *from, size_t size, const char *layout))                 \
+  /* Likewise for bytes of no known type.  */                                 \
+  X (copy, WRITES, ".cO3R3. ", void, (void *to, void *from, size_t size))     \
+  /* TO, a copy of FROM, is about to be passed or returned by value: turn     \
+     each pointer that is not valid in FROM into a stub.  */                  \
+  X (export_object, WRITES, ".cW3R3. X ", void,                               \
+     (void *to, void *from, size_t size, const char *layout))                 \
+  /* OBJECT has just arrived by value: sign its pointers.  */                 \
+  X (import_object, WRITES, ".cW2. X ", void,                                 \
+     (void *object, size_t size, const char *layout))                         \
+  /* Mark OBJECT's slots loose.  Each run's type hash is 0 or sticky.  */     \
+  X (loosen, WRITES, ".cO2. X ", void,                                        \
+     (void *object, size_t size, const char *layout))                         \
+  /* Sign those slots of a thread-local that hold their initial value.  */    \
+  X (adopt_thread_local, WRITES, ".cW2. X . ", void,                          \
+     (void *object, size_t size, const char *layout, uint32_t name_hash))     \
+  /* Drop the tags of memory whose life ends.  */                             \
+  X (drop, WRITES, ".cO2. ", void, (void *start, size_t size))                \
+  X (drop_block, WRITES, ".cO X ", void, (void *block, ccfi_code deallocator))\
+  /* Call ALLOCATOR, a realloc or reallocarray, and carry the tags along.  */ \
+  X (resize, CALLS, "", void *,                                               \
+     (void *block, size_t size, ccfi_code allocator))                         \
+  X (resize_array, CALLS, "", void *,                                         \
+     (void *block, size_t count, size_t size, ccfi_code allocator))           \
+  /* mremap has answered RESULT for OLD_SIZE bytes at OLD_START.  */          \
+  X (remapped, WRITES, "", void,                                              \
+     (void *result, void *old_start, size_t old_size, size_t new_size))       \
+  /* dlsym has answered SYMBOL, which is callable from now on.  */            \
+  X (allow, WRITES, ".cX ", void, (ccfi_code symbol))                         \
+  /* Return a stand-in if FUNCTION is a libc routine that moves pointers or   \
+     installs signal handlers, else FUNCTION.  The second form also makes     \
+     the loose check.  Not CONST, so that they stay next to their call.  */   \
+  X (redirect, WRITES, ".cRt", ccfi_code, (ccfi_code function))               \
+  X (redirect_callable, WRITES, ".cRt", ccfi_code, (ccfi_code function))
+/* clang-format on */
+
+#endif /* !__ASSEMBLER__ */
+#endif

@@ -1,0 +1,23 @@
+/* The specs link this object after a module's own code and before libgcc and
+   libc.  Unwind entries stay in link order, so this one's place tells a stock
+   object of the user's from the static parts of the base system.
+   SPDX-License-Identifier: MIT  */
+
+#include "abi.h"
+
+#include <cet.h>
+
+	.text
+.Lboundary:
+	.cfi_startproc
+	ud2
+	.cfi_endproc
+
+	.section .note.ccfi, "a", @note
+	.balign 4
+	.long 2f - 1f, 4, CCFI_NOTE_BOUNDARY
+1:	.asciz CCFI_NOTE_OWNER
+2:	.balign 4
+	.long .Lboundary - .
+
+	.section .note.GNU-stack, "", @progbits

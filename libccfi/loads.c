@@ -1,0 +1,182 @@
+/* Checking the pointer that hardened code has loaded from a slot.
+   SPDX-License-Identifier: MIT  */
+
+#include "slots.h"
+
+#include "callable.h"
+#include "modules.h"
+#include "refusals.h"
+#include "stock.h"
+#include "vtables.h"
+
+#include <sys/single_threaded.h>
+
+enum
+{
+  /* A thread that stores without pause can spoil many readings in a row.  */
+  MOST_READINGS = 10000
+};
+
+static bool
+passes_loose_check_p (const struct ccfi_load *load)
+{
+  uintptr_t value = load->pointer.value;
+  switch (ccfi_domain_of (load->access))
+    {
+    case CCFI_DOMAIN_VTABLE:
+      return ccfi_vtable_fits_p (value, load->name);
+    case CCFI_DOMAIN_METHOD:
+      /* An odd value picks a vtable entry, which the call then checks.  */
+      return value % 2 || ccfi_callable_p (value);
+    default:
+      return ccfi_callable_p (value);
+    }
+}
+
+/* Whether TAG, kept under the address KEY, vouches for LOAD.  */
+static bool
+tag_vouches_p (uint64_t tag, uintptr_t key, const struct ccfi_load *load)
+{
+  if (!ccfi_tag_genuine_p (tag, key, load->pointer))
+    return false;
+  if (ccfi_domain_of (tag) == CCFI_DOMAIN_LOOSE)
+    return passes_loose_check_p (load);
+
+  uint32_t stored = tag & CCFI_TYPE_MASK;
+  uint32_t wanted = load->access & CCFI_TYPE_MASK;
+  return ccfi_domain_of (tag) == ccfi_domain_of (load->access)
+	 && (stored == wanted || stored == CCFI_ANY_TYPE
+	     || wanted == CCFI_ANY_TYPE)
+	 && (!(tag & CCFI_TAG_MOVED) || passes_loose_check_p (load));
+}
+
+/* A tag and its slot cannot change at once.  Read them until they hold still
+   or agree, allowing for a store that was interrupted between the two.  */
+static bool
+valid_after_race_p (struct ccfi_load *load)
+{
+  const uint64_t *outgoing = ccfi_outgoing_tag (load->slot);
+  struct ccfi_load again = *load;
+  for (int i = 0; i < MOST_READINGS; i++)
+    {
+      uint64_t tag = ccfi_table_get (load->slot);
+      uint64_t old_tag = ccfi_tag_read (outgoing);
+      again.pointer = ccfi_read_slot (load->slot, load->access);
+      if ((!again.pointer.value
+	   && ccfi_domain_of (load->access) == CCFI_DOMAIN_FUNCTION)
+	  || tag_vouches_p (tag, load->slot, &again)
+	  || tag_vouches_p (old_tag, load->slot, &again))
+	{
+	  /* The caller has its own copy of an adjustment.  */
+	  if (again.pointer.adjustment != load->pointer.adjustment)
+	    return false;
+	  *load = again;
+	  return true;
+	}
+
+      /* The same values twice may hide a round trip in between, so with
+	 other threads about, one quiet reading proves little.  */
+      const int quiet_readings = __libc_single_threaded || !tag ? 0 : 16;
+      if (i >= quiet_readings && tag == ccfi_table_get (load->slot)
+	  && old_tag == ccfi_tag_read (outgoing)
+	  && again.pointer.value == ccfi_read_word (load->slot))
+	break;
+    }
+  return false;
+}
+
+bool
+ccfi_load_valid_p (struct ccfi_load *load)
+{
+  if (!ccfi_enforcing_p ())
+    return true;
+
+  enum ccfi_slot_class slot_class = ccfi_class_of (load->access);
+  if (slot_class == CCFI_CLASS_READ_ONLY)
+    return ccfi_read_only_p (load->slot) && passes_loose_check_p (load);
+
+  uint64_t tag = ccfi_table_get (load->slot);
+  uintptr_t initial = load->slot + CCFI_INITIAL_TAGS;
+  if (tag_vouches_p (tag, load->slot, load)
+      || tag_vouches_p (ccfi_table_get (initial), initial, load))
+    return true;
+
+  /* A read-only slot with a genuine tag is being read as the wrong type.  */
+  if ((ccfi_stock_could_write_p (load->pointer.value, slot_class,
+				 (uintptr_t)load->name)
+       || (ccfi_read_only_p (load->slot)
+	   && !ccfi_tag_genuine_p (tag, load->slot, load->pointer)))
+      && passes_loose_check_p (load))
+    return true;
+
+  return valid_after_race_p (load);
+}
+
+__attribute__ ((noinline)) uintptr_t
+ccfi_load_checked (struct ccfi_load *load)
+{
+  enum ccfi_domain domain = ccfi_domain_of (load->access);
+  uintptr_t value = load->pointer.value;
+  if (domain != CCFI_DOMAIN_VTABLE && !value)
+    return 0;
+  if (ccfi_load_valid_p (load))
+    return load->pointer.value;
+  if (domain == CCFI_DOMAIN_FUNCTION && ccfi_harmless_p (value))
+    return value;
+
+  struct ccfi_violation violation
+      = { domain, value, load->slot, load->name, load->caller };
+  if (domain == CCFI_DOMAIN_VTABLE)
+    ccfi_report (&violation);
+  return (uintptr_t)ccfi_refuse (&violation);
+}
+
+__attribute__ ((always_inline)) static inline uintptr_t
+load (uintptr_t slot, struct ccfi_pointer pointer, uint32_t access,
+      const char *name)
+{
+  if (likely (ccfi_tag_matches_p (ccfi_table_get (slot), slot, pointer,
+				  access & CCFI_ACCESS_KIND_MASK)))
+    return pointer.value;
+  return ccfi_load_checked (
+      &(struct ccfi_load){ slot, pointer, access, name, CCFI_CALLER () });
+}
+
+ccfi_code
+__ccfi_load_function (ccfi_slot slot, ccfi_code value, uint32_t access,
+		      const char *name)
+{
+  if (ccfi_sentinel_p ((uintptr_t)value))
+    return value;
+  return (ccfi_code)load ((uintptr_t)slot,
+			  (struct ccfi_pointer){ (uintptr_t)value, 0 }, access,
+			  name);
+}
+
+ccfi_code
+__ccfi_load_method (ccfi_method_slot slot, ccfi_code value,
+		    intptr_t adjustment, uint32_t access, const char *name)
+{
+  return (ccfi_code)load (
+      (uintptr_t)slot, (struct ccfi_pointer){ (uintptr_t)value, adjustment },
+      access, name);
+}
+
+void *
+__ccfi_load_vptr (ccfi_slot slot, ccfi_code value, uint32_t access,
+		  const char *name)
+{
+  struct ccfi_pointer pointer = { (uintptr_t)value, 0 };
+  /* An object's own vtable pointer must not pass for an entry of a VTT.  */
+  if (unlikely (ccfi_class_of (access) == CCFI_CLASS_READ_ONLY))
+    return (void *)ccfi_load_checked (&(struct ccfi_load){
+	(uintptr_t)slot, pointer, access, name, CCFI_CALLER () });
+  return (void *)load ((uintptr_t)slot, pointer, access, name);
+}
+
+void
+__ccfi_require_vptr (ccfi_slot slot, uint32_t access, const char *name)
+{
+  load ((uintptr_t)slot, ccfi_read_slot ((uintptr_t)slot, access), access,
+	name);
+}

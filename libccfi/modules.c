@@ -1,0 +1,233 @@
+/* The program and its shared objects.
+   SPDX-License-Identifier: MIT  */
+
+#include "modules.h"
+
+#include "dynamic.h"
+#include "memory.h"
+#include "records.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+
+const Elf64_Phdr *
+ccfi_module_header (const struct ccfi_module *module, uint32_t type)
+{
+  for (size_t i = 0; i < module->header_count; i++)
+    if (module->headers[i].p_type == type)
+      return &module->headers[i];
+  return NULL;
+}
+
+unsigned
+ccfi_module_rights (const struct ccfi_module *module, uintptr_t address)
+{
+  unsigned rights = 0;
+  unsigned revoked = 0;
+  for (size_t i = 0; i < module->header_count; i++)
+    {
+      const Elf64_Phdr *header = &module->headers[i];
+      if (address - (module->bias + header->p_vaddr) >= header->p_memsz)
+	continue;
+      if (header->p_type == PT_LOAD)
+	rights = header->p_flags;
+      else if (header->p_type == PT_GNU_RELRO)
+	revoked = PF_W;
+    }
+  return rights & ~revoked;
+}
+
+static const char *
+file_name (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+  return slash ? slash + 1 : path;
+}
+
+static bool
+base_system_path_p (const char *path)
+{
+  static const char prefixes[][16]
+      = { "ld-linux-x86-64", "linux-vdso.so",  "libc.so.",	"libm.so.",
+	  "libmvec.so.",     "libpthread.so.", "libdl.so.",	"librt.so.",
+	  "libutil.so.",     "libanl.so.",     "libresolv.so.", "libnss_",
+	  "libgcc_s.so.",    "libstdc++.so.",  "libatomic.so." };
+  const char *name = file_name (path);
+  for (size_t i = 0; i < ARRAY_LENGTH (prefixes); i++)
+    if (strncmp (name, prefixes[i], strlen (prefixes[i])) == 0)
+      return true;
+  return strstr (path, "/gconv/") != NULL;
+}
+
+static bool
+spans_p (const struct ccfi_module *module, uintptr_t address)
+{
+  return address >= module->start && address < module->end;
+}
+
+static struct ccfi_module
+describe (uintptr_t bias, const char *path, const Elf64_Phdr *headers,
+	  size_t header_count)
+{
+  struct ccfi_module module = { .start = UINTPTR_MAX,
+				.bias = bias,
+				.headers = headers,
+				.header_count = header_count,
+				.path = path ? path : "" };
+  for (size_t i = 0; i < header_count; i++)
+    if (headers[i].p_type == PT_LOAD)
+      {
+	uintptr_t start = bias + headers[i].p_vaddr;
+	if (start < module.start)
+	  module.start = start;
+	if (start + headers[i].p_memsz > module.end)
+	  module.end = start + headers[i].p_memsz;
+      }
+
+  if (ccfi_signs_pointers_p (&module))
+    module.role = CCFI_MODULE_HARDENED;
+  else if (*module.path && spans_p (&module, (uintptr_t)&ccfi_state))
+    module.role = CCFI_MODULE_RUNTIME;
+  else if (base_system_path_p (module.path))
+    module.role = CCFI_MODULE_BASE;
+  return module;
+}
+
+static struct ccfi_module
+describe_listed (const struct dl_phdr_info *info)
+{
+  return describe (info->dlpi_addr, info->dlpi_name, info->dlpi_phdr,
+		   info->dlpi_phnum);
+}
+
+static const struct ccfi_module *
+find_sealed (uintptr_t address)
+{
+  for (size_t i = 0; i < ccfi_state.module_count; i++)
+    if (spans_p (&ccfi_state.modules[i], address))
+      return &ccfi_state.modules[i];
+  return NULL;
+}
+
+bool
+ccfi_module_find (uintptr_t address, struct ccfi_module *module)
+{
+  const struct ccfi_module *sealed = find_sealed (address);
+  if (sealed)
+    {
+      *module = *sealed;
+      return true;
+    }
+
+  struct dl_find_object found;
+  if (_dl_find_object ((void *)address, &found) != 0
+      || find_sealed ((uintptr_t)found.dlfo_map_start))
+    return false;
+  const Elf64_Ehdr *file = found.dlfo_map_start;
+  if (memcmp (file->e_ident, ELFMAG, SELFMAG) != 0)
+    return false;
+  *module = describe (found.dlfo_link_map->l_addr, found.dlfo_link_map->l_name,
+		      (const Elf64_Phdr *)((uintptr_t)file + file->e_phoff),
+		      file->e_phnum);
+  return true;
+}
+
+bool
+ccfi_read_only_p (uintptr_t address)
+{
+  struct ccfi_module module;
+  return ccfi_module_find (address, &module)
+	 && (ccfi_module_rights (&module, address) & (PF_R | PF_W)) == PF_R;
+}
+
+struct search
+{
+  ccfi_module_test *test;
+  void *data;
+};
+
+static int
+test_unsealed (struct dl_phdr_info *info, size_t size, void *data)
+{
+  (void)size;
+  const struct search *search = data;
+  struct ccfi_module module = describe_listed (info);
+  return !find_sealed (module.start) && search->test (&module, search->data);
+}
+
+bool
+ccfi_module_any (ccfi_module_test *test, void *data)
+{
+  for (size_t i = 0; i < ccfi_state.module_count; i++)
+    if (test (&ccfi_state.modules[i], data))
+      return true;
+  return dl_iterate_phdr (test_unsealed, &(struct search){ test, data }) != 0;
+}
+
+static int
+read_generation (struct dl_phdr_info *info, size_t size, void *generation)
+{
+  (void)size;
+  *(uint64_t *)generation = info->dlpi_adds;
+  return 1;
+}
+
+uint64_t
+ccfi_module_generation (void)
+{
+  uint64_t generation = 0;
+  dl_iterate_phdr (read_generation, &generation);
+  return generation;
+}
+
+/* libccfi may itself arrive by dlopen, among modules that will be closed
+   again.  The loader lists the permanent ones first: up to ld.so all are, and
+   after it those that an earlier one needs.  */
+struct census
+{
+  struct ccfi_buffer list;
+  bool past_loader;
+  bool past_permanent;
+};
+
+static bool
+needed_by_listed_p (const struct ccfi_buffer *list,
+		    const struct ccfi_module *module)
+{
+  const struct ccfi_module *listed = (const struct ccfi_module *)list->data;
+  for (size_t i = 0; i < list->size / sizeof *listed; i++)
+    if (ccfi_needs_p (&listed[i], module))
+      return true;
+  return false;
+}
+
+static int
+enlist (struct dl_phdr_info *info, size_t size, void *data)
+{
+  (void)size;
+  struct census *census = data;
+  struct ccfi_module module = describe_listed (info);
+  if (census->past_loader && !census->past_permanent)
+    census->past_permanent = !needed_by_listed_p (&census->list, &module);
+  if (module.bias && module.bias == _r_debug.r_ldbase)
+    census->past_loader = true;
+
+  if (!census->past_permanent || module.role == CCFI_MODULE_RUNTIME)
+    {
+      module.sealed = true;
+      memcpy (ccfi_buffer_extend (&census->list, sizeof module), &module,
+	      sizeof module);
+    }
+  return 0;
+}
+
+void
+ccfi_modules_start (void)
+{
+  struct census census = { 0 };
+  dl_iterate_phdr (enlist, &census);
+  ccfi_seal (census.list.data, census.list.capacity);
+  ccfi_state.modules = (const struct ccfi_module *)census.list.data;
+  ccfi_state.module_count = census.list.size / sizeof *ccfi_state.modules;
+}

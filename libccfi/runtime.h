@@ -1,0 +1,94 @@
+/* What every file of libccfi shares: the exported routines and the sealed
+   state.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_RUNTIME_H
+#define CCFI_RUNTIME_H
+
+#include "abi.h"
+
+#include <stdbool.h>
+
+#define CCFI_EXPORT __attribute__ ((visibility ("default")))
+#define CCFI_INTERNAL __attribute__ ((visibility ("hidden")))
+#define likely(condition) __builtin_expect (!!(condition), 1)
+#define unlikely(condition) __builtin_expect (!!(condition), 0)
+#define ARRAY_LENGTH(array) (sizeof (array) / sizeof *(array))
+
+/* The hardened code that called the routine in which this is written.  */
+#define CCFI_CALLER() ((uintptr_t)__builtin_return_address (0))
+
+#define CCFI_DECLARE(name, effect, spec, result, parameters) \
+  CCFI_EXPORT result __ccfi_##name parameters;
+CCFI_ROUTINES (CCFI_DECLARE)
+#undef CCFI_DECLARE
+
+enum
+{
+  CCFI_PAGE_SIZE = 4096,
+  CCFI_ADDRESS_BITS = 47,
+  CCFI_AES_ROUNDS = 10
+};
+
+enum ccfi_mode
+{
+  /* No key yet.  Only ifunc resolvers and the .preinit_array of a static
+     program run this early; their pointers pass unchecked.  */
+  CCFI_STARTING,
+  CCFI_ENFORCE,
+  CCFI_OFF
+};
+
+struct ccfi_module;
+
+/* Every input to a security decision that is no register and has no MAC.
+   It fills one page, which is read-only once start-up is over.  */
+struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
+{
+  /* Rounds 1 to 10; not secret.  The vault relies on their being first.  */
+  uint8_t round_keys[CCFI_AES_ROUNDS][16];
+  enum ccfi_mode mode;
+  /* Whether malloc_usable_size understands the blocks that free takes.  */
+  bool usable_size_trusted;
+  /* Where a signal frame's XSAVE area holds PKRU; 0 without PKU.  */
+  uint32_t pkru_offset;
+  /* The modules that are never unloaded, in search order.  */
+  const struct ccfi_module *modules;
+  size_t module_count;
+  /* The base system's addresses that the loader put in writable memory.  */
+  const uintptr_t *relocated;
+  size_t relocated_count;
+};
+
+extern struct ccfi_state ccfi_state CCFI_INTERNAL;
+
+static inline bool
+ccfi_enforcing_p (void)
+{
+  return likely (ccfi_state.mode == CCFI_ENFORCE);
+}
+
+/* Read a word that may be unaligned, exactly once.  */
+static inline uintptr_t
+ccfi_read_word (uintptr_t address)
+{
+  typedef uintptr_t __attribute__ ((aligned (1), may_alias)) any_word;
+  return *(const volatile any_word *)address;
+}
+
+static inline void
+ccfi_write_word (uintptr_t address, uintptr_t value)
+{
+  typedef uintptr_t __attribute__ ((aligned (1), may_alias)) any_word;
+  *(volatile any_word *)address = value;
+}
+
+/* Spread the bits of A and B; the top ones are best.  No secret.  */
+static inline uint64_t
+ccfi_mix (uint64_t a, uint64_t b)
+{
+  const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  return (a ^ b * golden_ratio >> 7) * golden_ratio;
+}
+
+#endif

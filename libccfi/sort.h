@@ -1,0 +1,15 @@
+/* Stand-ins for qsort and qsort_r that keep tags with their records.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_SORT_H
+#define CCFI_SORT_H
+
+#include <stddef.h>
+
+void ccfi_qsort (void *records, size_t count, size_t size,
+		 int (*compare) (const void *, const void *));
+void ccfi_qsort_r (void *records, size_t count, size_t size,
+		   int (*compare) (const void *, const void *, void *),
+		   void *argument);
+
+#endif

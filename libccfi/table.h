@@ -1,0 +1,114 @@
+/* The tag table: one 64-bit word for each 8 bytes of the address space, in a
+   radix tree that grows with use.  It is lock-free and it is not trusted: a
+   word means something only after the vault has verified it.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_TABLE_H
+#define CCFI_TABLE_H
+
+#include "runtime.h"
+
+enum
+{
+  CCFI_GRANULE = 8,
+  CCFI_LEAF_BITS = 12, /* A leaf holds the tags of one page.  */
+  CCFI_NODE_BITS = 12,
+  CCFI_NODE_LINKS = 1 << CCFI_NODE_BITS,
+  CCFI_NODE_LEVELS = 3
+};
+
+/* The table's upper half holds a second tag for the initial value of a
+   static: add this to the slot's address.  */
+#define CCFI_INITIAL_TAGS ((uintptr_t)1 << CCFI_ADDRESS_BITS)
+
+extern void *ccfi_table_root[CCFI_NODE_LINKS] CCFI_INTERNAL;
+
+static inline size_t
+ccfi_link_index (uintptr_t address, int level)
+{
+  return (address >> (CCFI_LEAF_BITS + level * CCFI_NODE_BITS))
+	 % CCFI_NODE_LINKS;
+}
+
+/* Return the place of ADDRESS's tag, or null if its page has no tags.  */
+static inline uint64_t *
+ccfi_table_find (uintptr_t address)
+{
+  void **node = ccfi_table_root;
+#pragma GCC unroll 3
+  for (int level = CCFI_NODE_LEVELS - 1; level >= 0; level--)
+    {
+      node = __atomic_load_n (&node[ccfi_link_index (address, level)],
+			      __ATOMIC_ACQUIRE);
+      if (!node)
+	return NULL;
+    }
+  return (uint64_t *)node + address % CCFI_PAGE_SIZE / CCFI_GRANULE;
+}
+
+uint64_t *ccfi_table_grow (uintptr_t address);
+
+/* Return the place of ADDRESS's tag, making room for it if need be.  */
+static inline uint64_t *
+ccfi_table_place (uintptr_t address)
+{
+  uint64_t *place = ccfi_table_find (address);
+  return likely (place) ? place : ccfi_table_grow (address);
+}
+
+static inline uint64_t
+ccfi_tag_read (const uint64_t *place)
+{
+  return __atomic_load_n (place, __ATOMIC_ACQUIRE);
+}
+
+static inline void
+ccfi_tag_write (uint64_t *place, uint64_t tag)
+{
+  __atomic_store_n (place, tag, __ATOMIC_RELEASE);
+}
+
+/* Return ADDRESS's tag, or 0.  */
+static inline uint64_t
+ccfi_table_get (uintptr_t address)
+{
+  const uint64_t *place = ccfi_table_find (address);
+  return place ? ccfi_tag_read (place) : 0;
+}
+
+/* Called with the place of a tag that is not 0, and its granule.  */
+typedef void ccfi_tag_visitor (uint64_t *place, uintptr_t granule, void *data);
+
+/* Visit the tags of the granules that SIZE bytes at START touch, from the
+   last to the first if BACKWARDS.  A page with no tags costs one probe.  */
+__attribute__ ((always_inline)) static inline void
+ccfi_table_visit (uintptr_t start, size_t size, bool backwards,
+		  ccfi_tag_visitor *visit, void *data)
+{
+  if (size == 0 || (start | size) >> CCFI_ADDRESS_BITS)
+    return;
+
+  const size_t per_leaf = CCFI_PAGE_SIZE / CCFI_GRANULE;
+  size_t first = start / CCFI_GRANULE;
+  size_t last = (start + size - 1) / CCFI_GRANULE;
+  size_t index = backwards ? last : first;
+  ptrdiff_t step = backwards ? -1 : 1;
+  for (size_t left = last - first + 1; left;)
+    {
+      size_t count
+	  = backwards ? index % per_leaf + 1 : per_leaf - index % per_leaf;
+      if (count > left)
+	count = left;
+      uint64_t *place = ccfi_table_find (index * CCFI_GRANULE);
+      for (ptrdiff_t i = 0; place && i < (ptrdiff_t)count; i++)
+	if (unlikely (ccfi_tag_read (place + i * step)))
+	  visit (place + i * step, (index + i * step) * CCFI_GRANULE, data);
+      index += count * step;
+      left -= count;
+    }
+}
+
+/* Visit every tag there is.  */
+void ccfi_table_visit_all (ccfi_tag_visitor *visit, void *data);
+
+#endif
