@@ -1,0 +1,271 @@
+/* Which memory holds a pointer to protect, and how strictly to check it.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/slots.h"
+
+#include "plugin/notes.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* Return the identifier of TYPE, or null.  */
+tree
+identifier_of (tree type)
+{
+  return TYPE_NAME (type) ? TYPE_IDENTIFIER (type) : NULL_TREE;
+}
+
+/* Spell a parameter or result for the hash, coarsely.  A structure's size is
+   left out, since one file may see it incomplete.  */
+std::string
+spell (tree type)
+{
+  if (VOID_TYPE_P (type))
+    return "v";
+  if (POINTER_TYPE_P (type) || TREE_CODE (type) == NULLPTR_TYPE
+      || (TREE_CODE (type) == UNION_TYPE && TYPE_TRANSPARENT_AGGR (type)))
+    return "p";
+  if (AGGREGATE_TYPE_P (type))
+    return "s";
+  HOST_WIDE_INT size = COMPLETE_TYPE_P (type) ? int_size_in_bytes (type) : 4;
+  return (INTEGRAL_TYPE_P (type) ? "i" : "f") + std::to_string (size);
+}
+
+/* Whether TYPE points to void (void), which programs use for any function.  */
+bool
+generic_function_p (tree type)
+{
+  tree function = TREE_TYPE (type);
+  return VOID_TYPE_P (TREE_TYPE (function)) && prototype_p (function)
+	 && VOID_TYPE_P (TREE_VALUE (TYPE_ARG_TYPES (function)));
+}
+
+location_t
+declaration_point (tree decl)
+{
+  return linemap_resolve_location (line_table, DECL_SOURCE_LOCATION (decl),
+				   LRK_MACRO_EXPANSION_POINT, nullptr);
+}
+
+/* Whether FILE is one of libc's headers that declare callbacks.  */
+bool
+libc_header_p (const char *file)
+{
+  static const char *const names[]
+      = { "aio.h",  "argp.h", "error.h",   "fts.h",    "gconv.h",
+	  "glob.h", "link.h", "obstack.h", "printf.h", "pthread.h" };
+  const char *within = strstr (file, "/include/");
+  if (!within || strstr (file, "/c++/"))
+    return false;
+  within += strlen ("/include/");
+  return strstr (within, "bits/")
+	 || std::any_of (std::begin (names), std::end (names),
+			 [within] (const char *name) {
+			   return strcmp (within, name) == 0;
+			 });
+}
+
+/* Whether DECL is in the file being compiled, or in a source file that it
+   includes, as an amalgamation does.  */
+bool
+in_source_file_p (tree decl)
+{
+  location_t point = declaration_point (decl);
+  const line_map *map = linemap_lookup (line_table, point);
+  if (map && MAIN_FILE_P (linemap_check_ordinary (map)))
+    return true;
+  const char *suffix = strrchr (LOCATION_FILE (point), '.');
+  return suffix
+	 && (strcmp (suffix, ".c") == 0 || strcmp (suffix, ".cc") == 0
+	     || strcmp (suffix, ".cpp") == 0 || strcmp (suffix, ".cxx") == 0);
+}
+
+ccfi_slot_class
+class_of (tree holder)
+{
+  if (!holder)
+    return CCFI_CLASS_INSTALLED;
+  bool field = TREE_CODE (holder) == FIELD_DECL;
+  if (!field && !is_global_var (holder))
+    return CCFI_CLASS_PRIVATE;
+  if (installed_p (holder))
+    {
+      const char *file = LOCATION_FILE (declaration_point (holder));
+      return file && libc_header_p (file) ? CCFI_CLASS_LOOSE
+					  : CCFI_CLASS_INSTALLED;
+    }
+  /* Wherever a variable was declared last, its linkage says who sees it.  */
+  if (!field && DECL_EXTERNAL (holder))
+    return CCFI_CLASS_INSTALLED;
+  if (!field)
+    return TREE_PUBLIC (holder) ? CCFI_CLASS_PACKAGE : CCFI_CLASS_PRIVATE;
+  return in_source_file_p (holder) ? CCFI_CLASS_PRIVATE : CCFI_CLASS_PACKAGE;
+}
+
+} // namespace
+
+bool
+vtable_entry_type_p (tree type)
+{
+  if (!POINTER_TYPE_P (type))
+    return false;
+  tree name = identifier_of (TYPE_MAIN_VARIANT (type));
+  return name && id_equal (name, "__vtbl_ptr_type");
+}
+
+bool
+function_pointer_type_p (tree type)
+{
+  return POINTER_TYPE_P (type) && FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type))
+	 && !vtable_entry_type_p (type);
+}
+
+bool
+method_pointer_type_p (tree type)
+{
+  tree field
+      = TREE_CODE (type) == RECORD_TYPE ? TYPE_FIELDS (type) : NULL_TREE;
+  return field && TREE_CODE (field) == FIELD_DECL && DECL_NAME (field)
+	 && id_equal (DECL_NAME (field), "__pfn");
+}
+
+bool
+untyped_word_p (tree type)
+{
+  if (POINTER_TYPE_P (type))
+    return !FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type));
+  return TREE_CODE (type) == INTEGER_TYPE
+	 && TYPE_PRECISION (type) == POINTER_SIZE;
+}
+
+uint32_t
+type_hash (tree pointer_type)
+{
+  /* C lets a function of any parameters stand for one with no prototype.  */
+  tree function = TREE_TYPE (pointer_type);
+  if (!TYPE_ARG_TYPES (function))
+    return CCFI_ANY_TYPE;
+
+  /* A list that is not variadic ends in void.  */
+  std::string spelling = spell (TREE_TYPE (function));
+  for (tree list = TYPE_ARG_TYPES (function); list; list = TREE_CHAIN (list))
+    spelling += spell (TREE_VALUE (list));
+  return hash_text (spelling) % CCFI_TYPE_MASK + 1;
+}
+
+bool
+installed_p (tree decl)
+{
+  location_t point = declaration_point (decl);
+  const char *file = LOCATION_FILE (point);
+  return point <= BUILTINS_LOCATION || !file || in_system_header_at (point)
+	 || startswith (file, "/usr/include/");
+}
+
+slot_context
+slot_context::in_field (tree field) const
+{
+  /* libgomp copies the records that OpenMP makes for shared variables.  */
+  tree record = DECL_CONTEXT (field);
+  tree name = identifier_of (record);
+  bool untracked = TREE_CODE (record) != RECORD_TYPE || DECL_PACKED (field)
+		   || TREE_THIS_VOLATILE (field)
+		   || (name && startswith (IDENTIFIER_POINTER (name), ".omp"));
+  return slot_context{ field, loose || untracked }.of_type (TREE_TYPE (field));
+}
+
+slot_context
+slot_context::of_type (tree type) const
+{
+  return { holder, loose || TYPE_VOLATILE (type) || TYPE_ATOMIC (type) };
+}
+
+slot_context
+context_of (tree reference)
+{
+  slot_context context;
+  if (handled_component_p (reference))
+    context = context_of (TREE_OPERAND (reference, 0));
+  else if (DECL_P (reference))
+    context.holder = reference;
+
+  /* GCC merges constants of different types.  */
+  context.loose |= TREE_THIS_VOLATILE (reference)
+		   || TREE_CODE (reference) == VIEW_CONVERT_EXPR
+		   || TREE_CODE (reference) == BIT_FIELD_REF
+		   || (VAR_P (reference) && DECL_IN_CONSTANT_POOL (reference));
+  if (TREE_CODE (reference) == COMPONENT_REF)
+    return context.in_field (TREE_OPERAND (reference, 1));
+  return context.of_type (TREE_TYPE (reference));
+}
+
+uint32_t
+callback_access (tree type, slot_context context)
+{
+  ccfi_slot_class declared = class_of (context.holder);
+  ccfi_slot_class slot_class
+      = context.of_type (type).loose ? CCFI_CLASS_LOOSE : declared;
+  uint32_t bare = context.holder ? 0 : CCFI_ACCESS_BARE;
+  if (method_pointer_type_p (type))
+    return ccfi_access (CCFI_DOMAIN_METHOD, slot_class, 0) | bare;
+
+  bool any_type = generic_function_p (type)
+		  && (!context.holder
+		      || (TREE_CODE (context.holder) == FIELD_DECL
+			  && declared == CCFI_CLASS_INSTALLED));
+  return ccfi_access (CCFI_DOMAIN_FUNCTION, slot_class,
+		      any_type ? uint32_t{ CCFI_ANY_TYPE } : type_hash (type))
+	 | bare;
+}
+
+uint32_t
+vptr_access (tree field)
+{
+  return ccfi_access (CCFI_DOMAIN_VTABLE, class_of (field), 0);
+}
+
+std::string
+type_name (tree type)
+{
+  tree name = identifier_of (TYPE_MAIN_VARIANT (type));
+  if (!name || IDENTIFIER_ANON_P (name))
+    name = identifier_of (type);
+  return name && !IDENTIFIER_ANON_P (name) ? IDENTIFIER_POINTER (name) : "";
+}
+
+std::string
+slot_name (slot_context context)
+{
+  tree holder = context.holder;
+  if (!holder || !DECL_NAME (holder))
+    return "";
+  std::string record = TREE_CODE (holder) == FIELD_DECL
+			   ? type_name (DECL_CONTEXT (holder))
+			   : "";
+  return (record.empty () ? "" : record + ".")
+	 + IDENTIFIER_POINTER (DECL_NAME (holder));
+}
+
+bool
+folded_copy_p (tree reference)
+{
+  if (TREE_CODE (reference) != MEM_REF)
+    return false;
+  tree alias_type = TREE_TYPE (TREE_OPERAND (reference, 1));
+  return TYPE_REF_CAN_ALIAS_ALL (alias_type)
+	 && TREE_TYPE (alias_type) == char_type_node;
+}
+
+bool
+addressable_p (tree reference)
+{
+  tree base = get_base_address (reference);
+  return base && ADDR_SPACE_GENERIC_P (TYPE_ADDR_SPACE (TREE_TYPE (base)))
+	 && (TREE_CODE (base) == MEM_REF
+	     || (DECL_P (base) && !is_gimple_reg (base)
+		 && !(VAR_P (base) && DECL_HARD_REGISTER (base))));
+}
+
+} // namespace ccfi

@@ -1,0 +1,69 @@
+/* Which memory holds a pointer to protect, and how strictly to check it.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_SLOTS_H
+#define CCFI_SLOTS_H
+
+#include "plugin/gcc.h"
+
+namespace ccfi
+{
+
+/* Whether TYPE is that of an entry in a vtable.  Those are read-only.  */
+bool vtable_entry_type_p (tree type);
+
+/* Whether TYPE is any other pointer or reference to a function.  */
+bool function_pointer_type_p (tree type);
+
+/* Whether TYPE is the record that stands for a pointer to member function.  */
+bool method_pointer_type_p (tree type);
+
+inline bool
+callback_type_p (tree type)
+{
+  return function_pointer_type_p (type) || method_pointer_type_p (type);
+}
+
+/* Whether TYPE could hold a function's address with its type dropped.  */
+bool untyped_word_p (tree type);
+
+/* Return the hash of the function type that POINTER_TYPE points to.  */
+uint32_t type_hash (tree pointer_type);
+
+/* How some memory was reached, which decides the class of its slots.  */
+struct slot_context
+{
+  /* The innermost field or variable; null through a bare pointer.  */
+  tree holder = NULL_TREE;
+  bool loose = false;
+
+  slot_context in_field (tree field) const;
+  slot_context of_type (tree type) const;
+};
+
+slot_context context_of (tree reference);
+
+/* Return the access for a slot of the function or method pointer TYPE.  */
+uint32_t callback_access (tree type, slot_context context);
+
+/* Return the access for the vtable pointer FIELD, which may be null.  */
+uint32_t vptr_access (tree field);
+
+/* Return what a report calls a slot in CONTEXT.  */
+std::string slot_name (slot_context context);
+
+/* Return what a report calls TYPE, or an empty string.  */
+std::string type_name (tree type);
+
+/* Whether DECL comes from a header that other packages use too.  */
+bool installed_p (tree decl);
+
+/* Whether REFERENCE is what GCC has made of a call to memcpy.  */
+bool folded_copy_p (tree reference);
+
+/* Whether REFERENCE has an ordinary address, or can be given one.  */
+bool addressable_p (tree reference);
+
+} // namespace ccfi
+
+#endif

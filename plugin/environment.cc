@@ -1,0 +1,60 @@
+/* The target and the language that GCC has been asked for.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/environment.h"
+
+#include "plugin/options.h"
+
+#include "cpplib.h"
+
+/* Only the C family has these, and lto1 must be able to load us.  */
+extern cpp_reader *parse_in __attribute__ ((weak));
+extern void cpp_define_unused (cpp_reader *, const char *)
+    __attribute__ ((weak));
+
+namespace ccfi
+{
+namespace
+{
+
+/* Return why the target cannot be protected, or null.  */
+const char *
+target_obstacle ()
+{
+  if (!TARGET_LP64)
+    return "32-bit code (-m32, -mx32 or -m16): it supports only x86-64";
+  if (ix86_cmodel == CM_KERNEL)
+    return "kernel code (-mcmodel=kernel): its runtime needs a process";
+  if (!TARGET_SSE2)
+    return "code without SSE2 (-mno-sse2 or -mgeneral-regs-only): the MAC "
+	   "needs the vector registers";
+  if (flag_split_stack > 0)
+    return "split stacks (-fsplit-stack): they move a frame after its entry";
+  return nullptr;
+}
+
+} // namespace
+
+void
+check_environment ()
+{
+  if (const char *obstacle = target_obstacle ())
+    fatal_error (UNKNOWN_LOCATION, "ccfi cannot protect %s", obstacle);
+
+  if (!lang_GNU_C () && !lang_GNU_CXX () && !in_lto_p
+      && (options.protections & PROTECT_POINTERS))
+    {
+      options.protections &= CCFI_PROTECT_RETURN;
+      inform (UNKNOWN_LOCATION, "ccfi protects only return addresses in %s",
+	      lang_hooks.name);
+    }
+}
+
+void
+define_feature_macro (void *, void *)
+{
+  if (&parse_in && !target_obstacle ())
+    cpp_define_unused (parse_in, "__CCFI__=1");
+}
+
+} // namespace ccfi

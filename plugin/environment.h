@@ -1,0 +1,19 @@
+/* The target and the language that GCC has been asked for.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_ENVIRONMENT_H
+#define CCFI_ENVIRONMENT_H
+
+namespace ccfi
+{
+
+/* Give one error for a target that cannot be protected, and narrow the
+   protections for a language whose pointers we do not know.  */
+void check_environment ();
+
+/* A callback that defines __CCFI__.  */
+void define_feature_macro (void *, void *);
+
+} // namespace ccfi
+
+#endif

@@ -1,0 +1,73 @@
+/* Link-time optimisation.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/lto.h"
+
+#include "plugin/options.h"
+
+#include "output.h"
+
+#define PLUGIN_PRESENT ".Lccfi_plugin_present"
+
+namespace ccfi
+{
+namespace
+{
+
+bool (*target_can_inline_p) (tree, tree);
+
+/* An inlined stock function would store unsigned pointers, with nothing left
+   to tell the runtime that the module has such code.  */
+bool
+can_inline_p (tree caller, tree callee)
+{
+  return signs_pointers_p (caller) == signs_pointers_p (callee)
+	 && target_can_inline_p (caller, callee);
+}
+
+} // namespace
+
+bool
+writes_code_p ()
+{
+  if (!asm_out_file || flag_wpa)
+    return false;
+  if (in_lto_p)
+    return flag_incremental_link != INCREMENTAL_LINK_LTO;
+  return !flag_generate_lto || flag_fat_lto_objects;
+}
+
+unsigned
+unit_protections ()
+{
+  /* The objects may check pointers though the link asks for less.  */
+  return options.protections | (in_lto_p ? PROTECT_POINTERS : 0);
+}
+
+void
+demand_plugin_at_link_time (void *, void *)
+{
+  /* Top-level assembly travels with the GIMPLE, and nothing removes it.  */
+  static const char demand[]
+      = ".ifndef " PLUGIN_PRESENT "\n"
+	".error \"ccfi: objects compiled with -flto and the plugin must be "
+	"linked with it too; use ccfi-gcc, or add -fplugin=ccfi.so\"\n"
+	".set " PLUGIN_PRESENT ", 0\n"
+	".endif";
+  if (flag_generate_lto && !in_lto_p)
+    symtab->finalize_toplevel_asm (build_string (sizeof demand, demand));
+}
+
+void
+start_lto_unit ()
+{
+  if ((in_lto_p || flag_lto) && asm_out_file && !flag_wpa)
+    fputs ("\t.set " PLUGIN_PRESENT ", 1\n", asm_out_file);
+  if (in_lto_p)
+    {
+      target_can_inline_p = targetm.target_option.can_inline_p;
+      targetm.target_option.can_inline_p = can_inline_p;
+    }
+}
+
+} // namespace ccfi

@@ -1,0 +1,245 @@
+/* Writing the notes in which an object describes itself to the runtime.
+   They hold only relative addresses, so they are read-only, cost no dynamic
+   relocation of their own, and add no symbol.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/notes.h"
+
+#include "plugin/lto.h"
+#include "plugin/options.h"
+#include "plugin/return-abi.h"
+
+#include "output.h"
+
+namespace ccfi
+{
+namespace
+{
+
+#define SECTION "\t.pushsection .note.ccfi"
+
+/* Labels are numbered; the unit's shared note of records has number 0.  */
+unsigned last_label;
+bool unit_note_open;
+
+void
+begin_note (unsigned type, unsigned label)
+{
+  fprintf (asm_out_file,
+	   "\t.balign 4\n"
+	   "\t.long %zu, .Lccfi_end%u - .Lccfi_start%u, %#x\n"
+	   "\t.asciz \"" CCFI_NOTE_OWNER "\"\n"
+	   "\t.balign 4\n"
+	   ".Lccfi_start%u:\n",
+	   sizeof CCFI_NOTE_OWNER, label, label, type, label);
+}
+
+void
+end_note (unsigned label)
+{
+  fprintf (asm_out_file, ".Lccfi_end%u:\n", label);
+}
+
+void
+print_symbol (tree decl)
+{
+  assemble_name (asm_out_file,
+		 IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl)));
+}
+
+/* Whether the linker may discard DECL and keep the rest of the unit.  */
+bool
+discardable_p (tree decl)
+{
+  return DECL_SECTION_NAME (decl) || DECL_COMDAT_GROUP (decl)
+	 || flag_function_sections || flag_data_sections;
+}
+
+/* Whether a relative address can reach the definition that DECL gets.  */
+bool
+reachable_p (tree decl)
+{
+  bool near = !VAR_P (decl) || ix86_cmodel == CM_SMALL
+	      || ix86_cmodel == CM_SMALL_PIC;
+  return near && !DECL_WEAK (decl) && targetm.binds_local_p (decl)
+	 && !lookup_attribute ("weakref", DECL_ATTRIBUTES (decl));
+}
+
+bool
+indirect_function_p (tree decl)
+{
+  cgraph_node *node = cgraph_node::get (decl);
+  return (node && node->ifunc_resolver)
+	 || lookup_attribute ("ifunc", DECL_ATTRIBUTES (decl));
+}
+
+/* Modules that dlopen brings in sign their statics here.  Priority 0 comes
+   before any that a program may use.  */
+void
+write_module_constructor ()
+{
+  bool intel = ix86_asm_dialect == ASM_INTEL;
+  fprintf (asm_out_file,
+	   "%s"
+	   "\t.pushsection .text.__ccfi_module,\"axG\",@progbits,"
+	   "__ccfi_module,comdat\n"
+	   ".Lccfi_module:\n"
+	   "\tendbr64\n"
+	   "\tlea .Lccfi_module(%%rip), %%rcx\n"
+	   "\tjmp *%s@GOTPCREL(%%rip)\n"
+	   "\t.popsection\n"
+	   "\t.pushsection .init_array.00000,\"awG\",@init_array,"
+	   "__ccfi_module,comdat\n"
+	   "\t.balign 8\n"
+	   "\t.quad .Lccfi_module\n"
+	   "\t.popsection\n"
+	   "%s",
+	   intel ? "\t.att_syntax\n" : "", selected_abi ().module_start (),
+	   intel ? "\t.intel_syntax noprefix\n" : "");
+}
+
+} // namespace
+
+void
+record_writer::begin_record (unsigned kind)
+{
+  if (!m_open && discardable_p (m_owner))
+    {
+      tree group = DECL_COMDAT_GROUP (m_owner);
+      fprintf (asm_out_file, SECTION ",\"ao%s\",@note,", group ? "G" : "");
+      print_symbol (m_owner);
+      if (group)
+	fprintf (asm_out_file, ",%s,comdat", IDENTIFIER_POINTER (group));
+      fputc ('\n', asm_out_file);
+      m_own_note = ++last_label;
+      begin_note (CCFI_NOTE_RECORDS, m_own_note);
+    }
+  else if (!m_open)
+    {
+      fputs (SECTION ",\"a\",@note\n", asm_out_file);
+      if (!unit_note_open)
+	begin_note (CCFI_NOTE_RECORDS, 0);
+      unit_note_open = true;
+    }
+  m_open = true;
+  fprintf (asm_out_file, "\t.long %#x, ", kind);
+}
+
+record_writer::~record_writer ()
+{
+  if (m_own_note)
+    end_note (m_own_note);
+  if (m_open)
+    fputs ("\t.popsection\n", asm_out_file);
+}
+
+void
+record_writer::point_at (ccfi_record_kind kind, tree decl, bool via_got)
+{
+  assemble_external (decl);
+  begin_record (kind | (via_got ? CCFI_RECORD_VIA_GOT : 0));
+  print_symbol (decl);
+  fputs (via_got ? "@GOTPCREL\n" : " - .\n", asm_out_file);
+}
+
+void
+record_writer::function_entry (ccfi_record_kind kind)
+{
+  /* A local alias means this very definition, even if another preempts it.  */
+  unsigned label = ++last_label;
+  fprintf (asm_out_file, "\t.set .Lccfi_entry%u, ", label);
+  print_symbol (m_owner);
+  fputc ('\n', asm_out_file);
+  begin_record (kind);
+  fprintf (asm_out_file, ".Lccfi_entry%u - .\n", label);
+}
+
+void
+record_writer::cold_entry (const char *label)
+{
+  begin_record (CCFI_RECORD_LOCAL_FUNCTION);
+  assemble_name_raw (asm_out_file, label);
+  fputs (" - .\n", asm_out_file);
+}
+
+void
+record_writer::addresses_taken (const std::vector<tree> &functions)
+{
+  hash_set<tree> written;
+  for (tree function : functions)
+    if (!written.add (function))
+      {
+	/* An ifunc has two addresses: its PLT entry and the one resolved.  */
+	bool reachable = reachable_p (function);
+	if (reachable)
+	  point_at (CCFI_RECORD_ADDRESS_TAKEN, function, false);
+	if (!reachable || indirect_function_p (function))
+	  point_at (CCFI_RECORD_ADDRESS_TAKEN, function, true);
+      }
+}
+
+void
+record_writer::slots (tree variable, const ccfi_run &run)
+{
+  bool thread_local_p = DECL_THREAD_LOCAL_P (variable);
+  if (thread_local_p)
+    {
+      begin_record (CCFI_RECORD_THREAD_SLOTS);
+      print_symbol (variable);
+      fputs ("@dtpoff\n", asm_out_file);
+    }
+  else
+    point_at (CCFI_RECORD_STATIC_SLOTS, variable,
+	      DECL_EXTERNAL (variable) || !reachable_p (variable));
+  fprintf (asm_out_file, "\t.long %u, %u, %u, %#x, %#x\n", run.offset,
+	   run.stride, run.count, run.access,
+	   thread_local_p ? thread_local_hash (variable) : 0);
+}
+
+std::vector<tree> addressed_by_current_function;
+
+void
+collect_addressed_functions (tree expression, std::vector<tree> &functions)
+{
+  auto collect = [] (tree *node, int *, void *data) -> tree {
+    if (TREE_CODE (*node) == ADDR_EXPR
+	&& TREE_CODE (TREE_OPERAND (*node, 0)) == FUNCTION_DECL)
+      static_cast<std::vector<tree> *> (data)->push_back (
+	  TREE_OPERAND (*node, 0));
+    return NULL_TREE;
+  };
+  walk_tree (&expression, collect, &functions, nullptr);
+}
+
+uint32_t
+hash_text (const std::string &text)
+{
+  uint32_t hash = 0x811c9dc5;
+  for (unsigned char c : text)
+    hash = (hash ^ c) * 0x01000193;
+  return hash;
+}
+
+uint32_t
+thread_local_hash (tree variable)
+{
+  /* Link-time optimisation changes assembler names, but not this one.  */
+  return hash_text (
+      DECL_NAME (variable) ? IDENTIFIER_POINTER (DECL_NAME (variable)) : "");
+}
+
+void
+finish_notes ()
+{
+  fputs (SECTION ",\"a\",@note\n", asm_out_file);
+  if (unit_note_open)
+    end_note (0);
+  unsigned label = ++last_label;
+  begin_note (CCFI_NOTE_UNIT, label);
+  fprintf (asm_out_file, "\t.long %u, %u\n", options.abi, unit_protections ());
+  end_note (label);
+  fputs ("\t.popsection\n", asm_out_file);
+  write_module_constructor ();
+}
+
+} // namespace ccfi

@@ -1,0 +1,65 @@
+/* Writing the notes in which an object describes itself to the runtime.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_NOTES_H
+#define CCFI_NOTES_H
+
+#include "plugin/gcc.h"
+
+namespace ccfi
+{
+
+/* Writes records that the linker keeps or discards together with OWNER, a
+   function or variable defined in this unit.  */
+class record_writer
+{
+public:
+  explicit record_writer (tree owner) : m_owner (owner)
+  {
+  }
+  record_writer (const record_writer &) = delete;
+  record_writer &operator= (const record_writer &) = delete;
+  ~record_writer ();
+
+  /* The owner is a hardened function.  */
+  void function_entry (ccfi_record_kind kind);
+
+  /* Its cold part starts at LABEL.  */
+  void cold_entry (const char *label);
+
+  /* The owner takes the address of each of FUNCTIONS.  */
+  void addresses_taken (const std::vector<tree> &functions);
+
+  /* RUN lies in VARIABLE.  */
+  void slots (tree variable, const ccfi_run &run);
+
+private:
+  void begin_record (unsigned kind);
+  void point_at (ccfi_record_kind kind, tree decl, bool via_got);
+
+  tree m_owner;
+  bool m_open = false;
+  unsigned m_own_note = 0; /* Its label number, or 0 for the unit's note.  */
+};
+
+/* Add to FUNCTIONS those whose address occurs in EXPRESSION.  */
+void collect_addressed_functions (tree expression,
+				  std::vector<tree> &functions);
+
+/* The functions whose address the current one takes.  GIMPLE shows them best,
+   but the records must wait until its section is known.  Their symbol table
+   entries keep them from the garbage collector meanwhile.  */
+extern std::vector<tree> addressed_by_current_function;
+
+/* Return the hash by which the runtime knows the thread-local VARIABLE.  */
+uint32_t thread_local_hash (tree variable);
+
+/* Return the 32-bit FNV-1a hash of TEXT.  */
+uint32_t hash_text (const std::string &text);
+
+/* Close the unit's notes, and add the module's first constructor.  */
+void finish_notes ();
+
+} // namespace ccfi
+
+#endif

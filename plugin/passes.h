@@ -1,0 +1,51 @@
+/* The passes, in the order in which they run, and the base of each.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_PASSES_H
+#define CCFI_PASSES_H
+
+#include "plugin/options.h"
+
+namespace ccfi
+{
+
+opt_pass *make_copies_pass ();
+opt_pass *make_mark_pass ();
+opt_pass *make_cancel_pass ();
+opt_pass *make_lower_pass ();
+opt_pass *make_return_slot_pass ();
+opt_pass *make_shrink_wrap_pass ();
+opt_pass *make_return_pass ();
+opt_pass *make_entry_record_pass ();
+
+/* Describe the statics of the finished unit in notes.  */
+void record_statics ();
+
+/* Have the thunks that the back end writes as text described too.  */
+void record_thunks ();
+
+/* Return the description of a pass called NAME that needs PROPERTIES.  */
+constexpr pass_data
+describe_pass (opt_pass_type type, const char *name, unsigned properties)
+{
+  return { type, name, OPTGROUP_NONE, TV_PLUGIN_RUN, properties, 0, 0, 0, 0 };
+}
+
+/* A pass over the functions that sign pointers.  */
+class pointer_pass : public gimple_opt_pass
+{
+public:
+  explicit pointer_pass (const pass_data &data) : gimple_opt_pass (data, g)
+  {
+  }
+
+  bool
+  gate (function *fn) override
+  {
+    return !seen_error () && signs_pointers_p (fn->decl);
+  }
+};
+
+} // namespace ccfi
+
+#endif

@@ -1,0 +1,73 @@
+/* The plugin's start: it reads the options and registers everything else.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/environment.h"
+#include "plugin/lto.h"
+#include "plugin/notes.h"
+#include "plugin/passes.h"
+#include "plugin/routines.h"
+
+namespace ccfi
+{
+namespace
+{
+
+void
+register_passes (const char *plugin)
+{
+  const int every_instance = 0;
+  register_pass_info placements[] = {
+    { make_copies_pass (), "omplower", 1, PASS_POS_INSERT_BEFORE },
+    { make_mark_pass (), "nothrow", 1, PASS_POS_INSERT_BEFORE },
+    { make_cancel_pass (), "fre", every_instance, PASS_POS_INSERT_AFTER },
+    { make_lower_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
+    { make_return_slot_pass (), "ira", 1, PASS_POS_INSERT_BEFORE },
+    { make_shrink_wrap_pass (), "pro_and_epilogue", 1,
+      PASS_POS_INSERT_BEFORE },
+    { make_return_pass (), "pro_and_epilogue", 1, PASS_POS_INSERT_AFTER },
+    { make_entry_record_pass (), "final", 1, PASS_POS_INSERT_AFTER }
+  };
+  for (register_pass_info &placement : placements)
+    register_callback (plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &placement);
+}
+
+void
+start_unit (void *, void *)
+{
+  check_environment ();
+  start_lto_unit ();
+}
+
+void
+finish_unit (void *, void *)
+{
+  if (seen_error () || !writes_code_p ())
+    return;
+  if (unit_protections () & PROTECT_POINTERS)
+    record_statics ();
+  finish_notes ();
+}
+
+} // namespace
+} // namespace ccfi
+
+/* Called by the loader.  */
+extern "C" __attribute__ ((visibility ("default"))) void
+ccfi_start (plugin_name_args *plugin)
+{
+  using namespace ccfi;
+  static plugin_info info = { CCFI_VERSION, options_help };
+  const char *name = plugin->base_name;
+
+  parse_options (*plugin);
+  register_callback (name, PLUGIN_INFO, nullptr, &info);
+  register_callback (name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
+		     const_cast<ggc_root_tab *> (routine_roots));
+  register_callback (name, PLUGIN_PRAGMAS, define_feature_macro, nullptr);
+  register_callback (name, PLUGIN_START_UNIT, start_unit, nullptr);
+  register_callback (name, PLUGIN_ALL_IPA_PASSES_START,
+		     demand_plugin_at_link_time, nullptr);
+  register_callback (name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
+  register_passes (name);
+  record_thunks ();
+}

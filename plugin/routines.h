@@ -1,0 +1,30 @@
+/* Declarations of libccfi's routines, made from the list in its ABI header.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_ROUTINES_H
+#define CCFI_ROUTINES_H
+
+#include "plugin/gcc.h"
+
+namespace ccfi
+{
+
+enum class routine
+{
+#define CCFI_ENUMERATE(name, effect, spec, result, parameters) name,
+  CCFI_ROUTINES (CCFI_ENUMERATE)
+#undef CCFI_ENUMERATE
+      none
+};
+
+tree routine_decl (routine which);
+
+/* Return the routine that STMT calls, or none.  */
+routine routine_called_by (const gimple *stmt);
+
+/* Keeps the declarations from the garbage collector.  */
+extern const ggc_root_tab routine_roots[];
+
+} // namespace ccfi
+
+#endif

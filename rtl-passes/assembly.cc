@@ -1,0 +1,189 @@
+/* Emitting instructions as volatile asms on hard registers.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "rtl-passes/assembly.h"
+
+/* clang-format off */
+#include "emit-rtl.h"
+#include "regs.h"
+#include "function-abi.h"
+/* clang-format on */
+
+namespace ccfi
+{
+namespace
+{
+
+/* Where r11 waits when every other general register is in use.  No argument
+   or result travels in it, and spare_registers leaves it out.  */
+const unsigned last_resort = XMM12_REG;
+
+rtx
+hard_register (unsigned regno)
+{
+  return gen_rtx_REG (regno == FLAGS_REG ? CCmode : DImode, regno);
+}
+
+const char *
+constraint (unsigned regno, bool output)
+{
+  const char *text = SSE_REGNO_P (regno) ? "=x" : "=r";
+  return output ? text : text + 1;
+}
+
+/* With SSE off for a function, GCC accepts no vector operand, and has no use
+   of its own for the register either.  */
+bool
+nameable_p (unsigned regno)
+{
+  return TARGET_SSE2 || !SSE_REGNO_P (regno);
+}
+
+unsigned
+dead_general_register (const_bitmap live)
+{
+  for (unsigned regno : spare_registers ())
+    if (GENERAL_REGNO_P (regno) && !bitmap_bit_p (live, regno))
+      return regno;
+  return INVALID_REGNUM;
+}
+
+} // namespace
+
+std::vector<unsigned>
+spare_registers ()
+{
+  static const unsigned candidates[]
+      = { R11_REG,   R10_REG,	R9_REG,	   R8_REG,    CX_REG,
+	  SI_REG,    DI_REG,	DX_REG,	   AX_REG,    XMM15_REG,
+	  XMM14_REG, XMM13_REG, XMM11_REG, XMM10_REG, XMM9_REG,
+	  XMM8_REG,  XMM7_REG,	XMM6_REG,  XMM5_REG,  XMM4_REG };
+  std::vector<unsigned> spare;
+  for (unsigned regno : candidates)
+    if (!fixed_regs[regno] && !global_regs[regno]
+	&& crtl->abi->clobbers_full_reg_p (regno))
+      spare.push_back (regno);
+  return spare;
+}
+
+std::string
+operand (unsigned regno)
+{
+  /* GCC calls the first eight "ax" and so on.  */
+  return (LEGACY_INT_REGNO_P (regno) ? "%%r" : "%%")
+	 + std::string (reg_names[regno]);
+}
+
+std::string
+operand (frame_slot slot)
+{
+  return (slot.offset ? std::to_string (slot.offset) : "") + "("
+	 + operand (slot.base) + ")";
+}
+
+assembly &
+assembly::line (const std::string &text)
+{
+  m_text += (m_text.empty () ? "" : "\n\t") + text;
+  return *this;
+}
+
+assembly &
+assembly::call (const char *routine)
+{
+  return line (std::string ("call\t*") + routine + "@GOTPCREL(%%rip)");
+}
+
+assembly &
+assembly::move (const std::string &from, const std::string &to)
+{
+  return line ("movq\t" + from + ", " + to);
+}
+
+assembly &
+assembly::reads (unsigned regno)
+{
+  if (nameable_p (regno))
+    m_inputs.push_back (regno);
+  return *this;
+}
+
+assembly &
+assembly::sets (unsigned regno)
+{
+  if (!nameable_p (regno))
+    return clobbers (regno);
+  m_output = regno;
+  return *this;
+}
+
+assembly &
+assembly::clobbers (unsigned regno)
+{
+  m_clobbers.push_back (regno);
+  return *this;
+}
+
+unsigned
+assembly::take_scratch (const_bitmap live)
+{
+  unsigned scratch = dead_general_register (live);
+  if (scratch == INVALID_REGNUM)
+    {
+      borrow_r11 (live);
+      return R11_REG;
+    }
+  clobbers (scratch);
+  return scratch;
+}
+
+void
+assembly::borrow_r11 (const_bitmap live)
+{
+  unsigned dead = dead_general_register (live);
+  if (dead != R11_REG)
+    {
+      m_r11_parked_in = dead == INVALID_REGNUM ? last_resort : dead;
+      move (operand (R11_REG), operand (m_r11_parked_in));
+    }
+  clobbers (dead == R11_REG ? R11_REG : m_r11_parked_in);
+}
+
+void
+assembly::emit ()
+{
+  if (m_r11_parked_in != INVALID_REGNUM)
+    move (operand (m_r11_parked_in), operand (R11_REG));
+  if (ix86_asm_dialect == ASM_INTEL)
+    m_text = ".att_syntax\n\t" + m_text + "\n\t.intel_syntax noprefix";
+
+  /* The text has offsets from rsp, so no adjustment may cross it.  */
+  reads (SP_REG);
+  rtvec inputs = rtvec_alloc (m_inputs.size ());
+  rtvec constraints = rtvec_alloc (m_inputs.size ());
+  for (size_t i = 0; i < m_inputs.size (); i++)
+    {
+      RTVEC_ELT (inputs, i) = hard_register (m_inputs[i]);
+      RTVEC_ELT (constraints, i) = gen_rtx_ASM_INPUT_loc (
+	  DImode, constraint (m_inputs[i], false), UNKNOWN_LOCATION);
+    }
+
+  bool has_output = m_output != INVALID_REGNUM;
+  rtx body = gen_rtx_ASM_OPERANDS (
+      has_output ? DImode : VOIDmode, ggc_strdup (m_text.c_str ()),
+      has_output ? constraint (m_output, true) : "", 0, inputs, constraints,
+      rtvec_alloc (0), UNKNOWN_LOCATION);
+  MEM_VOLATILE_P (body) = 1;
+
+  std::vector<rtx> parts
+      = { has_output ? gen_rtx_SET (hard_register (m_output), body) : body,
+	  gen_rtx_CLOBBER (
+	      VOIDmode, gen_rtx_MEM (BLKmode, gen_rtx_SCRATCH (VOIDmode))) };
+  for (unsigned regno : m_clobbers)
+    parts.push_back (gen_rtx_CLOBBER (VOIDmode, hard_register (regno)));
+  emit_insn (gen_rtx_PARALLEL (
+      VOIDmode,
+      gen_rtvec_v (static_cast<int> (parts.size ()), parts.data ())));
+}
+
+} // namespace ccfi

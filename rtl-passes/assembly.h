@@ -1,0 +1,58 @@
+/* Emitting instructions that GCC's machine description lacks, as volatile
+   asms on hard registers.  No later pass moves, merges or deletes those.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_ASSEMBLY_H
+#define CCFI_ASSEMBLY_H
+
+#include "plugin/return-abi.h"
+
+#define CCFI_QUOTE(text) #text
+#define CCFI_SYMBOL(macro) CCFI_QUOTE (macro)
+
+namespace ccfi
+{
+
+/* One asm, built up from lines of AT&T syntax.  */
+class assembly
+{
+public:
+  assembly &line (const std::string &text);
+  assembly &call (const char *routine);
+
+  /* Copy 64 bits.  */
+  assembly &move (const std::string &from, const std::string &to);
+
+  assembly &reads (unsigned regno);
+  assembly &sets (unsigned regno);
+  assembly &clobbers (unsigned regno);
+
+  /* Return a general register for the lines that follow to use freely.  If
+     LIVE leaves none, borrow r11 until the end.  */
+  unsigned take_scratch (const_bitmap live);
+
+  /* Let the lines that follow change r11, even if LIVE holds it.  */
+  void borrow_r11 (const_bitmap live);
+
+  void emit ();
+
+private:
+  std::string m_text;
+  std::vector<unsigned> m_inputs;
+  std::vector<unsigned> m_clobbers;
+  unsigned m_output = INVALID_REGNUM;
+  unsigned m_r11_parked_in = INVALID_REGNUM;
+};
+
+std::string operand (unsigned regno);
+std::string operand (frame_slot slot);
+
+/* Where the return address is, outside the frame.  */
+const frame_slot return_slot = { SP_REG, 0 };
+
+/* The caller-saved registers that can hold a pointer, least used first.  */
+std::vector<unsigned> spare_registers ();
+
+} // namespace ccfi
+
+#endif

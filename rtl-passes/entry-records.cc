@@ -1,0 +1,107 @@
+/* "ccfi-entry" lists each hardened function in the object's notes.
+
+     before:  f: ...          after:  f: ...
+				      .section .note.ccfi
+				      .long PUBLIC_FUNCTION, f - .
+
+   The runtime counts any function that is not listed as stock code, and
+   refuses a call through a pointer to a listed one whose address is not
+   taken.  The pass runs after "final", which decides the function's section
+   and names its cold part.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/notes.h"
+#include "plugin/passes.h"
+
+#include "emit-rtl.h"
+#include "output.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* Vtables and constructor lists take addresses with no record of their own.
+   A destructor's entry there may be an alias.  */
+bool
+listed_in_table_p (cgraph_node *node, void *)
+{
+  return DECL_VIRTUAL_P (node->decl) || DECL_STATIC_CONSTRUCTOR (node->decl)
+	 || DECL_STATIC_DESTRUCTOR (node->decl);
+}
+
+bool
+public_p (cgraph_node *node, void *)
+{
+  return TREE_PUBLIC (node->decl);
+}
+
+ccfi_record_kind
+entry_kind (tree fndecl)
+{
+  cgraph_node *node = cgraph_node::get (fndecl);
+  if (node->call_for_symbol_and_aliases (listed_in_table_p, nullptr, true))
+    return CCFI_RECORD_CALLABLE_FUNCTION;
+  if (node->call_for_symbol_and_aliases (public_p, nullptr, true))
+    return CCFI_RECORD_PUBLIC_FUNCTION;
+  return CCFI_RECORD_LOCAL_FUNCTION;
+}
+
+void (*target_output_thunk) (FILE *, tree, HOST_WIDE_INT, HOST_WIDE_INT, tree);
+
+void
+output_thunk (FILE *file, tree thunk, HOST_WIDE_INT delta,
+	      HOST_WIDE_INT vcall_offset, tree function)
+{
+  target_output_thunk (file, thunk, delta, vcall_offset, function);
+  if (signs_pointers_p (function))
+    record_writer (thunk).function_entry (CCFI_RECORD_CALLABLE_FUNCTION);
+}
+
+const pass_data entry_pass_data
+    = describe_pass (RTL_PASS, "ccfi-entry", PROP_rtl);
+
+class entry_pass final : public rtl_opt_pass
+{
+public:
+  entry_pass () : rtl_opt_pass (entry_pass_data, g)
+  {
+  }
+
+  bool
+  gate (function *fn) override
+  {
+    return !seen_error () && signs_pointers_p (fn->decl);
+  }
+
+  unsigned
+  execute (function *fn) override
+  {
+    record_writer writer (fn->decl);
+    writer.function_entry (entry_kind (fn->decl));
+    if (crtl->has_bb_partition)
+      writer.cold_entry (first_function_block_is_cold
+			     ? crtl->subsections.hot_section_label
+			     : crtl->subsections.cold_section_label);
+    writer.addresses_taken (addressed_by_current_function);
+    addressed_by_current_function.clear ();
+    return 0;
+  }
+};
+
+} // namespace
+
+opt_pass *
+make_entry_record_pass ()
+{
+  return new entry_pass;
+}
+
+void
+record_thunks ()
+{
+  target_output_thunk = targetm.asm_out.output_mi_thunk;
+  targetm.asm_out.output_mi_thunk = output_thunk;
+}
+
+} // namespace ccfi

@@ -1,0 +1,228 @@
+/* Preparing a frame for the protection of its return address, in two steps.
+
+   "ccfi-return-slot" makes room for the tag:
+
+     before:  sub $8, %rsp            after:  sub $24, %rsp
+
+   It runs before "ira", the last moment at which a frame can grow.  Only
+   after that is it known whether a leaf has a register to spare, so a leaf
+   gets the room too; in the red zone it costs no instruction.
+
+   "ccfi-shrink-wrap" runs before "pro_and_epilogue".  Where the registers of
+   the signing sequence are in use, it keeps the prologue at the entry, the
+   one place where they are sure to be free.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "rtl-passes/frame.h"
+
+#include "plugin/passes.h"
+
+/* clang-format off */
+#include "emit-rtl.h"
+#include "df.h"
+/* clang-format on */
+
+namespace ccfi
+{
+namespace
+{
+
+/* These pass from one pass to the next, within one function.  */
+bool slot_reserved;
+HOST_WIDE_INT slot_offset;
+bool shrink_wrapping_suspended;
+
+template <typename Test>
+bool
+any_insn_p (Test test)
+{
+  for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
+    if (NONDEBUG_INSN_P (insn) && test (insn))
+      return true;
+  return false;
+}
+
+/* Return why the current function's return cannot be protected, or null.  */
+const char *
+obstacle ()
+{
+  if (lookup_attribute ("naked", DECL_ATTRIBUTES (cfun->decl)))
+    return "is naked";
+  if (cfun->machine->func_type != TYPE_NORMAL
+      || cfun->machine->no_caller_saved_registers)
+    return "must preserve every register";
+  if (crtl->calls_eh_return)
+    return "calls __builtin_eh_return";
+  for (unsigned regno = FIRST_SSE_REG; TARGET_SSE && regno <= LAST_REX_SSE_REG;
+       regno++)
+    if (fixed_regs[regno] && selected_abi ().claims_register_p (regno))
+      return "is compiled with one of xmm12 to xmm15 reserved";
+  return nullptr;
+}
+
+/* Whether INSN is an asm that may use more registers than it declares: one
+   that calls, or a basic asm that names any.  */
+bool
+opaque_asm_p (const rtx_insn *insn)
+{
+  rtx body = PATTERN (insn);
+  if (rtx operands = extract_asm_operands (body))
+    return strstr (ASM_OPERANDS_TEMPLATE (operands), "call") != nullptr;
+  if (GET_CODE (body) == PARALLEL)
+    body = XVECEXP (body, 0, 0);
+  return GET_CODE (body) == ASM_INPUT && *XSTR (body, 0);
+}
+
+const pass_data slot_pass_data
+    = describe_pass (RTL_PASS, "ccfi-return-slot", PROP_rtl);
+
+class slot_pass final : public rtl_opt_pass
+{
+public:
+  slot_pass () : rtl_opt_pass (slot_pass_data, g)
+  {
+  }
+
+  unsigned
+  execute (function *fn) override
+  {
+    slot_reserved = false;
+    if (!(protections_of (fn->decl) & CCFI_PROTECT_RETURN))
+      return 0;
+    if (const char *reason = obstacle ())
+      {
+	inform (DECL_SOURCE_LOCATION (fn->decl),
+		"ccfi leaves the return address of %qD unprotected: it %s",
+		fn->decl, reason);
+	return 0;
+      }
+    if (EDGE_COUNT (EXIT_BLOCK_PTR_FOR_FN (fn)->preds) == 0)
+      return 0;
+
+    /* The out-of-line epilogues of -mcall-ms2sysv-xlogues return unseen.  */
+    fn->machine->call_ms2sysv = false;
+
+    rtx address = XEXP (assign_stack_local (DImode, UNITS_PER_WORD, 0), 0);
+    poly_int64 offset;
+    rtx base = strip_offset (address, &offset);
+    gcc_assert (base == frame_pointer_rtx);
+    slot_offset = offset.to_constant ();
+    slot_reserved = true;
+    return 0;
+  }
+};
+
+const pass_data shrink_wrap_pass_data
+    = describe_pass (RTL_PASS, "ccfi-shrink-wrap", PROP_rtl);
+
+class shrink_wrap_pass final : public rtl_opt_pass
+{
+public:
+  shrink_wrap_pass () : rtl_opt_pass (shrink_wrap_pass_data, g)
+  {
+  }
+
+  bool
+  gate (function *) override
+  {
+    return slot_reserved && flag_shrink_wrap;
+  }
+
+  unsigned
+  execute (function *) override
+  {
+    /* A path with no frame keeps its copy in the carrier, which an opaque
+       asm on that path could change.  */
+    bool conflict = any_insn_p (opaque_asm_p);
+    HARD_REG_SET used = used_registers ();
+    for (unsigned regno = 0; regno < FIRST_PSEUDO_REGISTER; regno++)
+      conflict |= TEST_HARD_REG_BIT (used, regno)
+		  && selected_abi ().claims_register_p (regno);
+    if (conflict)
+      {
+	shrink_wrapping_suspended = true;
+	flag_shrink_wrap = 0;
+      }
+    return 0;
+  }
+};
+
+} // namespace
+
+bool
+has_tag_slot_p ()
+{
+  return slot_reserved;
+}
+
+frame_slot
+tag_slot ()
+{
+  unsigned base
+      = targetm.can_eliminate (FRAME_POINTER_REGNUM, STACK_POINTER_REGNUM)
+	    ? STACK_POINTER_REGNUM
+	    : HARD_FRAME_POINTER_REGNUM;
+  return { base, slot_offset
+		     + ix86_initial_elimination_offset (
+			 FRAME_POINTER_REGNUM, static_cast<int> (base)) };
+}
+
+bool
+exit_p (const rtx_insn *insn)
+{
+  return returnjump_p (insn) || (CALL_P (insn) && SIBLING_CALL_P (insn));
+}
+
+HARD_REG_SET
+used_registers ()
+{
+  HARD_REG_SET used;
+  CLEAR_HARD_REG_SET (used);
+  any_insn_p ([&used] (rtx_insn *insn) {
+    df_ref ref;
+    FOR_EACH_INSN_USE (ref, insn)
+      SET_HARD_REG_BIT (used, DF_REF_REGNO (ref));
+    /* What a call may clobber is for calls_out_p to judge.  */
+    FOR_EACH_INSN_DEF (ref, insn)
+      if (!CALL_P (insn) || !DF_REF_FLAGS_IS_SET (ref, DF_REF_MAY_CLOBBER))
+	SET_HARD_REG_BIT (used, DF_REF_REGNO (ref));
+    return false;
+  });
+  return used;
+}
+
+bool
+calls_out_p ()
+{
+  return crtl->profile || ix86_current_function_calls_tls_descriptor
+	 || any_insn_p ([] (rtx_insn *insn) {
+	      if (!CALL_P (insn))
+		return opaque_asm_p (insn);
+	      /* From a call that neither returns nor is caught here, no
+		 path leads to an exit.  */
+	      return !SIBLING_CALL_P (insn)
+		     && EDGE_COUNT (BLOCK_FOR_INSN (insn)->succs) != 0;
+	    });
+}
+
+void
+restore_shrink_wrapping ()
+{
+  if (shrink_wrapping_suspended)
+    flag_shrink_wrap = 1;
+  shrink_wrapping_suspended = false;
+}
+
+opt_pass *
+make_return_slot_pass ()
+{
+  return new slot_pass;
+}
+
+opt_pass *
+make_shrink_wrap_pass ()
+{
+  return new shrink_wrap_pass;
+}
+
+} // namespace ccfi

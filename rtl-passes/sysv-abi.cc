@@ -1,0 +1,125 @@
+/* The return sequences of abi=sysv, which call into the vault.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "rtl-passes/assembly.h"
+
+namespace ccfi
+{
+namespace
+{
+
+const unsigned vault_input = XMM15_REG;
+const unsigned vault_output = XMM14_REG;
+const unsigned vault_scratch = XMM13_REG;
+
+/* An ms_abi function must preserve the vault's three registers.  It carries
+   the address and the tag in xmm4, and swaps them in and out around the call
+   by way of xmm5 and the 32 bytes that its caller reserves.  */
+bool
+ms_abi_p ()
+{
+  return ix86_cfun_abi () == MS_ABI;
+}
+
+const unsigned ms_carrier = XMM4_REG;
+
+void
+call_vault_from_ms_abi (assembly &code, const char *routine)
+{
+  code.line ("movups\t%%xmm15, 8(%%rsp)")
+      .line ("movups\t%%xmm14, 24(%%rsp)")
+      .line ("movaps\t%%xmm13, %%xmm5")
+      .line ("movaps\t%%xmm4, %%xmm15")
+      .call (routine)
+      .line ("movaps\t%%xmm14, %%xmm4")
+      .line ("movaps\t%%xmm5, %%xmm13")
+      .line ("movups\t24(%%rsp), %%xmm14")
+      .line ("movups\t8(%%rsp), %%xmm15")
+      .reads (ms_carrier)
+      .sets (ms_carrier)
+      .clobbers (XMM5_REG);
+}
+
+assembly
+call_vault (const char *routine, const_bitmap live)
+{
+  assembly code;
+  code.borrow_r11 (live);
+  if (ms_abi_p ())
+    call_vault_from_ms_abi (code, routine);
+  else
+    code.call (routine)
+	.reads (vault_input)
+	.sets (vault_output)
+	.clobbers (vault_scratch);
+  return code.reads (BP_REG);
+}
+
+class sysv_abi final : public return_abi
+{
+public:
+  const char *
+  module_start () const override
+  {
+    return CCFI_SYMBOL (CCFI_SYSV_MODULE_START);
+  }
+
+  bool
+  claims_register_p (unsigned regno) const override
+  {
+    return ms_abi_p () ? regno == XMM4_REG || regno == XMM5_REG
+		       : regno >= XMM12_REG && regno <= XMM15_REG;
+  }
+
+  unsigned
+  carrier () const override
+  {
+    return ms_abi_p () ? ms_carrier : vault_input;
+  }
+
+  void
+  emit_sign (const_bitmap live) const override
+  {
+    call_vault (CCFI_SYMBOL (CCFI_SYSV_SIGN_RETURN), live).emit ();
+  }
+
+  void
+  emit_save_tag (frame_slot slot) const override
+  {
+    unsigned tag = ms_abi_p () ? ms_carrier : vault_output;
+    assembly ()
+	.move (operand (tag), operand (slot))
+	.reads (tag)
+	.reads (slot.base)
+	.emit ();
+  }
+
+  void
+  emit_fetch_tag (frame_slot slot) const override
+  {
+    assembly ()
+	.move (operand (slot), operand (carrier ()))
+	.reads (slot.base)
+	.sets (carrier ())
+	.emit ();
+  }
+
+  void
+  emit_check (const_bitmap live) const override
+  {
+    call_vault (CCFI_SYMBOL (CCFI_SYSV_CHECK_RETURN), live)
+	.clobbers (FLAGS_REG)
+	.emit ();
+  }
+};
+
+} // namespace
+
+const return_abi &
+selected_abi ()
+{
+  static const sysv_abi sysv{};
+  return sysv;
+}
+
+} // namespace ccfi
