@@ -164,13 +164,15 @@ lower_call (gcall *stmt)
     }
 }
 
-/* Neither a call nor the hook for one makes its target callable.  */
+/* Neither a call, the hook for one, nor a comparison makes a function
+   callable.  */
 void
 note_addresses (gimple *stmt)
 {
   routine which = routine_called_by (stmt);
-  if (which == routine::redirect || which == routine::drop_block
-      || which == routine::resize || which == routine::resize_array)
+  if (is_a<gcond *> (stmt) || which == routine::redirect
+      || which == routine::drop_block || which == routine::resize
+      || which == routine::resize_array)
     return;
   const unsigned callee_operand = 1;
   for (unsigned i = 0; i < gimple_num_ops (stmt); i++)

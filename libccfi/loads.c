@@ -9,14 +9,6 @@
 #include "stock.h"
 #include "vtables.h"
 
-#include <sys/single_threaded.h>
-
-enum
-{
-  /* A thread that stores without pause can spoil many readings in a row.  */
-  MOST_READINGS = 10000
-};
-
 static bool
 passes_loose_check_p (const struct ccfi_load *load)
 {
@@ -50,38 +42,29 @@ tag_vouches_p (uint64_t tag, uintptr_t key, const struct ccfi_load *load)
 	 && (!(tag & CCFI_TAG_MOVED) || passes_loose_check_p (load));
 }
 
-/* A tag and its slot cannot change at once.  Read them until they hold still
-   or agree, allowing for a store that was interrupted between the two.  */
+/* Read the slot and its tag again, until no store completes meanwhile.  A
+   store that has only begun has left the old tag in the handover.  */
 static bool
 valid_after_race_p (struct ccfi_load *load)
 {
-  const uint64_t *outgoing = ccfi_outgoing_tag (load->slot);
+  const struct ccfi_handover *handover = ccfi_handover_of (load->slot);
   struct ccfi_load again = *load;
-  for (int i = 0; i < MOST_READINGS; i++)
+  uint64_t completed;
+  do
     {
-      uint64_t tag = ccfi_table_get (load->slot);
-      uint64_t old_tag = ccfi_tag_read (outgoing);
-      again.pointer = ccfi_read_slot (load->slot, load->access);
-      if ((!again.pointer.value
-	   && ccfi_domain_of (load->access) == CCFI_DOMAIN_FUNCTION)
-	  || tag_vouches_p (tag, load->slot, &again)
-	  || tag_vouches_p (old_tag, load->slot, &again))
+      completed = ccfi_tag_read (&handover->completed);
+      again.pointer.value = ccfi_read_word (load->slot);
+      if ((ccfi_domain_of (load->access) == CCFI_DOMAIN_FUNCTION
+	   && ccfi_sentinel_p (again.pointer.value))
+	  || tag_vouches_p (ccfi_table_get (load->slot), load->slot, &again)
+	  || tag_vouches_p (ccfi_tag_read (&handover->old_tag), load->slot,
+			    &again))
 	{
-	  /* The caller has its own copy of an adjustment.  */
-	  if (again.pointer.adjustment != load->pointer.adjustment)
-	    return false;
 	  *load = again;
 	  return true;
 	}
-
-      /* The same values twice may hide a round trip in between, so with
-	 other threads about, one quiet reading proves little.  */
-      const int quiet_readings = __libc_single_threaded || !tag ? 0 : 16;
-      if (i >= quiet_readings && tag == ccfi_table_get (load->slot)
-	  && old_tag == ccfi_tag_read (outgoing)
-	  && again.pointer.value == ccfi_read_word (load->slot))
-	break;
     }
+  while (completed != ccfi_tag_read (&handover->completed));
   return false;
 }
 

@@ -10,6 +10,7 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
+#include <sys/single_threaded.h>
 
 const Elf64_Phdr *
 ccfi_module_header (const struct ccfi_module *module, uint32_t type)
@@ -94,13 +95,6 @@ describe (uintptr_t bias, const char *path, const Elf64_Phdr *headers,
   return module;
 }
 
-static struct ccfi_module
-describe_listed (const struct dl_phdr_info *info)
-{
-  return describe (info->dlpi_addr, info->dlpi_name, info->dlpi_phdr,
-		   info->dlpi_phnum);
-}
-
 static const struct ccfi_module *
 find_sealed (uintptr_t address)
 {
@@ -147,13 +141,44 @@ struct search
   void *data;
 };
 
-static int
-test_unsealed (struct dl_phdr_info *info, size_t size, void *data)
+static bool
+test_late_modules (const struct search *search)
 {
+  struct ccfi_module module;
+  for (const struct link_map *map = ccfi_state.last_permanent->l_next; map;
+       map = map->l_next)
+    if (ccfi_module_find ((uintptr_t)map->l_ld, &module) && !module.sealed
+	&& search->test (&module, search->data))
+      return true;
+  return false;
+}
+
+static int
+test_under_lock (struct dl_phdr_info *info, size_t size, void *search)
+{
+  (void)info;
   (void)size;
-  const struct search *search = data;
-  struct ccfi_module module = describe_listed (info);
-  return !find_sealed (module.start) && search->test (&module, search->data);
+  return test_late_modules (search) ? 1 : -1;
+}
+
+/* Whether TEST holds for a module that is not sealed.  The loader's lock keeps
+   other threads from closing one meanwhile.  It is taken only if need be,
+   since a signal handler that interrupts the taking must not take it again. */
+static bool
+late_module_any (ccfi_module_test *test, void *data)
+{
+  static __thread volatile bool locking
+      __attribute__ ((tls_model ("initial-exec")));
+  struct search search = { test, data };
+  if (!ccfi_state.last_permanent->l_next)
+    return false;
+  if (__libc_single_threaded || locking)
+    return test_late_modules (&search);
+
+  locking = true;
+  bool found = dl_iterate_phdr (test_under_lock, &search) > 0;
+  locking = false;
+  return found;
 }
 
 bool
@@ -162,22 +187,23 @@ ccfi_module_any (ccfi_module_test *test, void *data)
   for (size_t i = 0; i < ccfi_state.module_count; i++)
     if (test (&ccfi_state.modules[i], data))
       return true;
-  return dl_iterate_phdr (test_unsealed, &(struct search){ test, data }) != 0;
+  return late_module_any (test, data);
 }
 
-static int
-read_generation (struct dl_phdr_info *info, size_t size, void *generation)
+static bool
+add_to_generation (const struct ccfi_module *module, void *data)
 {
-  (void)size;
-  *(uint64_t *)generation = info->dlpi_adds;
-  return 1;
+  uint64_t *generation = data;
+  *generation = ccfi_mix (*generation ^ module->start,
+			  module->end << 2 | module->role);
+  return false;
 }
 
 uint64_t
 ccfi_module_generation (void)
 {
   uint64_t generation = 0;
-  dl_iterate_phdr (read_generation, &generation);
+  late_module_any (add_to_generation, &generation);
   return generation;
 }
 
@@ -207,12 +233,17 @@ enlist (struct dl_phdr_info *info, size_t size, void *data)
 {
   (void)size;
   struct census *census = data;
-  struct ccfi_module module = describe_listed (info);
+  struct ccfi_module module = describe (info->dlpi_addr, info->dlpi_name,
+					info->dlpi_phdr, info->dlpi_phnum);
   if (census->past_loader && !census->past_permanent)
     census->past_permanent = !needed_by_listed_p (&census->list, &module);
   if (module.bias && module.bias == _r_debug.r_ldbase)
     census->past_loader = true;
 
+  struct dl_find_object found;
+  if (!census->past_permanent
+      && _dl_find_object ((void *)module.start, &found) == 0)
+    ccfi_state.last_permanent = found.dlfo_link_map;
   if (!census->past_permanent || module.role == CCFI_MODULE_RUNTIME)
     {
       module.sealed = true;

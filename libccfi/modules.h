@@ -40,7 +40,7 @@ typedef bool ccfi_module_test (const struct ccfi_module *module, void *data);
 /* Whether TEST holds for some module.  They are tried in search order.  */
 bool ccfi_module_any (ccfi_module_test *test, void *data);
 
-/* Return a number that changes whenever a module is loaded.  */
+/* Return a number that changes with the set of loaded modules.  */
 uint64_t ccfi_module_generation (void);
 
 /* Return MODULE's first program header of TYPE, or null.  */

@@ -40,6 +40,7 @@ enum ccfi_mode
 };
 
 struct ccfi_module;
+struct link_map;
 
 /* Every input to a security decision that is no register and has no MAC.
    It fills one page, which is read-only once start-up is over.  */
@@ -55,6 +56,8 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   /* The modules that are never unloaded, in search order.  */
   const struct ccfi_module *modules;
   size_t module_count;
+  /* In the loader's list, dlopen adds modules after this one.  */
+  const struct link_map *last_permanent;
   /* The base system's addresses that the loader put in writable memory.  */
   const uintptr_t *relocated;
   size_t relocated_count;

@@ -27,7 +27,14 @@ uintptr_t ccfi_load_checked (struct ccfi_load *load);
 /* Sign POINTER, which hardened code is about to store in SLOT.  */
 void ccfi_store (uintptr_t slot, struct ccfi_pointer pointer, uint32_t access);
 
-/* Return where a store keeps SLOT's old tag until the new value is in.  */
-uint64_t *ccfi_outgoing_tag (uintptr_t slot);
+/* A tag and its slot cannot change at once, so a store that replaces a pointer
+   keeps the old tag here until the new value is in.  Slots share these.  */
+struct ccfi_handover
+{
+  uint64_t old_tag;
+  uint64_t completed; /* Counts the stores.  */
+};
+
+struct ccfi_handover *ccfi_handover_of (uintptr_t slot);
 
 #endif

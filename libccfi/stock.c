@@ -51,9 +51,8 @@ stock_reaches_p (enum ccfi_slot_class slot_class, uintptr_t site)
       = ccfi_fact (CCFI_CLAIM_STOCK_REACHES, page, slot_class);
   if (ccfi_known_p (reaches))
     return true;
-  struct ccfi_block absent
-      = ccfi_fact (CCFI_CLAIM_STOCK_ABSENT, page,
-		   ccfi_module_generation () << 8 | slot_class);
+  struct ccfi_block absent = ccfi_fact (
+      CCFI_CLAIM_STOCK_ABSENT, page, ccfi_module_generation () ^ slot_class);
   if (ccfi_known_p (absent))
     return false;
 

@@ -8,15 +8,15 @@
 
 enum
 {
-  OUTGOING_BITS = 8
+  HANDOVER_BITS = 8
 };
 
-static uint64_t outgoing_tags[1 << OUTGOING_BITS];
+static struct ccfi_handover handovers[1 << HANDOVER_BITS];
 
-uint64_t *
-ccfi_outgoing_tag (uintptr_t slot)
+struct ccfi_handover *
+ccfi_handover_of (uintptr_t slot)
 {
-  return &outgoing_tags[ccfi_mix (slot, 0) >> (64 - OUTGOING_BITS)];
+  return &handovers[ccfi_mix (slot, 0) >> (64 - HANDOVER_BITS)];
 }
 
 /* A value that may have been spilled since its check gets the loose one, or
@@ -55,11 +55,12 @@ static void
 replace_pointer (uintptr_t slot, uintptr_t value, uint64_t *place,
 		 uint64_t old_tag, uint64_t tag)
 {
-  uint64_t *outgoing = ccfi_outgoing_tag (slot);
-  ccfi_tag_write (outgoing, old_tag);
+  struct ccfi_handover *handover = ccfi_handover_of (slot);
+  ccfi_tag_write (&handover->old_tag, old_tag);
   ccfi_tag_write (place, tag);
   ccfi_write_word (slot, value);
-  ccfi_tag_write (outgoing, 0);
+  ccfi_tag_write (&handover->completed, handover->completed + 1);
+  ccfi_tag_write (&handover->old_tag, 0);
 }
 
 __attribute__ ((always_inline)) static inline void

@@ -9,6 +9,7 @@
 
 /* Only the C family has these, and lto1 must be able to load us.  */
 extern cpp_reader *parse_in __attribute__ ((weak));
+extern cpp_options *cpp_get_options (cpp_reader *) __attribute__ ((weak));
 extern void cpp_define_unused (cpp_reader *, const char *)
     __attribute__ ((weak));
 
@@ -53,7 +54,9 @@ check_environment ()
 void
 define_feature_macro (void *, void *)
 {
-  if (&parse_in && !target_obstacle ())
+  /* Preprocessed input has had the macro, and takes no more directives.  */
+  if (&parse_in && !cpp_get_options (parse_in)->preprocessed
+      && !target_obstacle ())
     cpp_define_unused (parse_in, "__CCFI__=1");
 }
 

@@ -65,6 +65,16 @@ reachable_p (tree decl)
 	 && !lookup_attribute ("weakref", DECL_ATTRIBUTES (decl));
 }
 
+/* Whether the assembly so far names FUNCTION.  GIMPLE may hold an address that
+   no instruction needs, of a function that does not exist.  */
+bool
+mentioned_p (tree function)
+{
+  tree name = maybe_get_identifier (targetm.strip_name_encoding (
+      IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (function))));
+  return !name || TREE_SYMBOL_REFERENCED (name);
+}
+
 bool
 indirect_function_p (tree decl)
 {
@@ -167,7 +177,7 @@ record_writer::addresses_taken (const std::vector<tree> &functions)
 {
   hash_set<tree> written;
   for (tree function : functions)
-    if (!written.add (function))
+    if (!written.add (function) && mentioned_p (function))
       {
 	/* An ifunc has two addresses: its PLT entry and the one resolved.  */
 	bool reachable = reachable_p (function);

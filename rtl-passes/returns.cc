@@ -26,6 +26,8 @@
 #include "emit-rtl.h"
 #include "cfgrtl.h"
 #include "df.h"
+#include "regs.h"
+#include "function-abi.h"
 /* clang-format on */
 
 namespace ccfi
@@ -157,6 +159,26 @@ emit_comparisons (const copies &held, const_bitmap live)
     emit_comparison (held.frame_pointer, operand (BP_REG), live);
 }
 
+/* An epilogue leaves the unwind table pointing at the saved registers, which
+   stay intact in the red zone until the return.  Our call overwrites them, so
+   say that each is back in its place.  */
+void
+emit_unwind_restores ()
+{
+  rtx_insn *marker = nullptr;
+  for (unsigned regno = 0; regno <= LAST_REX_SSE_REG; regno++)
+    if (!crtl->shrink_wrapped && !fixed_regs[regno]
+	&& !crtl->abi->clobbers_full_reg_p (regno)
+	&& (df_regs_ever_live_p (regno)
+	    || (regno == BP_REG && frame_pointer_needed)))
+      {
+	if (!marker)
+	  marker = emit_insn (gen_blockage ());
+	RTX_FRAME_RELATED_P (marker) = 1;
+	add_reg_note (marker, REG_CFA_RESTORE, gen_rtx_REG (DImode, regno));
+      }
+}
+
 void
 sign_around_prologue ()
 {
@@ -197,6 +219,7 @@ check_before_exit (rtx_insn *exit, const copies &held, bool signed_p)
 	epilogue);
   emit_insn_before (sequence_of (location,
 				 [&] {
+				   emit_unwind_restores ();
 				   if (epilogue)
 				     abi.emit_check (live);
 				   else

@@ -1,0 +1,3 @@
+/* { dg-options "-Wunused-macros -Wundef -pedantic-errors" } */
+int hardened = __CCFI__;
+/* { dg-final { scan-assembler {hardened:\s+\.long\s+1} } } */

@@ -1,0 +1,3 @@
+/* { dg-options "-fplugin-arg-ccfi-copies" } */
+/* { dg-sole-diagnostic "error: .*takes all or typed" } */
+int unused;

@@ -1,0 +1,3 @@
+/* { dg-options "-fplugin-arg-ccfi-protect=return,stack" } */
+/* { dg-sole-diagnostic "error: .*takes a list of return, fptr and vptr, not 'return,stack'" } */
+int unused;

@@ -1,0 +1,6 @@
+#include "library.h"
+void
+stock_fill (struct stream *s)
+{
+  s->run = 0;
+}

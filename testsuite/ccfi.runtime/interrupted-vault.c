@@ -1,0 +1,62 @@
+/* Signals land inside the vault.  The handler must find the routine set back
+   to its start, and its scratch registers wiped.  Two signals at once check
+   the same for a frame whose own handler has not started yet.  */
+#include "case.h"
+#include <signal.h>
+#include <time.h>
+void __ccfi_sysv_sign_return (void);
+static volatile int hits, nested_hits, ticks;
+static uintptr_t trampoline;
+
+static void
+inspect (int sig, siginfo_t *info, void *context)
+{
+  (void)sig, (void)info;
+  const mcontext_t *frame = &((ucontext_t *)context)->uc_mcontext;
+  int nested = (uintptr_t)frame->gregs[REG_RIP] == trampoline;
+  if (nested)
+    frame = &((ucontext_t *)frame->gregs[REG_RDX])->uc_mcontext;
+  uintptr_t offset
+      = frame->gregs[REG_RIP] - (uintptr_t)__ccfi_sysv_sign_return;
+  ticks++;
+  if (offset >= 4096)
+    return;
+  static const char zeros[32];
+  CHECK (offset % 256 == 0 && frame->gregs[REG_R11] == 0);
+  CHECK (!memcmp (&frame->fpregs->_xmm[13], zeros, sizeof zeros));
+  nested ? nested_hits++ : hits++;
+}
+
+OPAQUE static int
+depth (int n)
+{
+  return n ? depth (n - 1) * 3 % 7 + 1 : 0;
+}
+
+int
+main (void)
+{
+  struct sigaction action
+      = { .sa_sigaction = inspect, .sa_flags = SA_SIGINFO };
+  sigaction (SIGALRM, &action, 0);
+  sigaction (SIGUSR1, &action, 0);
+  uintptr_t in_kernel[4];
+  CHECK (syscall (13 /* rt_sigaction */, SIGALRM, 0, in_kernel, 8) == 0);
+  trampoline = in_kernel[0];
+
+  /* Two timers with the same deadlines.  */
+  struct itimerspec when = { .it_interval = { 0, 200000 } };
+  clock_gettime (CLOCK_MONOTONIC, &when.it_value);
+  for (int i = 0; i < 2; i++)
+    {
+      timer_t timer;
+      CHECK (!timer_create (
+	  CLOCK_MONOTONIC,
+	  &(struct sigevent){ .sigev_signo = i ? SIGALRM : SIGUSR1 }, &timer));
+      CHECK (!timer_settime (timer, TIMER_ABSTIME, &when, 0));
+    }
+  int expected = depth (50);
+  while ((hits < 100 || nested_hits < 100) && ticks < 200000)
+    CHECK (depth (50) == expected);
+  CHECK (hits >= 100 && nested_hits >= 100);
+}
