@@ -194,7 +194,7 @@ word_in (builder &code, tree object, HOST_WIDE_INT offset, tree type)
     address = code.address_of (object);
 
   unsigned alignment = get_object_alignment (object);
-  if (alignment < TYPE_ALIGN (type) || offset % TYPE_ALIGN_UNIT (type))
+  if (alignment < TYPE_ALIGN (type) || offset % UNITS_PER_WORD)
     type = build_aligned_type (type, BITS_PER_UNIT);
   tree any_alias
       = build_pointer_type_for_mode (char_type_node, ptr_mode, true);

@@ -43,7 +43,7 @@ unsigned
 dead_general_register (const_bitmap live)
 {
   for (unsigned regno : spare_registers ())
-    if (GENERAL_REGNO_P (regno) && !bitmap_bit_p (live, regno))
+    if (GENERAL_REGNO_P (regno) && !bitmap_bit_p (live, static_cast<int> (regno)))
       return regno;
   return INVALID_REGNUM;
 }

@@ -103,7 +103,7 @@ choose_leaf_copies (copies &chosen)
   std::vector<unsigned> free;
   for (unsigned regno : spare_registers ())
     if (!TEST_HARD_REG_BIT (used, regno)
-	&& !bitmap_bit_p (df->exit_block_uses, regno))
+	&& !bitmap_bit_p (df->exit_block_uses, static_cast<int> (regno)))
       free.push_back (regno);
 
   bool saves_rbp = TEST_HARD_REG_BIT (used, BP_REG);

@@ -1,6 +1,7 @@
 /* Nested functions take their static chain in r10 and are called through stack
  * trampolines.  */
 /* { dg-options "-Wl,-z,execstack" } */
+/* Only GCC can parse this.  */
 #include "case.h"
 struct job
 {

@@ -56,7 +56,8 @@ main (void)
   if (!child)
     _exit (3);
   CHECK (status (child) == 3);
-  if (!(child = vfork ()))
+  child = vfork ();
+ if (!child)
     _exit (4);
   CHECK (status (child) == 4);
 }
