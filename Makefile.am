@@ -4,9 +4,10 @@ SUBDIRS = . testsuite
 AM_DISTCHECK_CONFIGURE_FLAGS = CC='$(CC)' CXX='$(CXX)'
 
 CLEANFILES =
-EXTRA_DIST = .clang-format .clang-tidy examples scripts
+EXTRA_DIST = .clang-format .clang-tidy benchmarks examples scripts
 dist_doc_DATA = README.md COPYING libccfi/LICENSE docs/architecture.md \
-  docs/security.md docs/testing.md docs/usage.md
+  docs/performance.md docs/security.md docs/testing.md \
+  docs/troubleshooting.md docs/usage.md
 
 include plugin/local.am
 include libccfi/local.am
@@ -21,7 +22,10 @@ check-programs: all
 	$(srcdir)/testsuite/programs/run '$(abs_builddir)/tools' \
 	  '$(GCC_COMMAND)' '$(abs_builddir)/programs'
 
+benchmark: all
+	$(srcdir)/benchmarks/run '$(abs_builddir)/tools' '$(GCC_COMMAND)'
+
 clean-local:
 	rm -rf programs
 
-.PHONY: check-programs
+.PHONY: benchmark check-programs

@@ -16,7 +16,12 @@ const size_t most_separate_marks = 4;
 bool
 few_slots_p (const layout &slots)
 {
-  return slot_count (slots.typed) <= most_separate_marks;
+  return slot_count (slots.typed) <= most_separate_marks
+	 && std::none_of (slots.typed.begin (), slots.typed.end (),
+			  [] (const ccfi_run &run) {
+			    return ccfi_domain_of (run.access)
+				   == CCFI_DOMAIN_DATA;
+			  });
 }
 
 /* Call VISIT with the offset and the access of each slot in RUNS.  */
@@ -191,7 +196,7 @@ mark_aggregate_copy (gassign *stmt)
       /* If the copy is meant to fault and be caught, let it do so first.  */
       bool may_throw = stmt_could_throw_p (cfun, stmt);
       builder &code = may_throw ? after : before;
-      if (!slots.storage.empty ())
+      if (slots.storage_end)
 	code.call (
 	    routine::copy,
 	    { code.address_of (to, slots.storage_start),

@@ -3,6 +3,8 @@
 
 #include "gimple-passes/builder.h"
 
+#include "plugin/attributes.h"
+
 #include "builtins.h"
 
 namespace ccfi
@@ -115,7 +117,8 @@ builder::loosen (tree address, const layout &slots, uint32_t stickiness)
 {
   std::vector<ccfi_run> runs;
   for (ccfi_run run : slots.typed)
-    if (ccfi_domain_of (run.access) != CCFI_DOMAIN_VTABLE)
+    if (ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION
+	|| ccfi_domain_of (run.access) == CCFI_DOMAIN_METHOD)
       {
 	run.access
 	    = ccfi_access (CCFI_DOMAIN_LOOSE, CCFI_CLASS_LOOSE, stickiness);
@@ -124,6 +127,16 @@ builder::loosen (tree address, const layout &slots, uint32_t stickiness)
   if (!runs.empty ())
     call (routine::loosen,
 	  { address, size_argument (slots.size), layout_argument (runs, "") });
+}
+
+void
+builder::forget_data (tree object, tree type)
+{
+  if (declares_data_p (type)
+      || (TREE_CODE (type) == ARRAY_TYPE
+	  && protected_data_p (context_of (object).holder)))
+    call (routine::drop,
+	  { address_of (object), size_argument (int_size_in_bytes (type)) });
 }
 
 void
@@ -247,6 +260,16 @@ split_address::split_address (tree address)
 	  return;
 	}
     }
+}
+
+tree
+element_at (tree address)
+{
+  if (TREE_CODE (address) == ADDR_EXPR)
+    return strip_array_types (TREE_TYPE (TREE_OPERAND (address, 0)));
+  return POINTER_TYPE_P (TREE_TYPE (address))
+	     ? strip_array_types (TREE_TYPE (TREE_TYPE (address)))
+	     : void_type_node;
 }
 
 tree

@@ -45,6 +45,9 @@ public:
   /* Mark the callbacks in the layout SLOTS at ADDRESS loose.  */
   void loosen (tree address, const layout &slots, uint32_t stickiness = 0);
 
+  /* OBJECT, of TYPE, is about to be cleared: drop the tags of its data.  */
+  void forget_data (tree object, tree type);
+
   void insert_before (gimple *stmt);
   void insert_on (edge path);
 
@@ -95,6 +98,9 @@ struct split_address
   tree base = NULL_TREE;
   HOST_WIDE_INT offset = 0;
 };
+
+/* Return the type of what ADDRESS points at, or of its elements.  */
+tree element_at (tree address);
 
 /* Return VALUE with copies and casts between pointers looked through.  */
 tree origin_of (tree value);

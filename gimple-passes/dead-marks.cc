@@ -27,10 +27,12 @@ effects_of (const gimple *stmt)
     case routine::load_function:
     case routine::load_method:
     case routine::load_vptr:
+    case routine::load_data:
     case routine::require_vptr:
       return { NONE, 0 };
     case routine::store:
     case routine::store_method:
+    case routine::store_data:
     case routine::import_object:
     case routine::loosen:
     case routine::drop:

@@ -35,7 +35,7 @@ check_load (gassign *stmt)
   code.insert_before (stmt);
   code.call (routine::load_function,
 	     { address, detach_result (stmt), access_argument (access),
-	       name_argument (slot_name (context)) },
+	       name_argument (holder_name (context.holder)) },
 	     result);
   code.insert_after (stmt);
 }

@@ -3,6 +3,8 @@
 
 #include "gimple-passes/layout.h"
 
+#include "plugin/attributes.h"
+
 namespace ccfi
 {
 namespace
@@ -78,19 +80,22 @@ void
 add_slots (layout &result, tree type, uint32_t offset, slot_context context)
 {
   HOST_WIDE_INT size = int_size_in_bytes (type);
-  if (size < word)
+  if (size <= 0)
     return;
   auto stride = static_cast<uint32_t> (size);
 
-  if (callback_type_p (type))
+  if (uint32_t access = data_access (type, context))
+    result.typed.push_back ({ offset, stride, 1, access });
+  else if (callback_type_p (type))
     result.typed.push_back (
 	{ offset, stride, 1, callback_access (type, context) });
-  else if (buffer_p (type)
+  else if ((buffer_p (type) && !protected_data_p (context.holder))
 	   || (TREE_CODE (type) == UNION_TYPE && union_needs_tags_p (type)))
     {
-      result.storage.push_back (
-	  { offset, word, static_cast<uint32_t> (size / word),
-	    ccfi_access (CCFI_DOMAIN_LOOSE, CCFI_CLASS_LOOSE, 0) });
+      if (size >= word)
+	result.storage.push_back (
+	    { offset, word, static_cast<uint32_t> (size / word),
+	      ccfi_access (CCFI_DOMAIN_LOOSE, CCFI_CLASS_LOOSE, 0) });
       add_storage_bytes (result, offset, offset + size);
     }
   else if (TREE_CODE (type) == ARRAY_TYPE)
@@ -99,7 +104,7 @@ add_slots (layout &result, tree type, uint32_t offset, slot_context context)
       stride = static_cast<uint32_t> (element.size);
       repeat (result.typed, element.typed, offset, stride, size / stride);
       repeat (result.storage, element.storage, offset, stride, size / stride);
-      if (!element.storage.empty ())
+      if (element.storage_end)
 	add_storage_bytes (result, offset, offset + size);
     }
   else if (TREE_CODE (type) == RECORD_TYPE)
@@ -133,13 +138,12 @@ layout_of (tree type, slot_context context)
   result.size = COMPLETE_TYPE_P (type) ? int_size_in_bytes (type) : -1;
   if (result.size > INT32_MAX)
     result.size = -1;
-  if (result.size >= word)
-    add_slots (result, type, 0, context);
+  add_slots (result, type, 0, context);
   if (!result.empty_p ())
     result.name
 	= RECORD_OR_UNION_TYPE_P (type) && !method_pointer_type_p (type)
-	      ? type_name (type)
-	      : slot_name (context);
+	      ? (type_name (type).empty () ? "" : "type " + type_name (type))
+	      : holder_name (context.holder);
   return result;
 }
 
@@ -179,6 +183,16 @@ declares_slots_p (tree type)
 		  return DECL_VIRTUAL_P (field)
 			 || declares_slots_p (TREE_TYPE (field));
 		}));
+}
+
+bool
+declares_data_p (tree type)
+{
+  type = strip_array_types (type);
+  return RECORD_OR_UNION_TYPE_P (type) && any_field_p (type, [] (tree field) {
+	   return protected_data_p (field)
+		  || declares_data_p (TREE_TYPE (field));
+	 });
 }
 
 size_t

@@ -27,7 +27,7 @@ struct layout
   bool
   empty_p () const
   {
-    return typed.empty () && storage.empty ();
+    return typed.empty () && storage_end == 0;
   }
 
   /* Return both kinds of run.  */
@@ -43,6 +43,9 @@ layout layout_of_object (tree reference);
 
 /* Whether an object of TYPE declares a slot, in a union or not.  */
 bool declares_slots_p (tree type);
+
+/* Whether it has a field with the attribute ccfi_protected.  */
+bool declares_data_p (tree type);
 
 /* Return the number of slots in RUNS.  */
 size_t slot_count (const std::vector<ccfi_run> &runs);

@@ -15,6 +15,7 @@
 #include "gimple-passes/library-calls.h"
 
 #include "gimple-passes/builder.h"
+#include "plugin/attributes.h"
 #include "plugin/passes.h"
 
 namespace ccfi
@@ -72,14 +73,6 @@ arguments_fit_p (gcall *stmt, const char *shape)
   return shape[i] == '.' || i == gimple_call_num_args (stmt);
 }
 
-tree
-pointee_of (tree address)
-{
-  return strip_array_types (TREE_CODE (address) == ADDR_EXPR
-				? TREE_TYPE (TREE_OPERAND (address, 0))
-				: TREE_TYPE (TREE_TYPE (address)));
-}
-
 /* Whether TYPE is a number that no program keeps pointers in.  */
 bool
 plain_number_p (tree type)
@@ -92,7 +85,7 @@ plain_number_p (tree type)
 bool
 followed_p (tree block)
 {
-  return options.untyped_copies || declares_slots_p (pointee_of (block));
+  return options.untyped_copies || declares_slots_p (element_at (block));
 }
 
 /* Whether copying SIZE bytes from FROM to TO is a cast in disguise: a function
@@ -100,7 +93,7 @@ followed_p (tree block)
 bool
 cast_by_copy_p (tree to, tree from, tree size)
 {
-  if (!function_pointer_type_p (pointee_of (to)) || !tree_fits_uhwi_p (size)
+  if (!function_pointer_type_p (element_at (to)) || !tree_fits_uhwi_p (size)
       || tree_to_uhwi (size) != UNITS_PER_WORD)
     return false;
   auto scalar_variable = [] (tree address) {
@@ -110,7 +103,7 @@ cast_by_copy_p (tree to, tree from, tree size)
 	       ? object
 	       : NULL_TREE;
   };
-  tree source = pointee_of (from);
+  tree source = element_at (from);
   if (untyped_word_p (source)
       && (POINTER_TYPE_P (source) || scalar_variable (from)))
     return true;
@@ -129,10 +122,12 @@ hook_copy_between (const call_site &site, tree to, tree from)
   bool too_short
       = tree_fits_uhwi_p (size) && tree_to_uhwi (size) < UNITS_PER_WORD;
   if (cast_by_copy_p (to, from, size))
-    code.loosen (to, layout_of (pointee_of (to)));
-  if (!literal && !too_short && followed_p (to) && followed_p (from)
-      && !(plain_number_p (pointee_of (to))
-	   && plain_number_p (pointee_of (from))))
+    code.loosen (to, layout_of (element_at (to)));
+  bool data = declares_data_p (element_at (to))
+	      || declares_data_p (element_at (from));
+  if (!literal && (!too_short || data) && followed_p (to) && followed_p (from)
+      && !(plain_number_p (element_at (to))
+	   && plain_number_p (element_at (from))))
     code.call (routine::copy, { to, from, size });
   site.precede_with (code);
 }
@@ -141,6 +136,22 @@ void
 hook_copy (const call_site &site)
 {
   hook_copy_between (site, site.argument (0), site.argument (1));
+}
+
+/* Zeros with old tags would be taken for corrupt data.  A memset of any other
+   size than the object's may be just that.  */
+void
+hook_memset (const call_site &site)
+{
+  tree start = site.argument (0);
+  tree type = TREE_CODE (start) == ADDR_EXPR
+		  ? TREE_TYPE (TREE_OPERAND (start, 0))
+		  : element_at (start);
+  builder code (site.stmt);
+  if (integer_zerop (site.argument (1)) && COMPLETE_TYPE_P (type)
+      && tree_int_cst_equal (site.argument (2), TYPE_SIZE_UNIT (type)))
+    code.forget_data (build_simple_mem_ref (start), type);
+  site.precede_with (code);
 }
 
 void
@@ -241,7 +252,7 @@ void
 hook_qsort (const call_site &site)
 {
   if (followed_p (site.argument (0))
-      && !plain_number_p (pointee_of (site.argument (0))))
+      && !plain_number_p (element_at (site.argument (0))))
     redirect (site);
 }
 
@@ -259,6 +270,7 @@ const struct library_routine
   { "__memcpy_chk", "ppnn", hook_copy, false },
   { "__memmove_chk", "ppnn", hook_copy, false },
   { "__mempcpy_chk", "ppnn", hook_copy, false },
+  { "memset", "pin", hook_memset, false },
   { "bcopy", "ppn", hook_bcopy, false },
   { "realloc", "pn", hook_realloc, true },
   { "reallocarray", "pnn", hook_realloc, true },
@@ -317,9 +329,30 @@ may_need_stand_in_p (gcall *stmt)
   return false;
 }
 
+/* A protected local must keep its address until it is marked, or "ssa" makes
+   it a register.  Dropping what tags an earlier frame left there does both. */
+void
+pin_protected_locals (gbind *scope)
+{
+  for (tree local = gimple_bind_vars (scope); local;
+       local = DECL_CHAIN (local))
+    if (VAR_P (local) && !is_global_var (local)
+	&& !DECL_HAS_VALUE_EXPR_P (local) && protected_data_p (local))
+      {
+	builder code (DECL_SOURCE_LOCATION (local));
+	code.call (routine::drop,
+		   { code.address_of (local),
+		     size_argument (int_size_in_bytes (TREE_TYPE (local))) });
+	gimple_stmt_iterator start = gsi_start (*gimple_bind_body_ptr (scope));
+	gsi_insert_seq_before (&start, code.take (), GSI_SAME_STMT);
+      }
+}
+
 tree
 hook_statement (gimple_stmt_iterator *position, bool *, walk_stmt_info *)
 {
+  if (auto *scope = dyn_cast<gbind *> (gsi_stmt (*position)))
+    pin_protected_locals (scope);
   auto *stmt = dyn_cast<gcall *> (gsi_stmt (*position));
   if (!stmt || gimple_call_internal_p (stmt))
     return NULL_TREE;
@@ -351,7 +384,7 @@ public:
   gate (function *fn) override
   {
     /* This is the first that the plugin sees of a function.  */
-    remember_protections (fn->decl);
+    settle_policy (fn->decl);
 
     /* A call to one of _FORTIFY_SOURCE's wrappers has its hook already.  */
     return pointer_pass::gate (fn)

@@ -132,10 +132,11 @@ guard_indirect_call (gcall *stmt)
 void
 lower_store (gcall *mark)
 {
-  /* The access comes last.  */
+  /* The access comes last.  Unchecked code vouches for what it stores.  */
   unsigned last = gimple_call_num_args (mark) - 1;
   if (tree_fits_uhwi_p (gimple_call_arg (mark, last))
-      && fresh_p (gimple_call_arg (mark, 1), gsi_for_stmt (mark)))
+      && (!checks_p (CCFI_PROTECT_FPTR)
+	  || fresh_p (gimple_call_arg (mark, 1), gsi_for_stmt (mark))))
     gimple_call_set_arg (
 	mark, last,
 	access_argument (tree_to_uhwi (gimple_call_arg (mark, last))

@@ -45,7 +45,8 @@ mark_statement (gimple *stmt, const by_value_traffic &traffic)
 {
   if (auto *assignment = dyn_cast<gassign *> (stmt))
     {
-      if (traffic.mark_outgoing_store (assignment) || mark_vptr (assignment)
+      if (traffic.mark_outgoing_store (assignment)
+	  || mark_protected_data (assignment) || mark_vptr (assignment)
 	  || mark_method_pointer (assignment)
 	  || mark_function_pointer (assignment))
 	return;

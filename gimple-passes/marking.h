@@ -6,7 +6,7 @@
 #define CCFI_MARKING_H
 
 #include "gimple-passes/builder.h"
-#include "plugin/options.h"
+#include "plugin/policy.h"
 
 namespace ccfi
 {
@@ -26,6 +26,7 @@ tree detach_result (gimple *stmt);
 bool mark_function_pointer (gassign *stmt);
 bool mark_method_pointer (gassign *stmt);
 bool mark_vptr (gassign *stmt);
+bool mark_protected_data (gassign *stmt);
 
 void mark_dynamic_cast (gcall *stmt);
 

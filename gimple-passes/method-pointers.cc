@@ -58,7 +58,7 @@ check_load (gassign *stmt)
   code.call (routine::load_method,
 	     { address, detach_result (stmt), code.load (other_word (word)),
 	       access_for (whole),
-	       name_argument (slot_name (context_of (whole))) },
+	       name_argument (holder_name (context_of (whole).holder)) },
 	     result);
   code.insert_after (stmt);
 }

@@ -3,7 +3,10 @@
 
 #include "gimple-passes/slots.h"
 
+#include "plugin/attributes.h"
+#include "plugin/ignorelist.h"
 #include "plugin/notes.h"
+#include "plugin/policy.h"
 
 namespace ccfi
 {
@@ -82,6 +85,68 @@ in_source_file_p (tree decl)
 	     || strcmp (suffix, ".cpp") == 0 || strcmp (suffix, ".cxx") == 0);
 }
 
+/* Whether the user has made TYPE's slots of PROTECTION loose.  */
+bool
+loose_type_p (tree type, ccfi_protection protection)
+{
+  exemptions found;
+  if (ignorelist_has_p ("type"))
+    for (const std::string &name :
+	 { type_name (type), qualified_name (type),
+	   std::string (identifier_of (type)
+			    ? IDENTIFIER_POINTER (identifier_of (type))
+			    : "") })
+      consult_ignorelist ("type", name, found);
+  return (found.any () & protection) || marked_loose_p (type);
+}
+
+/* Likewise for the callbacks in the field or variable HOLDER.  */
+bool
+loose_holder_p (tree holder)
+{
+  exemptions found;
+  if (TREE_CODE (holder) != FIELD_DECL)
+    {
+      if (ignorelist_has_p ("global"))
+	consult_ignorelist ("global", holder_name (holder), found);
+    }
+  else if (ignorelist_has_p ("field"))
+    {
+      std::string name = holder_name (holder);
+      for (const std::string &form : { name, name.substr (name.find ('.') + 1),
+				       qualified_name (holder) })
+	consult_ignorelist ("field", form, found);
+    }
+  return (found.any () & CCFI_PROTECT_FPTR) || marked_loose_p (holder);
+}
+
+bool
+loosened_here_p (ccfi_protection protection)
+{
+  return current_function_decl
+	 && (loosened_in (current_function_decl) & protection);
+}
+
+/* Whether RECORD is a GObject class or interface.  GLib copies those from
+   parent to child, whoever declared them.  */
+bool
+gobject_class_p (tree record)
+{
+  while (TREE_CODE (record) == RECORD_TYPE && TYPE_FIELDS (record))
+    {
+      std::string name = type_name (record);
+      if (name == "_GTypeClass" || name == "_GTypeInterface")
+	return true;
+      tree first = TYPE_FIELDS (record);
+      while (first && TREE_CODE (first) != FIELD_DECL)
+	first = DECL_CHAIN (first);
+      if (!first)
+	break;
+      record = TREE_TYPE (first);
+    }
+  return false;
+}
+
 ccfi_slot_class
 class_of (tree holder)
 {
@@ -101,6 +166,8 @@ class_of (tree holder)
     return CCFI_CLASS_INSTALLED;
   if (!field)
     return TREE_PUBLIC (holder) ? CCFI_CLASS_PACKAGE : CCFI_CLASS_PRIVATE;
+  if (gobject_class_p (DECL_CONTEXT (holder)))
+    return CCFI_CLASS_INSTALLED;
   return in_source_file_p (holder) ? CCFI_CLASS_PRIVATE : CCFI_CLASS_PACKAGE;
 }
 
@@ -171,7 +238,8 @@ slot_context::in_field (tree field) const
   tree record = DECL_CONTEXT (field);
   tree name = identifier_of (record);
   bool untracked = TREE_CODE (record) != RECORD_TYPE || DECL_PACKED (field)
-		   || TREE_THIS_VOLATILE (field)
+		   || TREE_THIS_VOLATILE (field) || loose_holder_p (field)
+		   || loose_type_p (record, CCFI_PROTECT_FPTR)
 		   || (name && startswith (IDENTIFIER_POINTER (name), ".omp"));
   return slot_context{ field, loose || untracked }.of_type (TREE_TYPE (field));
 }
@@ -179,7 +247,8 @@ slot_context::in_field (tree field) const
 slot_context
 slot_context::of_type (tree type) const
 {
-  return { holder, loose || TYPE_VOLATILE (type) || TYPE_ATOMIC (type) };
+  return { holder, loose || TYPE_VOLATILE (type) || TYPE_ATOMIC (type)
+		       || loose_type_p (type, CCFI_PROTECT_FPTR) };
 }
 
 slot_context
@@ -189,7 +258,7 @@ context_of (tree reference)
   if (handled_component_p (reference))
     context = context_of (TREE_OPERAND (reference, 0));
   else if (DECL_P (reference))
-    context.holder = reference;
+    context = { reference, loose_holder_p (reference) };
 
   /* GCC merges constants of different types.  */
   context.loose |= TREE_THIS_VOLATILE (reference)
@@ -206,7 +275,9 @@ callback_access (tree type, slot_context context)
 {
   ccfi_slot_class declared = class_of (context.holder);
   ccfi_slot_class slot_class
-      = context.of_type (type).loose ? CCFI_CLASS_LOOSE : declared;
+      = context.of_type (type).loose || loosened_here_p (CCFI_PROTECT_FPTR)
+	    ? CCFI_CLASS_LOOSE
+	    : declared;
   uint32_t bare = context.holder ? 0 : CCFI_ACCESS_BARE;
   if (method_pointer_type_p (type))
     return ccfi_access (CCFI_DOMAIN_METHOD, slot_class, 0) | bare;
@@ -221,31 +292,23 @@ callback_access (tree type, slot_context context)
 }
 
 uint32_t
-vptr_access (tree field)
+vptr_access (tree field, tree class_type)
 {
-  return ccfi_access (CCFI_DOMAIN_VTABLE, class_of (field), 0);
+  bool loose
+      = loosened_here_p (CCFI_PROTECT_VPTR)
+	|| (field && loose_type_p (DECL_CONTEXT (field), CCFI_PROTECT_VPTR))
+	|| (class_type && loose_type_p (class_type, CCFI_PROTECT_VPTR));
+  return ccfi_access (CCFI_DOMAIN_VTABLE,
+		      loose ? CCFI_CLASS_LOOSE : class_of (field), 0);
 }
 
-std::string
-type_name (tree type)
+uint32_t
+data_access (tree type, slot_context context)
 {
-  tree name = identifier_of (TYPE_MAIN_VARIANT (type));
-  if (!name || IDENTIFIER_ANON_P (name))
-    name = identifier_of (type);
-  return name && !IDENTIFIER_ANON_P (name) ? IDENTIFIER_POINTER (name) : "";
-}
-
-std::string
-slot_name (slot_context context)
-{
-  tree holder = context.holder;
-  if (!holder || !DECL_NAME (holder))
-    return "";
-  std::string record = TREE_CODE (holder) == FIELD_DECL
-			   ? type_name (DECL_CONTEXT (holder))
-			   : "";
-  return (record.empty () ? "" : record + ".")
-	 + IDENTIFIER_POINTER (DECL_NAME (holder));
+  if (AGGREGATE_TYPE_P (type) || !protected_data_p (context.holder))
+    return 0;
+  return ccfi_access (CCFI_DOMAIN_DATA, CCFI_CLASS_PRIVATE,
+		      int_size_in_bytes (type));
 }
 
 bool

@@ -4,7 +4,7 @@
 #ifndef CCFI_SLOTS_H
 #define CCFI_SLOTS_H
 
-#include "plugin/gcc.h"
+#include "plugin/names.h"
 
 namespace ccfi
 {
@@ -46,14 +46,12 @@ slot_context context_of (tree reference);
 /* Return the access for a slot of the function or method pointer TYPE.  */
 uint32_t callback_access (tree type, slot_context context);
 
-/* Return the access for the vtable pointer FIELD, which may be null.  */
-uint32_t vptr_access (tree field);
+/* Return the access for the vtable pointer FIELD of an object of CLASS_TYPE.
+   Either may be null.  */
+uint32_t vptr_access (tree field, tree class_type = NULL_TREE);
 
-/* Return what a report calls a slot in CONTEXT.  */
-std::string slot_name (slot_context context);
-
-/* Return what a report calls TYPE, or an empty string.  */
-std::string type_name (tree type);
+/* Return the access for a scalar of TYPE if it is protected data, or 0.  */
+uint32_t data_access (tree type, slot_context context);
 
 /* Whether DECL comes from a header that other packages use too.  */
 bool installed_p (tree decl);

@@ -10,6 +10,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/marking.h"
+#include "plugin/attributes.h"
 #include "plugin/notes.h"
 #include "plugin/passes.h"
 
@@ -131,7 +132,9 @@ initializer_scan::scan_array (tree value, tree type, HOST_WIDE_INT offset,
 {
   tree element_type = TREE_TYPE (type);
   HOST_WIDE_INT size = int_size_in_bytes (element_type);
-  if (size < UNITS_PER_WORD)
+  if (size <= 0
+      || (size < UNITS_PER_WORD && !protected_data_p (context.holder)
+	  && !declares_data_p (element_type)))
     return;
 
   HOST_WIDE_INT next = 0;
@@ -158,6 +161,16 @@ initializer_scan::scan (tree value, tree type, HOST_WIDE_INT offset,
 {
   if (!value)
     return;
+  if (uint32_t access = data_access (type, context))
+    {
+      add_slot (offset, access);
+      return;
+    }
+  if (TREE_CODE (value) == STRING_CST && protected_data_p (context.holder))
+    for (int i = 0;
+	 i < TREE_STRING_LENGTH (value) && i < int_size_in_bytes (type);
+	 i += static_cast<int> (int_size_in_bytes (TREE_TYPE (type))))
+      add_slot (offset + i, data_access (TREE_TYPE (type), context));
   if (callback_type_p (type))
     {
       /* The class is no part of a tag, and would only split the runs.  */

@@ -4,6 +4,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/marking.h"
+#include "plugin/attributes.h"
 #include "plugin/notes.h"
 
 namespace ccfi
@@ -16,7 +17,9 @@ bool
 needs_adoption_p (tree variable)
 {
   if (!VAR_P (variable) || !DECL_THREAD_LOCAL_P (variable)
-      || !declares_slots_p (TREE_TYPE (variable)))
+      || !(declares_slots_p (TREE_TYPE (variable))
+	   || declares_data_p (TREE_TYPE (variable))
+	   || protected_data_p (variable)))
     return false;
   tree initial = DECL_INITIAL (variable);
   return DECL_EXTERNAL (variable) || DECL_WEAK (variable)
@@ -30,6 +33,7 @@ adopt (gimple *stmt, tree base, tree, void *)
   if (!variable || !needs_adoption_p (variable))
     return false;
   layout slots = layout_of_object (variable);
+
   if (slots.empty_p ())
     return false;
   builder code (stmt);

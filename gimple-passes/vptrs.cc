@@ -85,7 +85,7 @@ check_object_load (gassign *stmt)
   tree class_type = called_class (gimple_assign_lhs (stmt));
   if (field && vtable_name (class_type).empty ())
     class_type = DECL_CONTEXT (field);
-  check_load (stmt, vptr_access (field), class_type);
+  check_load (stmt, vptr_access (field, class_type), class_type);
 }
 
 /* The constructor of a base takes its vtable pointers from a VTT, whose
@@ -169,10 +169,11 @@ mark_dynamic_cast (gcall *stmt)
   tree field = first_vptr_field (class_type);
 
   builder code (stmt);
-  code.call (routine::require_vptr,
-	     { gimple_call_arg (stmt, 0),
-	       access_argument (vptr_access (field)),
-	       name_argument (field ? vtable_name (class_type) : "") });
+  code.call (
+      routine::require_vptr,
+      { gimple_call_arg (stmt, 0),
+	access_argument (vptr_access (field, field ? class_type : NULL_TREE)),
+	name_argument (field ? vtable_name (class_type) : "") });
   code.insert_before (stmt);
 }
 

@@ -9,8 +9,8 @@
    r11, xmm13 and xmm14, and run where rsp points at the return slot.
 
    sign:   return address in xmm15; tag out in xmm14; keeps the flags.
-   check:  tag in xmm15; returns only if it matches the slot, rbp and rsp.
-   failed: reports the return slot; never returns.  */
+   check:  tag in xmm15; reports unless it matches the slot, rbp and rsp.
+   failed: reports the return slot; keeps every register.  */
 #define CCFI_SYSV_SIGN_RETURN __ccfi_sysv_sign_return
 #define CCFI_SYSV_CHECK_RETURN __ccfi_sysv_check_return
 #define CCFI_RETURN_FAILED __ccfi_return_failed
@@ -121,7 +121,8 @@ struct ccfi_unit
 
 enum ccfi_record_kind
 {
-  /* The start of a hardened function, or of its cold part.  */
+  /* The start of a hardened function, or of its cold part, as a
+     struct ccfi_function_record.  */
   CCFI_RECORD_LOCAL_FUNCTION = 1,
   CCFI_RECORD_PUBLIC_FUNCTION,
   CCFI_RECORD_CALLABLE_FUNCTION,
@@ -139,6 +140,12 @@ struct ccfi_record
 {
   uint32_t kind;
   int32_t target; /* Relative to this field.  */
+};
+
+struct ccfi_function_record
+{
+  struct ccfi_record head;
+  int32_t name; /* For reports.  Relative to this field.  */
 };
 
 struct ccfi_slots_record
@@ -208,6 +215,13 @@ typedef struct
   /* Sign those slots of a thread-local that hold their initial value.  */    \
   X (adopt_thread_local, WRITES, ".cW2. X . ", void,                          \
      (void *object, size_t size, const char *layout, uint32_t name_hash))     \
+  /* The same as load and store, for SIZE bytes of protected data, whose      \
+     access has SIZE in place of a type hash.  */                             \
+  X (load_data, PURE, ".cR5. . X . ", uint64_t,                               \
+     (void *slot, uint64_t value, uint32_t access, const char *name,          \
+      size_t size))                                                           \
+  X (store_data, WRITES, ".cO4. . . ", void,                                  \
+     (void *slot, uint64_t value, uint32_t access, size_t size))              \
   /* Drop the tags of memory whose life ends.  */                             \
   X (drop, WRITES, ".cO2. ", void, (void *start, size_t size))                \
   X (drop_block, WRITES, ".cO X ", void, (void *block, ccfi_code deallocator))\

@@ -59,6 +59,26 @@ relocated_at_start_p (uintptr_t target)
   return false;
 }
 
+/* A position-dependent program has no relocations to show which functions of
+   a static base system are in its vtables.  */
+static bool
+in_constants_p (const struct ccfi_module *module, uintptr_t target)
+{
+  for (size_t i = 0; !module->bias && i < module->header_count; i++)
+    {
+      const Elf64_Phdr *segment = &module->headers[i];
+      if (segment->p_type != PT_GNU_RELRO
+	  && (segment->p_type != PT_LOAD || segment->p_flags != PF_R))
+	continue;
+      const uintptr_t *words
+	  = (const uintptr_t *)(segment->p_vaddr & -sizeof target);
+      for (size_t j = 0; j < segment->p_filesz / sizeof target; j++)
+	if (words[j] == target)
+	  return true;
+    }
+  return false;
+}
+
 static bool
 lookup_function_p (const char *name, void *data)
 {
@@ -102,7 +122,7 @@ valid_target_p (const struct ccfi_module *module, uintptr_t target)
     return true;
 
   if (ccfi_base_function_p (module, target))
-    return relocated_at_start_p (target)
+    return relocated_at_start_p (target) || in_constants_p (module, target)
 	   || (position == CCFI_FUNCTION_ENTRY
 	       && ccfi_module_any (looks_up_unseen_p, NULL));
 
@@ -128,7 +148,7 @@ examine (uintptr_t value)
 {
   /* Code outside every module was generated at run time.  */
   struct ccfi_module module;
-  if (!ccfi_enforcing_p () || ccfi_harmless_p (value)
+  if (!ccfi_checking_p () || ccfi_harmless_p (value)
       || !ccfi_module_find (value, &module))
     return true;
   if (!valid_target_p (&module, value))
@@ -165,7 +185,7 @@ void
 __ccfi_allow (ccfi_code symbol)
 {
   uintptr_t value = (uintptr_t)symbol;
-  if (ccfi_enforcing_p () && !ccfi_harmless_p (value))
+  if (ccfi_checking_p () && !ccfi_harmless_p (value))
     ccfi_learn (ccfi_fact (CCFI_CLAIM_CALLABLE, value, 0));
 }
 

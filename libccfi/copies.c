@@ -42,7 +42,7 @@ carry_one (uint64_t *place, uintptr_t granule, void *transfer)
 void
 ccfi_carry (const struct ccfi_transfer *transfer)
 {
-  if (transfer->size < sizeof (uintptr_t) || transfer->to == transfer->from)
+  if (transfer->to == transfer->from)
     return;
   /* As in memmove, an overlap decides the direction.  */
   if (transfer->to - transfer->from < transfer->size)
@@ -61,7 +61,7 @@ __ccfi_copy (void *to, void *from, size_t size)
 }
 
 void *
-ccfi_move_bytes (void *to, const void *from, size_t size)
+__ccfi_memmove (void *to, const void *from, size_t size)
 {
   __ccfi_copy (to, (void *)from, size);
   return memmove (to, from, size);

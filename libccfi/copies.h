@@ -25,6 +25,6 @@ bool ccfi_carry_tag (const struct ccfi_transfer *transfer, uint64_t tag,
 void ccfi_carry (const struct ccfi_transfer *transfer);
 
 /* memmove, with the tags.  */
-void *ccfi_move_bytes (void *to, const void *from, size_t size);
+CCFI_EXPORT void *__ccfi_memmove (void *to, const void *from, size_t size);
 
 #endif

@@ -6,7 +6,7 @@
 #include "facts.h"
 
 #include "memory.h"
-#include "report.h"
+#include "output.h"
 #include "table.h"
 
 enum
@@ -61,7 +61,7 @@ ccfi_known_p (struct ccfi_block fact)
   return false;
 }
 
-void
+bool
 ccfi_learn (struct ccfi_block fact)
 {
   uint64_t hash = ccfi_mix (fact.low, fact.high);
@@ -77,7 +77,7 @@ ccfi_learn (struct ccfi_block fact)
 	  if (__atomic_compare_exchange_n (&bucket[i], &found, word, false,
 					   __ATOMIC_RELEASE, __ATOMIC_RELAXED)
 	      || found == word)
-	    return;
+	    return found != word;
 	}
     }
   ccfi_fatal ("the runtime's table of verdicts is corrupt");

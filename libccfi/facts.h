@@ -19,7 +19,8 @@ enum ccfi_claim
   CCFI_CLAIM_THREAD_INITIAL, /* The initial value of a thread-local slot.  */
   CCFI_CLAIM_SIGNAL_HANDLER,
   CCFI_CLAIM_SIGNAL_CONTEXT,
-  CCFI_CLAIM_SIGNAL_RIGHTS
+  CCFI_CLAIM_SIGNAL_RIGHTS,
+  CCFI_CLAIM_REPORTED /* In audit mode, of a site.  */
 };
 
 static inline struct ccfi_block
@@ -31,6 +32,8 @@ ccfi_fact (enum ccfi_claim claim, uintptr_t subject, uint64_t object)
 }
 
 bool ccfi_known_p (struct ccfi_block fact);
-void ccfi_learn (struct ccfi_block fact);
+
+/* Return whether FACT is new.  */
+bool ccfi_learn (struct ccfi_block fact);
 
 #endif

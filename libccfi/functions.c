@@ -81,6 +81,34 @@ ccfi_position_of (const struct ccfi_module *module, uintptr_t address)
 					     : CCFI_INSIDE_FUNCTION;
 }
 
+struct naming
+{
+  uintptr_t function;
+  const char *name;
+};
+
+static bool
+names_function_p (const struct ccfi_record *record, void *data)
+{
+  struct naming *naming = data;
+  if (ccfi_record_kind (record) >= CCFI_RECORD_ADDRESS_TAKEN
+      || ccfi_record_target (record) != naming->function)
+    return false;
+  const int32_t *name = &((const struct ccfi_function_record *)record)->name;
+  naming->name = (const char *)name + *name;
+  return true;
+}
+
+const char *
+ccfi_function_name (const struct ccfi_module *module, uintptr_t address)
+{
+  const struct unwind_index *index = index_of (module);
+  const struct unwind_row *row = find_row (index, address);
+  struct naming naming = { row ? function_of (index, row) : address, NULL };
+  ccfi_record_any (module, names_function_p, &naming);
+  return naming.name;
+}
+
 /* Unwind entries from the one returned on belong to the base system.  */
 static int32_t
 first_base_entry (const struct ccfi_module *module)

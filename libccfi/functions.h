@@ -17,6 +17,10 @@ enum ccfi_position
 enum ccfi_position ccfi_position_of (const struct ccfi_module *module,
 				     uintptr_t address);
 
+/* Return the name of the hardened function that holds ADDRESS, or null.  */
+const char *ccfi_function_name (const struct ccfi_module *module,
+				uintptr_t address);
+
 /* Whether the function at ADDRESS belongs to the base system, shared or
    linked into MODULE.  */
 bool ccfi_base_function_p (const struct ccfi_module *module,

@@ -86,6 +86,7 @@ call_allocator (const struct resize *resize)
 
 struct saved_tag
 {
+  uint64_t *place;
   uint64_t tag;
   uintptr_t granule;
 };
@@ -94,7 +95,7 @@ static void
 save_one (uint64_t *place, uintptr_t granule, void *buffer)
 {
   struct saved_tag *saved = ccfi_buffer_extend (buffer, sizeof *saved);
-  *saved = (struct saved_tag){ ccfi_tag_read (place), granule };
+  *saved = (struct saved_tag){ place, ccfi_tag_read (place), granule };
 }
 
 /* Once the block has moved, another thread may get its old place and write
@@ -110,7 +111,7 @@ resize_among_threads (const struct resize *resize,
   const struct saved_tag *saved = (const struct saved_tag *)buffer.data;
   size_t count = buffer.size / sizeof *saved;
   for (size_t i = 0; owned && i < count; i++)
-    ccfi_drop_tag (saved[i].granule);
+    ccfi_tag_write (saved[i].place, 0);
 
   void *result = call_allocator (resize);
   transfer->to = transfer->bytes = (uintptr_t)result;
@@ -118,7 +119,7 @@ resize_among_threads (const struct resize *resize,
     if (result && result != resize->block)
       ccfi_carry_tag (transfer, saved[i].tag, saved[i].granule);
     else if (owned)
-      ccfi_tag_write (ccfi_table_place (saved[i].granule), saved[i].tag);
+      ccfi_tag_write (saved[i].place, saved[i].tag);
   ccfi_buffer_release (&buffer);
   return result;
 }

@@ -71,7 +71,7 @@ valid_after_race_p (struct ccfi_load *load)
 bool
 ccfi_load_valid_p (struct ccfi_load *load)
 {
-  if (!ccfi_enforcing_p ())
+  if (!ccfi_checking_p ())
     return true;
 
   enum ccfi_slot_class slot_class = ccfi_class_of (load->access);
@@ -109,9 +109,13 @@ ccfi_load_checked (struct ccfi_load *load)
 
   struct ccfi_violation violation
       = { domain, value, load->slot, load->name, load->caller };
-  if (domain == CCFI_DOMAIN_VTABLE)
-    ccfi_report (&violation);
-  return (uintptr_t)ccfi_refuse (&violation);
+  if (domain != CCFI_DOMAIN_VTABLE
+      && (domain != CCFI_DOMAIN_METHOD || value % 2 == 0
+	  || ccfi_state.mode != CCFI_AUDIT))
+    return (uintptr_t)ccfi_refuse (&violation);
+  /* A stub could not go on to a virtual method.  */
+  ccfi_report (&violation);
+  return value;
 }
 
 __attribute__ ((always_inline)) static inline uintptr_t

@@ -3,7 +3,7 @@
 
 #include "memory.h"
 
-#include "report.h"
+#include "output.h"
 #include "system.h"
 
 #include <string.h>

@@ -7,6 +7,7 @@
 
 #include "callable.h"
 #include "copies.h"
+#include "data.h"
 #include "modules.h"
 #include "slots.h"
 
@@ -73,7 +74,10 @@ __ccfi_move_object (void *to, void *from, size_t size, const char *layout)
       {
 	struct ccfi_load load = load_from (
 	    (uintptr_t)from + offset, run->access, layout, CCFI_CALLER ());
-	move_slot ((uintptr_t)to + offset, &load);
+	if (ccfi_domain_of (run->access) == CCFI_DOMAIN_DATA)
+	  ccfi_move_data ((uintptr_t)to + offset, &load);
+	else
+	  move_slot ((uintptr_t)to + offset, &load);
       }
 }
 
@@ -86,7 +90,10 @@ __ccfi_export_object (void *to, void *from, size_t size, const char *layout)
       {
 	struct ccfi_load load = load_from (
 	    (uintptr_t)from + offset, run->access, layout, CCFI_CALLER ());
-	ccfi_write_word ((uintptr_t)to + offset, ccfi_load_checked (&load));
+	if (ccfi_domain_of (run->access) == CCFI_DOMAIN_DATA)
+	  ccfi_check_data (&load);
+	else
+	  ccfi_write_word ((uintptr_t)to + offset, ccfi_load_checked (&load));
       }
 }
 
@@ -109,9 +116,11 @@ __ccfi_import_object (void *object, size_t size, const char *layout)
       {
 	uintptr_t slot = (uintptr_t)object + offset;
 	struct ccfi_pointer pointer = ccfi_read_slot (slot, run->access);
-	if (ccfi_domain_of (run->access) != CCFI_DOMAIN_LOOSE)
+	if (ccfi_domain_of (run->access) == CCFI_DOMAIN_DATA)
+	  ccfi_sign_slot (slot, pointer, run->access & CCFI_ACCESS_KIND_MASK);
+	else if (ccfi_domain_of (run->access) != CCFI_DOMAIN_LOOSE)
 	  ccfi_store (slot, pointer, run->access);
-	else if (ccfi_enforcing_p () && code_or_vtable_p (pointer.value))
+	else if (ccfi_checking_p () && code_or_vtable_p (pointer.value))
 	  ccfi_mark_loose (slot, 0);
       }
 }

@@ -3,66 +3,265 @@
 
 #include "options.h"
 
-#include "report.h"
+#include "memory.h"
+#include "output.h"
+#include "system.h"
 
+#include <ctype.h>
+
+#include <fcntl.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 
-static bool
-equal_p (const char *text, size_t length, const char *word)
+#define CONFIGURATION "/etc/ccfi.conf"
+
+/* Some bytes of the user's, with no null after them.  */
+struct text
 {
-  return length == strlen (word) && memcmp (text, word, length) == 0;
+  const char *start;
+  size_t length;
+};
+
+struct reader
+{
+  struct ccfi_options options;
+  const char *source;
+  size_t line; /* Or 0.  */
+  bool mistaken;
+};
+
+static void
+complain (struct reader *reader, struct text text, const char *problem)
+{
+  struct ccfi_line line;
+  ccfi_begin (&line, reader->source);
+  if (reader->line)
+    {
+      ccfi_add (&line, ":");
+      ccfi_add_number (&line, reader->line, 10);
+    }
+  ccfi_add (&line, ": '");
+  ccfi_add_bytes (&line, text.start, text.length < 200 ? text.length : 200);
+  ccfi_add (&line, "' ");
+  ccfi_add (&line, problem);
+  ccfi_add (&line, "; protection stays on");
+  ccfi_print (&line);
+  reader->mistaken = true;
 }
 
-/* Return whether the LENGTH bytes of SETTING made sense.  */
-static bool
-apply (struct ccfi_options *options, const char *setting, size_t length)
+static struct text
+trimmed (struct text text)
 {
-  if (equal_p (setting, length, "mode=enforce"))
-    options->mode = CCFI_ENFORCE;
-  else if (equal_p (setting, length, "mode=off"))
-    options->mode = CCFI_OFF;
-  else if (equal_p (setting, length, "require_xom=0"))
-    options->require_xom = false;
-  else if (equal_p (setting, length, "require_xom=1"))
-    options->require_xom = true;
-  else
-    return length == 0;
-  return true;
+  while (text.length && isspace ((unsigned char)text.start[text.length - 1]))
+    text.length--;
+  for (; text.length && isspace ((unsigned char)*text.start); text.length--)
+    text.start++;
+  return text;
+}
+
+/* Cut from *REST what precedes the first SEPARATOR, and return it trimmed.  */
+static struct text
+take_until (struct text *rest, char separator)
+{
+  const char *end = memchr (rest->start, separator, rest->length);
+  struct text taken
+      = { rest->start, end ? (size_t)(end - rest->start) : rest->length };
+  size_t used = taken.length + (end != NULL);
+  *rest = (struct text){ rest->start + used, rest->length - used };
+  return trimmed (taken);
+}
+
+static bool
+equal_p (struct text text, const char *word)
+{
+  return text.length == strlen (word)
+	 && memcmp (text.start, word, text.length) == 0;
+}
+
+/* The program may change its directory before the first report.  */
+static bool
+set_log (struct text path)
+{
+  char *log = ccfi_state.log_path;
+  size_t used = 0;
+  if (*path.start != '/'
+      && ccfi_syscall (SYS_getcwd, (long)log, CCFI_PATH_SIZE - 1, 0) > 0)
+    {
+      used = strlen (log);
+      log[used++] = '/';
+    }
+  bool fits = used + path.length < CCFI_PATH_SIZE;
+  if (fits)
+    memcpy (log + used, path.start, path.length);
+  log[fits ? used + path.length : 0] = '\0';
+  return fits;
+}
+
+/* Check SETTING, and obey it if it APPLIES to this program.  */
+static void
+read_setting (struct reader *reader, struct text setting, bool applies)
+{
+  struct text value = setting;
+  struct text key = take_until (&value, '=');
+  value = trimmed (value);
+  struct ccfi_options chosen = reader->options;
+  bool mode = equal_p (key, "mode");
+
+  if (mode && equal_p (value, "enforce"))
+    chosen.mode = CCFI_ENFORCE;
+  else if (mode && equal_p (value, "audit"))
+    chosen.mode = CCFI_AUDIT;
+  else if (mode && equal_p (value, "off"))
+    chosen.mode = CCFI_OFF;
+  else if (equal_p (key, "require_xom")
+	   && (equal_p (value, "0") || equal_p (value, "1")))
+    chosen.require_xom = *value.start == '1';
+  else if (!equal_p (key, "log") || value.length == 0)
+    complain (reader, setting,
+	      "is none of mode=enforce, mode=audit, mode=off, log=PATH, "
+	      "require_xom=0 and require_xom=1");
+  else if (applies && !set_log (value))
+    complain (reader, setting, "has too long a path");
+
+  if (applies)
+    reader->options = chosen;
+}
+
+static void
+read_settings (struct reader *reader, struct text settings, bool applies)
+{
+  while (settings.length)
+    {
+      struct text setting = take_until (&settings, ':');
+      if (setting.length)
+	read_setting (reader, setting, applies);
+    }
+}
+
+/* The name that the program was started by is its caller's choice, so a
+   privileged one has no path without /proc.  */
+static void
+find_program (void)
+{
+  char *path = ccfi_state.program_path;
+  const char *started_as = (const char *)getauxval (AT_EXECFN);
+  if (!*path
+      && ccfi_syscall (SYS_readlink, (long)"/proc/self/exe", (long)path,
+		       CCFI_PATH_SIZE - 1)
+	     < 0
+      && started_as && !getauxval (AT_SECURE))
+    memcpy (path, started_as, strnlen (started_as, CCFI_PATH_SIZE - 1));
+}
+
+/* Return whether the section that HEADING begins is for this program.  */
+static bool
+read_heading (struct reader *reader, struct text heading)
+{
+  char pattern[CCFI_PATH_SIZE];
+  struct text inside = { "", 0 };
+  if (heading.length > 2 && heading.start[heading.length - 1] == ']')
+    inside = trimmed ((struct text){ heading.start + 1, heading.length - 2 });
+  if (!inside.length || inside.length >= sizeof pattern
+      || (*inside.start != '/' && *inside.start != '*'))
+    {
+      complain (reader, heading, "is no heading like [/usr/bin/program]");
+      return false;
+    }
+  memcpy (pattern, inside.start, inside.length);
+  pattern[inside.length] = '\0';
+  find_program ();
+  return fnmatch (pattern, ccfi_state.program_path, 0) == 0;
+}
+
+static void
+read_lines (struct reader *reader, struct text contents)
+{
+  static const char byte_order_mark[] = "\xef\xbb\xbf";
+  struct text start = { contents.start, strlen (byte_order_mark) };
+  if (contents.length >= start.length && equal_p (start, byte_order_mark))
+    contents = (struct text){ start.start + start.length,
+			      contents.length - start.length };
+
+  for (bool applies = true; contents.length;)
+    {
+      struct text whole = take_until (&contents, '\n');
+      struct text line = take_until (&whole, '#');
+      reader->line++;
+      if (line.length && *line.start == '[')
+	applies = read_heading (reader, line);
+      else
+	read_settings (reader, line, applies);
+    }
+}
+
+static void
+read_configuration (struct reader *reader)
+{
+  const struct text name = { CONFIGURATION, strlen (CONFIGURATION) };
+  long fd = ccfi_syscall (SYS_openat, AT_FDCWD, (long)CONFIGURATION,
+			  O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  /* A sandbox that hides the file leaves the default, which is the safest.  */
+  if (fd < 0)
+    return;
+
+  struct stat status = { 0 };
+  if (ccfi_syscall (SYS_fstat, fd, (long)&status, 0) < 0
+      || !S_ISREG (status.st_mode) || status.st_uid != 0
+      || (status.st_mode & (S_IWGRP | S_IWOTH)))
+    {
+      complain (reader, name,
+		"is ignored: it must be a file of root's that no one else may "
+		"write");
+      /* In a user namespace it is never root's, and CCFI_OPTIONS should still
+	 work there.  */
+      reader->mistaken = false;
+    }
+  else if (status.st_size)
+    {
+      char *bytes = ccfi_map (status.st_size);
+      long length = ccfi_syscall (SYS_read, fd, (long)bytes, status.st_size);
+      read_lines (reader, (struct text){ bytes, length < 0 ? 0 : length });
+      ccfi_unmap (bytes, status.st_size);
+    }
+  ccfi_syscall (SYS_close, fd, 0, 0);
 }
 
 /* getenv is not ready yet: we start before libc's own constructor.  */
-static const char *
-find_settings (char **environment)
+static void
+read_environment (struct reader *reader, char **environment)
 {
   static const char prefix[] = "CCFI_OPTIONS=";
   for (; environment && *environment; environment++)
     if (strncmp (*environment, prefix, strlen (prefix)) == 0)
-      return *environment + strlen (prefix);
-  return "";
+      {
+	const char *value = *environment + strlen (prefix);
+	read_settings (reader, (struct text){ value, strlen (value) }, true);
+	return;
+      }
+}
+
+/* Return the options that READER has arrived at.  */
+static struct ccfi_options
+conclusion (struct reader *reader)
+{
+  if (reader->mistaken)
+    reader->options.mode = CCFI_ENFORCE;
+  return reader->options;
 }
 
 struct ccfi_options
 ccfi_read_options (char **environment)
 {
-  struct ccfi_options options = { .mode = CCFI_ENFORCE };
-  if (getauxval (AT_SECURE))
-    return options;
+  struct reader file = { { .mode = CCFI_ENFORCE }, CONFIGURATION, 0, false };
+  read_configuration (&file);
+  struct reader variable = { conclusion (&file), "CCFI_OPTIONS", 0, false };
+  if (!getauxval (AT_SECURE))
+    read_environment (&variable, environment);
 
-  bool understood = true;
-  for (const char *next = find_settings (environment); *next;)
-    {
-      size_t length = strcspn (next, ":");
-      if (!apply (&options, next, length))
-	{
-	  ccfi_complain ("CCFI_OPTIONS has", next, length,
-			 "but takes only mode=enforce, mode=off and "
-			 "require_xom=0 or 1; protection stays on");
-	  understood = false;
-	}
-      next += length + (next[length] == ':');
-    }
-  if (!understood)
-    options.mode = CCFI_ENFORCE;
-  return options;
+  /* A log may be read from anywhere, so it needs the full path.  */
+  if (*ccfi_state.log_path)
+    find_program ();
+  return conclusion (&variable);
 }

@@ -12,7 +12,8 @@ struct ccfi_options
   bool require_xom;
 };
 
-/* Read CCFI_OPTIONS from ENVIRONMENT, unless the process is privileged.  */
+/* Read /etc/ccfi.conf and then, unless the process is privileged, CCFI_OPTIONS
+   from ENVIRONMENT.  The log's path and the program's go in ccfi_state.  */
 struct ccfi_options ccfi_read_options (char **environment);
 
 #endif

@@ -78,6 +78,16 @@ struct search
   void *data;
 };
 
+static size_t
+size_of (const struct ccfi_record *record)
+{
+  if (ccfi_record_kind (record) < CCFI_RECORD_ADDRESS_TAKEN)
+    return sizeof (struct ccfi_function_record);
+  if (ccfi_record_kind (record) == CCFI_RECORD_ADDRESS_TAKEN)
+    return sizeof (struct ccfi_record);
+  return sizeof (struct ccfi_slots_record);
+}
+
 static bool
 test_records (const char *contents, size_t size, void *data)
 {
@@ -87,9 +97,7 @@ test_records (const char *contents, size_t size, void *data)
       const struct ccfi_record *record = (const struct ccfi_record *)contents;
       if (search->test (record, search->data))
 	return true;
-      contents += ccfi_record_kind (record) < CCFI_RECORD_STATIC_SLOTS
-		      ? sizeof (struct ccfi_record)
-		      : sizeof (struct ccfi_slots_record);
+      contents += size_of (record);
     }
   return false;
 }

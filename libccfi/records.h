@@ -9,7 +9,7 @@
 /* Whether MODULE has an object that signs the pointers it stores.  */
 bool ccfi_signs_pointers_p (const struct ccfi_module *module);
 
-/* Return the function that marks the end of MODULE's own code, or 0.  */
+/* Return the first function that marks the end of MODULE's own code, or 0.  */
 uintptr_t ccfi_boundary_of (const struct ccfi_module *module);
 
 typedef bool ccfi_record_test (const struct ccfi_record *record, void *data);

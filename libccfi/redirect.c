@@ -14,7 +14,7 @@
 static void *
 tagged_mempcpy (void *to, const void *from, size_t size)
 {
-  return (char *)ccfi_move_bytes (to, from, size) + size;
+  return (char *)__ccfi_memmove (to, from, size) + size;
 }
 
 static void *
@@ -43,8 +43,8 @@ __ccfi_redirect (ccfi_code function)
       = { { (ccfi_code)free, (ccfi_code)tagged_free },
 	  { (ccfi_code)realloc, (ccfi_code)tagged_realloc },
 	  { (ccfi_code)reallocarray, (ccfi_code)tagged_reallocarray },
-	  { (ccfi_code)memcpy, (ccfi_code)ccfi_move_bytes },
-	  { (ccfi_code)memmove, (ccfi_code)ccfi_move_bytes },
+	  { (ccfi_code)memcpy, (ccfi_code)__ccfi_memmove },
+	  { (ccfi_code)memmove, (ccfi_code)__ccfi_memmove },
 	  { (ccfi_code)mempcpy, (ccfi_code)tagged_mempcpy },
 	  { (ccfi_code)qsort, (ccfi_code)ccfi_qsort },
 	  { (ccfi_code)qsort_r, (ccfi_code)ccfi_qsort_r } };

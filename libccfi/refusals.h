@@ -15,11 +15,11 @@
 
 extern const char ccfi_refusal_stubs[] CCFI_INTERNAL;
 
-/* Return a function that reports VIOLATION and stops the program.  */
+/* Return a function that reports VIOLATION.  */
 ccfi_code ccfi_refuse (const struct ccfi_violation *violation);
 
-/* Stub number INDEX was called.  */
-_Noreturn void ccfi_refusal_called (size_t index);
+/* Stub number INDEX was called.  In audit mode, return where to go on.  */
+uintptr_t ccfi_refusal_called (size_t index);
 
 static inline bool
 ccfi_refusal_p (uintptr_t value)

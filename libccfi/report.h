@@ -1,4 +1,4 @@
-/* Telling the user, and stopping the program.
+/* Reporting a violation.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_REPORT_H
@@ -17,17 +17,14 @@ struct ccfi_violation
   uintptr_t caller; /* The code that asked for the check, or 0.  */
 };
 
-/* These print one line and die by SIGABRT.  No code of the program runs.  */
-_Noreturn void ccfi_report (const struct ccfi_violation *violation);
-_Noreturn void ccfi_report_return (uintptr_t caller, uintptr_t slot,
-				   uintptr_t frame_pointer);
-_Noreturn void ccfi_fatal (const char *message);
+/* Print one line and die by SIGABRT, with no code of the program run.  In
+   audit mode print it only once for its site, and return.  */
+void ccfi_report (const struct ccfi_violation *violation);
 
-/* Print why the program cannot be protected, and the remedy, and exit.  */
-_Noreturn void ccfi_refuse_to_start (const char *reason);
+/* Likewise for the return address in SLOT.  */
+void ccfi_report_return (uintptr_t caller, uintptr_t slot);
 
-/* Print BEFORE, the LENGTH bytes of the user's TEXT in quotes, and AFTER.  */
-void ccfi_complain (const char *before, const char *text, size_t length,
-		    const char *after);
+/* Whether audit mode has reported VIOLATION's site already.  */
+bool ccfi_reported_p (const struct ccfi_violation *violation);
 
 #endif

@@ -27,7 +27,8 @@ enum
 {
   CCFI_PAGE_SIZE = 4096,
   CCFI_ADDRESS_BITS = 47,
-  CCFI_AES_ROUNDS = 10
+  CCFI_AES_ROUNDS = 10,
+  CCFI_PATH_SIZE = 1024
 };
 
 enum ccfi_mode
@@ -36,6 +37,7 @@ enum ccfi_mode
      program run this early; their pointers pass unchecked.  */
   CCFI_STARTING,
   CCFI_ENFORCE,
+  CCFI_AUDIT,
   CCFI_OFF
 };
 
@@ -61,14 +63,18 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   /* The base system's addresses that the loader put in writable memory.  */
   const uintptr_t *relocated;
   size_t relocated_count;
+  /* Each is empty unless an option has called for it.  */
+  char log_path[CCFI_PATH_SIZE];
+  char program_path[CCFI_PATH_SIZE];
 };
 
 extern struct ccfi_state ccfi_state CCFI_INTERNAL;
 
 static inline bool
-ccfi_enforcing_p (void)
+ccfi_checking_p (void)
 {
-  return likely (ccfi_state.mode == CCFI_ENFORCE);
+  return likely (ccfi_state.mode == CCFI_ENFORCE
+		 || ccfi_state.mode == CCFI_AUDIT);
 }
 
 /* Read a word that may be unaligned, exactly once.  */

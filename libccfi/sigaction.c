@@ -48,7 +48,7 @@ ccfi_handler_of (int number)
 static sighandler_t
 enter (int number, sighandler_t handler, bool wants_context)
 {
-  if (!ccfi_enforcing_p () || number <= 0 || number >= NSIG
+  if (!ccfi_checking_p () || number <= 0 || number >= NSIG
       || ccfi_sentinel_p ((uintptr_t)handler) || handler == TRAMPOLINE)
     return handler;
 

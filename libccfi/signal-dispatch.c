@@ -73,7 +73,7 @@ key_rights (const ucontext_t *context)
 			| (uint64_t)restored << 32 | pkru);
 }
 
-static _Noreturn void
+static void
 report (uintptr_t value, const void *slot, const char *name)
 {
   ccfi_report (&(struct ccfi_violation){ .domain = CCFI_DOMAIN_RUNTIME,
@@ -89,7 +89,10 @@ ccfi_signal_dispatch (int number, siginfo_t *info, void *context,
   struct ccfi_disposition disposition = ccfi_handler_of (number);
   ccfi_handler *handler = (ccfi_handler *)disposition.handler;
   if (!handler)
-    report (0, NULL, "the table of handlers");
+    {
+      report (0, NULL, "the table of handlers");
+      return;
+    }
   if (!delivered)
     {
       handler (number, info, context);

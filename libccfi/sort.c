@@ -41,7 +41,7 @@ static bool
 tagged_p (const void *records, size_t count, size_t size)
 {
   bool found = false;
-  if (count > 1 && size >= sizeof (uintptr_t))
+  if (count > 1)
     ccfi_table_visit ((uintptr_t)records, count * size, false, note_tag,
 		      &found);
   return found;
@@ -57,12 +57,12 @@ permute (char *records, size_t count, size_t size, char **sources, char *spare)
       char *start = records + first * size;
       if (sources[first] == start)
 	continue;
-      ccfi_move_bytes (spare, start, size);
+      __ccfi_memmove (spare, start, size);
       for (char *place = start; place;)
 	{
 	  char **source = &sources[(size_t)(place - records) / size];
 	  char *next = *source == start ? NULL : *source;
-	  ccfi_move_bytes (place, next ? next : spare, size);
+	  __ccfi_memmove (place, next ? next : spare, size);
 	  *source = place;
 	  place = next;
 	}

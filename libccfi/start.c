@@ -5,7 +5,7 @@
 #include "lifetimes.h"
 #include "memory.h"
 #include "options.h"
-#include "report.h"
+#include "output.h"
 #include "signals.h"
 #include "statics.h"
 #include "system.h"
@@ -13,13 +13,19 @@
 
 struct ccfi_state ccfi_state;
 
-/* A tag made with the placeholder is worthless under the real key, and the
-   slot may no longer be there to read.  */
+/* A tag made with the placeholder is worthless under the real key.  A pointer
+   becomes loose, since its slot may be gone; data has no such state.  */
 static void
-loosen_early_tag (uint64_t *place, uintptr_t granule, void *data)
+renew_early_tag (uint64_t *place, uintptr_t granule, void *data)
 {
   (void)data;
-  ccfi_mark_loose (ccfi_tag_slot (ccfi_tag_read (place), granule), 0);
+  uint64_t tag = ccfi_tag_read (place);
+  uintptr_t slot = ccfi_tag_slot (tag, granule);
+  if (ccfi_domain_of (tag) == CCFI_DOMAIN_DATA)
+    ccfi_sign_slot (slot, ccfi_read_slot (slot, tag),
+		    tag & CCFI_TAG_KIND_MASK);
+  else
+    ccfi_mark_loose (slot, 0);
 }
 
 static void
@@ -29,7 +35,7 @@ start_protection (bool require_xom)
   if (require_xom && !ccfi_vault_hidden_p ())
     ccfi_refuse_to_start ("require_xom=1 is set, but no protection key (PKU) "
 			  "hides the MAC key from reads");
-  ccfi_table_visit_all (loosen_early_tag, NULL);
+  ccfi_table_visit_all (renew_early_tag, NULL);
   ccfi_modules_start ();
   ccfi_callable_start ();
   ccfi_lifetimes_start ();
@@ -67,7 +73,7 @@ CCFI_SYSV_MODULE_START (int argc, char **argv, char **environment,
 {
   start_runtime (argc, argv, environment);
   struct ccfi_module module;
-  if (ccfi_enforcing_p () && ccfi_module_find (inside, &module)
+  if (ccfi_checking_p () && ccfi_module_find (inside, &module)
       && !module.sealed)
     ccfi_sign_statics (&module);
 }

@@ -39,10 +39,11 @@ sign_static (const struct ccfi_module *module,
 	  continue;
 	}
       ccfi_sign_slot (slot, pointer, kind);
-      /* A vtable pointer must die with its object, and a loose mark from
-	 another record outranks an initial value.  */
+      /* Only callbacks keep their initial value valid, and a loose mark from
+ another record outranks it.  */
       uintptr_t initial = slot + CCFI_INITIAL_TAGS;
       if (writable && ccfi_domain_of (kind) != CCFI_DOMAIN_VTABLE
+	  && ccfi_domain_of (kind) != CCFI_DOMAIN_DATA
 	  && ccfi_domain_of (ccfi_table_get (initial)) != CCFI_DOMAIN_LOOSE)
 	ccfi_sign_slot (initial, pointer, kind);
     }
@@ -108,9 +109,10 @@ __ccfi_adopt_thread_local (void *object, size_t size, const char *layout,
 	uintptr_t slot = (uintptr_t)object + offset;
 	uint32_t kind = run->access & CCFI_ACCESS_KIND_MASK;
 	struct ccfi_pointer pointer = ccfi_read_slot (slot, kind);
-	if (!pointer.value || !ccfi_signable_p (pointer)
+	if (!(pointer.value | pointer.adjustment) || !ccfi_signable_p (pointer)
 	    || !ccfi_known_p (thread_initial_fact (pointer, name_hash, offset))
-	    || ccfi_tag_genuine_p (ccfi_table_get (slot), slot, pointer))
+	    || ccfi_tag_genuine_p (ccfi_table_get (ccfi_tag_key (slot, kind)),
+				   slot, pointer))
 	  continue;
 	if (ccfi_domain_of (kind) == CCFI_DOMAIN_LOOSE)
 	  ccfi_mark_loose (slot, 0);

@@ -6,6 +6,9 @@
 #include "dynamic.h"
 #include "facts.h"
 #include "functions.h"
+#include "vtables.h"
+
+#include <string.h>
 
 static bool
 base_defines_p (const struct ccfi_module *module, void *name)
@@ -13,13 +16,23 @@ base_defines_p (const struct ccfi_module *module, void *name)
   return module->role == CCFI_MODULE_BASE && ccfi_defines_p (module, name);
 }
 
-/* A program also exports its copies of libc's variables and its overrides of
-   malloc.  To use those is not to know the program's types.  */
 static bool
-exported_by_p (const char *name, void *module)
+same_name_p (const char *name, void *other)
 {
+  return strcmp (name, other) == 0;
+}
+
+/* A program also exports its overrides of malloc and its copies of libraries'
+   variables; only for those has it a relocation of its own.  To use either is
+   not to know the program's types.  */
+static bool
+exported_by_p (const char *name, void *data)
+{
+  const struct ccfi_module *module = data;
   return ccfi_defines_p (module, name)
-	 && !ccfi_module_any (base_defines_p, (void *)name);
+	 && !ccfi_module_any (base_defines_p, (void *)name)
+	 && (*module->path
+	     || !ccfi_import_any (module, same_name_p, (void *)name));
 }
 
 /* Whether MODULE has stock code that can know the types in the private
@@ -73,7 +86,7 @@ owned_by_base_p (uintptr_t value)
   struct ccfi_module module;
   if (!ccfi_module_find (value, &module))
     return false;
-  if (ccfi_base_function_p (&module, value))
+  if (ccfi_base_function_p (&module, value) || ccfi_standard_vtable_p (value))
     return true;
   uintptr_t start;
   const char *name = ccfi_symbol_at (&module, value, &start);

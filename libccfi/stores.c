@@ -26,7 +26,7 @@ deserves_tag_p (struct ccfi_pointer pointer, uint32_t access)
 {
   if (!pointer.value || pointer.value >> CCFI_ADDRESS_BITS)
     return false;
-  if (access & CCFI_ACCESS_VERIFIED || !ccfi_enforcing_p ())
+  if (access & CCFI_ACCESS_VERIFIED || !ccfi_checking_p ())
     return true;
   if (ccfi_domain_of (access) == CCFI_DOMAIN_VTABLE)
     return ccfi_vtable_fits_p (pointer.value, "");

@@ -7,18 +7,36 @@
 
 _Static_assert (CCFI_LEAF_BITS + CCFI_NODE_LEVELS * CCFI_NODE_BITS
 		    == CCFI_ADDRESS_BITS + 1,
-		"the table spans the address space twice");
+		"CCFI_NODE_LINKS links of the root span two planes");
 
-void *ccfi_table_root[CCFI_NODE_LINKS];
+void *ccfi_table_root[CCFI_ROOT_LINKS];
+unsigned ccfi_data_planes;
+static bool grown;
 
 uint64_t *
 ccfi_table_grow (uintptr_t address)
 {
+  __atomic_store_n (&grown, true, __ATOMIC_RELAXED);
+  unsigned plane = (address >> CCFI_ADDRESS_BITS) % CCFI_PLANES;
+  if (plane >= CCFI_FIRST_DATA_PLANE)
+    __atomic_fetch_or (&ccfi_data_planes, 1U << plane, __ATOMIC_RELAXED);
+
   void **node = ccfi_table_root;
   for (int level = CCFI_NODE_LEVELS - 1; level >= 0; level--)
     node = ccfi_populate (&node[ccfi_link_index (address, level)],
-			  level ? sizeof ccfi_table_root : CCFI_PAGE_SIZE);
+			  level ? CCFI_NODE_LINKS * sizeof *node
+				: CCFI_PAGE_SIZE);
   return (uint64_t *)node + address % CCFI_PAGE_SIZE / CCFI_GRANULE;
+}
+
+void
+ccfi_data_visit (uintptr_t start, size_t size, bool backwards,
+		 ccfi_tag_visitor *visit, void *data)
+{
+  for (int plane = CCFI_FIRST_DATA_PLANE; plane < CCFI_PLANES; plane++)
+    if (ccfi_data_planes >> plane & 1)
+      ccfi_plane_visit (CCFI_PLANE (plane), start, size, backwards, visit,
+			data);
 }
 
 /* NODE, at LEVEL, covers the addresses from START on.  */
@@ -28,10 +46,12 @@ visit_node (void **node, int level, uintptr_t start, ccfi_tag_visitor *visit,
 {
   if (level < 0)
     {
-      ccfi_table_visit (start, CCFI_PAGE_SIZE, false, visit, data);
+      ccfi_plane_visit (start & -CCFI_PLANE (1), start % CCFI_PLANE (1),
+			CCFI_PAGE_SIZE, false, visit, data);
       return;
     }
-  for (uintptr_t i = 0; i < CCFI_NODE_LINKS; i++)
+  size_t links = node == ccfi_table_root ? CCFI_ROOT_LINKS : CCFI_NODE_LINKS;
+  for (uintptr_t i = 0; i < links; i++)
     if (node[i])
       visit_node (node[i], level - 1,
 		  start | i << (CCFI_LEAF_BITS + level * CCFI_NODE_BITS),
@@ -41,5 +61,7 @@ visit_node (void **node, int level, uintptr_t start, ccfi_tag_visitor *visit,
 void
 ccfi_table_visit_all (ccfi_tag_visitor *visit, void *data)
 {
-  visit_node (ccfi_table_root, CCFI_NODE_LEVELS - 1, 0, visit, data);
+  /* The root is large, and in most programs still untouched.  */
+  if (grown)
+    visit_node (ccfi_table_root, CCFI_NODE_LEVELS - 1, 0, visit, data);
 }

@@ -14,20 +14,28 @@ enum
   CCFI_LEAF_BITS = 12, /* A leaf holds the tags of one page.  */
   CCFI_NODE_BITS = 12,
   CCFI_NODE_LINKS = 1 << CCFI_NODE_BITS,
-  CCFI_NODE_LEVELS = 3
+  CCFI_NODE_LEVELS = 3,
+  CCFI_PLANES = 16,
+  CCFI_ROOT_LINKS = CCFI_NODE_LINKS / 2 * CCFI_PLANES
 };
 
-/* The table's upper half holds a second tag for the initial value of a
-   static: add this to the slot's address.  */
-#define CCFI_INITIAL_TAGS ((uintptr_t)1 << CCFI_ADDRESS_BITS)
+/* A key is an address in one of several planes.  Plane 0 has the tags of
+   pointers, and plane 1 a second tag for the initial value of a static.  Small
+   protected scalars share granules, so each byte offset has a plane.  */
+#define CCFI_PLANE(number) ((uintptr_t)(number) << CCFI_ADDRESS_BITS)
+#define CCFI_INITIAL_TAGS CCFI_PLANE (1)
+#define CCFI_FIRST_DATA_PLANE 8
 
-extern void *ccfi_table_root[CCFI_NODE_LINKS] CCFI_INTERNAL;
+extern void *ccfi_table_root[CCFI_ROOT_LINKS] CCFI_INTERNAL;
+
+/* A bit for each plane of data in use.  */
+extern unsigned ccfi_data_planes CCFI_INTERNAL;
 
 static inline size_t
 ccfi_link_index (uintptr_t address, int level)
 {
   return (address >> (CCFI_LEAF_BITS + level * CCFI_NODE_BITS))
-	 % CCFI_NODE_LINKS;
+	 % (level == CCFI_NODE_LEVELS - 1 ? CCFI_ROOT_LINKS : CCFI_NODE_LINKS);
 }
 
 /* Return the place of ADDRESS's tag, or null if its page has no tags.  */
@@ -79,15 +87,10 @@ ccfi_table_get (uintptr_t address)
 /* Called with the place of a tag that is not 0, and its granule.  */
 typedef void ccfi_tag_visitor (uint64_t *place, uintptr_t granule, void *data);
 
-/* Visit the tags of the granules that SIZE bytes at START touch, from the
-   last to the first if BACKWARDS.  A page with no tags costs one probe.  */
 __attribute__ ((always_inline)) static inline void
-ccfi_table_visit (uintptr_t start, size_t size, bool backwards,
-		  ccfi_tag_visitor *visit, void *data)
+ccfi_plane_visit (uintptr_t plane, uintptr_t start, size_t size,
+		  bool backwards, ccfi_tag_visitor *visit, void *data)
 {
-  if (size == 0 || (start | size) >> CCFI_ADDRESS_BITS)
-    return;
-
   const size_t per_leaf = CCFI_PAGE_SIZE / CCFI_GRANULE;
   size_t first = start / CCFI_GRANULE;
   size_t last = (start + size - 1) / CCFI_GRANULE;
@@ -99,13 +102,29 @@ ccfi_table_visit (uintptr_t start, size_t size, bool backwards,
 	  = backwards ? index % per_leaf + 1 : per_leaf - index % per_leaf;
       if (count > left)
 	count = left;
-      uint64_t *place = ccfi_table_find (index * CCFI_GRANULE);
+      uint64_t *place = ccfi_table_find (plane | index * CCFI_GRANULE);
       for (ptrdiff_t i = 0; place && i < (ptrdiff_t)count; i++)
 	if (unlikely (ccfi_tag_read (place + i * step)))
 	  visit (place + i * step, (index + i * step) * CCFI_GRANULE, data);
       index += count * step;
       left -= count;
     }
+}
+
+void ccfi_data_visit (uintptr_t start, size_t size, bool backwards,
+		      ccfi_tag_visitor *visit, void *data);
+
+/* Visit the tags of the granules that SIZE bytes at START touch, from the
+   last to the first if BACKWARDS.  A page with no tags costs one probe.  */
+__attribute__ ((always_inline)) static inline void
+ccfi_table_visit (uintptr_t start, size_t size, bool backwards,
+		  ccfi_tag_visitor *visit, void *data)
+{
+  if (size == 0 || (start | size) >> CCFI_ADDRESS_BITS)
+    return;
+  ccfi_plane_visit (0, start, size, backwards, visit, data);
+  if (unlikely (__atomic_load_n (&ccfi_data_planes, __ATOMIC_RELAXED)))
+    ccfi_data_visit (start, size, backwards, visit, data);
 }
 
 /* Visit every tag there is.  */

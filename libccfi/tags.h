@@ -25,16 +25,43 @@ enum
   CCFI_ADJUSTMENT_BITS = 28
 };
 
-/* What a slot holds.  Only a method pointer has an adjustment.  */
+/* What a slot holds.  Only a method pointer has an adjustment; protected data
+   keeps its top bits there.  */
 struct ccfi_pointer
 {
   uintptr_t value;
   intptr_t adjustment;
 };
 
+/* The low bits of the adjustment stay clear of the size, which is where the
+   type hash would be.  */
+static inline struct ccfi_pointer
+ccfi_split_data (uint64_t value)
+{
+  return (struct ccfi_pointer){ value % CCFI_PLANE (1),
+				(intptr_t)(value >> CCFI_ADDRESS_BITS << 4) };
+}
+
+static inline uint64_t
+ccfi_join_data (struct ccfi_pointer halves)
+{
+  return halves.value | (uint64_t)halves.adjustment >> 4 << CCFI_ADDRESS_BITS;
+}
+
+/* Return where the table keeps the tag of KIND for SLOT.  */
+static inline uintptr_t
+ccfi_tag_key (uintptr_t slot, uint64_t kind)
+{
+  return ccfi_domain_of (kind) == CCFI_DOMAIN_DATA
+	     ? slot | CCFI_PLANE (CCFI_FIRST_DATA_PLANE + slot % CCFI_GRANULE)
+	     : slot;
+}
+
 static inline size_t
 ccfi_slot_size (uint64_t kind)
 {
+  if (ccfi_domain_of (kind) == CCFI_DOMAIN_DATA)
+    return (kind - 1) % sizeof (uint64_t) + 1;
   return ccfi_domain_of (kind) == CCFI_DOMAIN_METHOD
 	     ? sizeof (struct ccfi_pointer)
 	     : sizeof (uintptr_t);
@@ -43,6 +70,13 @@ ccfi_slot_size (uint64_t kind)
 static inline struct ccfi_pointer
 ccfi_read_slot (uintptr_t slot, uint64_t kind)
 {
+  if (unlikely (ccfi_domain_of (kind) == CCFI_DOMAIN_DATA))
+    {
+      uint64_t value = 0;
+      for (size_t i = ccfi_slot_size (kind); i--;)
+	value = value << 8 | ((const volatile uint8_t *)slot)[i];
+      return ccfi_split_data (value);
+    }
   struct ccfi_pointer pointer = { ccfi_read_word (slot), 0 };
   if (ccfi_domain_of (kind) == CCFI_DOMAIN_METHOD)
     pointer.adjustment = (intptr_t)ccfi_read_word (slot + sizeof slot);
@@ -64,7 +98,7 @@ ccfi_signable_p (struct ccfi_pointer pointer)
 	 && ccfi_adjustment_fits_p (pointer.adjustment);
 }
 
-/* SLOT may be in the table's half for initial values.  */
+/* SLOT may be in the plane of initial values.  */
 static inline struct ccfi_block
 ccfi_slot_block (uintptr_t slot, struct ccfi_pointer pointer, uint32_t kind)
 {
@@ -102,7 +136,7 @@ ccfi_make_tag (uintptr_t slot, struct ccfi_pointer pointer, uint32_t kind)
 static inline void
 ccfi_sign_slot (uintptr_t slot, struct ccfi_pointer pointer, uint32_t kind)
 {
-  ccfi_tag_write (ccfi_table_place (slot),
+  ccfi_tag_write (ccfi_table_place (ccfi_tag_key (slot, kind)),
 		  ccfi_make_tag (slot, pointer, kind));
 }
 
@@ -148,6 +182,10 @@ ccfi_tag_genuine_p (uint64_t tag, uintptr_t slot, struct ccfi_pointer pointer)
     case CCFI_DOMAIN_METHOD:
       /* The adjustment has the type hash's place in the block.  */
       if (tag & CCFI_TYPE_MASK)
+	return false;
+      break;
+    case CCFI_DOMAIN_DATA:
+      if ((tag & CCFI_TYPE_MASK) > sizeof (uint64_t))
 	return false;
       break;
     default:

@@ -136,17 +136,10 @@
 	ret
 	.org ccfi_vault_template + CCFI_VAULT_ROUTINES * CCFI_VAULT_STRIDE, 0xcc
 
-	.globl CCFI_RETURN_FAILED
-	.type CCFI_RETURN_FAILED, @function
-CCFI_RETURN_FAILED:
+	/* The template's own jump can only be to a label in this section.  */
 .Lreturn_failed:
 	.cfi_startproc
-	endbr64
-	mov (%rsp), %rdi
-	lea 8(%rsp), %rsi
-	mov %rbp, %rdx
-	jmp ccfi_report_return
+	jmp ccfi_return_failed
 	.cfi_endproc
-	.size CCFI_RETURN_FAILED, . - CCFI_RETURN_FAILED
 
 	.section .note.GNU-stack, "", @progbits

@@ -3,7 +3,7 @@
 
 #include "vault.h"
 
-#include "report.h"
+#include "output.h"
 #include "system.h"
 
 #include <cpuid.h>

@@ -126,6 +126,25 @@ examine (uintptr_t vptr, const char *name)
 }
 
 bool
+ccfi_standard_vtable_p (uintptr_t vptr)
+{
+  struct ccfi_module module;
+  if (!ccfi_module_find (vptr, &module)
+      || ccfi_module_header (&module, PT_INTERP) || !examine (vptr, ""))
+    return false;
+  const struct type_info *type = ((const struct vtable_head *)vptr - 1)->type;
+  if (!type || *module.path)
+    return false;
+
+  /* Mangled names in std start with S.  The rest of the library is in
+     namespaces with reserved names, or in none at all.  */
+  const char *name = type->name + strspn (type->name, "*N");
+  return *name == 'S'
+	 || strncmp (name + strspn (name, "0123456789"), "__", 2) == 0
+	 || (strstr (name, "_GLOBAL__N_") && strstr (name, "_error_category"));
+}
+
+bool
 ccfi_vtable_fits_p (uintptr_t vptr, const char *name)
 {
   if (vptr >> CCFI_ADDRESS_BITS)

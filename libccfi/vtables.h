@@ -11,4 +11,8 @@
    empty NAME stands for any class.  */
 bool ccfi_vtable_fits_p (uintptr_t vptr, const char *name);
 
+/* Whether VPTR points at the vtable of a class of the standard library, in a
+   program that has that library linked in.  */
+bool ccfi_standard_vtable_p (uintptr_t vptr);
+
 #endif

@@ -11,21 +11,6 @@
 
 namespace ccfi
 {
-namespace
-{
-
-bool (*target_can_inline_p) (tree, tree);
-
-/* An inlined stock function would store unsigned pointers, with nothing left
-   to tell the runtime that the module has such code.  */
-bool
-can_inline_p (tree caller, tree callee)
-{
-  return signs_pointers_p (caller) == signs_pointers_p (callee)
-	 && target_can_inline_p (caller, callee);
-}
-
-} // namespace
 
 bool
 writes_code_p ()
@@ -63,11 +48,6 @@ start_lto_unit ()
 {
   if ((in_lto_p || flag_lto) && asm_out_file && !flag_wpa)
     fputs ("\t.set " PLUGIN_PRESENT ", 1\n", asm_out_file);
-  if (in_lto_p)
-    {
-      target_can_inline_p = targetm.target_option.can_inline_p;
-      targetm.target_option.can_inline_p = can_inline_p;
-    }
 }
 
 } // namespace ccfi

@@ -18,7 +18,7 @@ unsigned unit_protections ();
    unprotected code there, and say nothing.  */
 void demand_plugin_at_link_time (void *, void *);
 
-/* Meet that demand, and keep stock and hardened functions apart.  */
+/* Meet that demand.  */
 void start_lto_unit ();
 
 } // namespace ccfi

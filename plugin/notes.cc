@@ -6,6 +6,7 @@
 #include "plugin/notes.h"
 
 #include "plugin/lto.h"
+#include "plugin/names.h"
 #include "plugin/options.h"
 #include "plugin/return-abi.h"
 
@@ -152,6 +153,21 @@ record_writer::point_at (ccfi_record_kind kind, tree decl, bool via_got)
   fputs (via_got ? "@GOTPCREL\n" : " - .\n", asm_out_file);
 }
 
+/* The name is there for reports from stripped programs.  It is the short one,
+   which the linker shares among overloads and instances.  */
+void
+record_writer::name_owner ()
+{
+  unsigned label = ++last_label;
+  fprintf (asm_out_file,
+	   "\t.long .Lccfi_name%u - .\n"
+	   "\t.pushsection .rodata.str1.1,\"aMS\",@progbits,1\n"
+	   ".Lccfi_name%u:\n\t.string ",
+	   label, label);
+  output_quoted_string (asm_out_file, function_name (m_owner).c_str ());
+  fputs ("\n\t.popsection\n", asm_out_file);
+}
+
 void
 record_writer::function_entry (ccfi_record_kind kind)
 {
@@ -162,6 +178,7 @@ record_writer::function_entry (ccfi_record_kind kind)
   fputc ('\n', asm_out_file);
   begin_record (kind);
   fprintf (asm_out_file, ".Lccfi_entry%u - .\n", label);
+  name_owner ();
 }
 
 void
@@ -170,6 +187,7 @@ record_writer::cold_entry (const char *label)
   begin_record (CCFI_RECORD_LOCAL_FUNCTION);
   assemble_name_raw (asm_out_file, label);
   fputs (" - .\n", asm_out_file);
+  name_owner ();
 }
 
 void

@@ -35,6 +35,7 @@ public:
 
 private:
   void begin_record (unsigned kind);
+  void name_owner ();
   void point_at (ccfi_record_kind kind, tree decl, bool via_got);
 
   tree m_owner;

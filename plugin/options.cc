@@ -1,7 +1,11 @@
-/* The plugin's options, and which of them hold for a function.
+/* The plugin's options.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "plugin/options.h"
+
+#include "plugin/ignorelist.h"
+
+#include <fnmatch.h>
 
 namespace ccfi
 {
@@ -14,14 +18,14 @@ const char options_help[]
       "                by commas; all three by default\n"
       "  copies=all    memcpy and its kin carry valid pointers (default)\n"
       "  copies=typed  only where the type shows that they may be there\n"
+      "  ignorelist=FILE  leave the code and types in FILE loose or "
+      "unchecked\n"
+      "  warn          point at code that may draw a false alarm\n"
       "  abi=sysv      keep the usual calling convention (default)\n"
       "  help          print this text";
 
 namespace
 {
-
-/* No source file can spell a name with a space.  */
-const char protections_attribute[] = "ccfi protections";
 
 void
 reject_value (const plugin_argument &argument, const char *valid)
@@ -33,23 +37,16 @@ reject_value (const plugin_argument &argument, const char *valid)
 void
 parse_protections (const plugin_argument &argument)
 {
-  std::string list = argument.value ? argument.value : "";
   options.protections = 0;
-  for (size_t start = 0; start <= list.size ();)
+  for (const std::string &word :
+       split (argument.value ? argument.value : "", ','))
     {
-      std::string word = list.substr (start, list.find (',', start) - start);
-      start += word.size () + 1;
-      if (word == "return")
-	options.protections |= CCFI_PROTECT_RETURN;
-      else if (word == "fptr")
-	options.protections |= CCFI_PROTECT_FPTR;
-      else if (word == "vptr")
-	options.protections |= CCFI_PROTECT_VPTR;
-      else
+      if (!protections_matching (word))
 	{
 	  reject_value (argument, "a list of return, fptr and vptr");
 	  return;
 	}
+      options.protections |= protections_matching (word);
     }
 }
 
@@ -71,11 +68,25 @@ parse_argument (const plugin_argument &argument)
       if (value != "sysv")
 	reject_value (argument, "sysv");
     }
+  else if (key == "ignorelist")
+    {
+      if (value.empty ())
+	reject_value (argument, "a file");
+      else
+	read_ignorelist (argument.value);
+    }
+  else if (key == "warn")
+    {
+      options.warn = true;
+      if (argument.value)
+	reject_value (argument, "no value");
+    }
   else if (key == "help")
     fnotice (stderr, "%s\n", options_help);
   else
     error ("unknown option %<-fplugin-arg-ccfi-%s%>; the valid ones are "
-	   "%<abi%>, %<copies%>, %<help%> and %<protect%>",
+	   "%<abi%>, %<copies%>, %<help%>, %<ignorelist%>, %<protect%> and "
+	   "%<warn%>",
 	   argument.key);
 }
 
@@ -88,30 +99,26 @@ parse_options (const plugin_name_args &plugin)
     parse_argument (plugin.argv[i]);
 }
 
-void
-remember_protections (tree fndecl)
+unsigned
+protections_matching (const std::string &glob)
 {
-  if (lookup_attribute (protections_attribute, DECL_ATTRIBUTES (fndecl)))
-    return;
-  tree bits = build_int_cst (unsigned_type_node, options.protections);
-  DECL_ATTRIBUTES (fndecl) = tree_cons (get_identifier (protections_attribute),
-					build_tree_list (NULL_TREE, bits),
-					DECL_ATTRIBUTES (fndecl));
+  auto bit_if_named = [&glob] (const char *name, unsigned bit) {
+    return fnmatch (glob.c_str (), name, 0) == 0 ? bit : 0;
+  };
+  return bit_if_named ("return", CCFI_PROTECT_RETURN)
+	 | bit_if_named ("fptr", CCFI_PROTECT_FPTR)
+	 | bit_if_named ("vptr", CCFI_PROTECT_VPTR);
 }
 
-unsigned
-protections_of (tree fndecl)
+std::vector<std::string>
+split (const std::string &text, char separator)
 {
-  tree attribute
-      = lookup_attribute (protections_attribute, DECL_ATTRIBUTES (fndecl));
-  if (attribute)
-    return tree_to_uhwi (TREE_VALUE (TREE_VALUE (attribute)));
-
-  /* This one was compiled with -flto and without the plugin.  Only the RTL
-     passes still come in time.  */
-  if (in_lto_p && !DECL_ARTIFICIAL (DECL_ORIGIN (fndecl)))
-    return options.protections & CCFI_PROTECT_RETURN;
-  return options.protections;
+  std::vector<std::string> parts;
+  for (size_t start = 0; start <= text.size ();
+       start += parts.back ().size () + 1)
+    parts.push_back (
+	text.substr (start, text.find (separator, start) - start));
+  return parts;
 }
 
 } // namespace ccfi

@@ -1,4 +1,4 @@
-/* The plugin's options, and which of them hold for a function.
+/* The plugin's options.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef CCFI_PLUGIN_OPTIONS_H
@@ -11,11 +11,14 @@ namespace ccfi
 
 const unsigned PROTECT_POINTERS = CCFI_PROTECT_FPTR | CCFI_PROTECT_VPTR;
 
+const unsigned PROTECT_ALL = CCFI_PROTECT_RETURN | PROTECT_POINTERS;
+
 struct plugin_options
 {
   ccfi_abi_kind abi = CCFI_ABI_SYSV;
-  unsigned protections = CCFI_PROTECT_RETURN | PROTECT_POINTERS;
+  unsigned protections = PROTECT_ALL;
   bool untyped_copies = true;
+  bool warn = false;
 };
 
 extern plugin_options options;
@@ -24,19 +27,11 @@ extern const char options_help[];
 /* Set the options from PLUGIN's arguments.  A bad one is an error.  */
 void parse_options (const plugin_name_args &plugin);
 
-/* Store the protections in FNDECL, so that they reach link time with it.  */
-void remember_protections (tree fndecl);
+/* Return the protections whose names fit GLOB.  */
+unsigned protections_matching (const std::string &glob);
 
-/* Return the ccfi_protection bits for FNDECL.  */
-unsigned protections_of (tree fndecl);
-
-/* Whether FNDECL signs the pointers that it stores.  It signs all kinds if it
-   checks any, since other objects may check the rest.  */
-inline bool
-signs_pointers_p (tree fndecl)
-{
-  return protections_of (fndecl) & PROTECT_POINTERS;
-}
+/* Return the parts of TEXT between each SEPARATOR, empty ones too.  */
+std::vector<std::string> split (const std::string &text, char separator);
 
 } // namespace ccfi
 

@@ -4,12 +4,13 @@
 #ifndef CCFI_PASSES_H
 #define CCFI_PASSES_H
 
-#include "plugin/options.h"
+#include "plugin/policy.h"
 
 namespace ccfi
 {
 
 opt_pass *make_copies_pass ();
+opt_pass *make_analyser_pass ();
 opt_pass *make_mark_pass ();
 opt_pass *make_cancel_pass ();
 opt_pass *make_lower_pass ();

@@ -1,8 +1,11 @@
 /* The plugin's start: it reads the options and registers everything else.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "plugin/attributes.h"
 #include "plugin/environment.h"
+#include "plugin/ignorelist.h"
 #include "plugin/lto.h"
+#include "plugin/names.h"
 #include "plugin/notes.h"
 #include "plugin/passes.h"
 #include "plugin/routines.h"
@@ -18,6 +21,7 @@ register_passes (const char *plugin)
   const int every_instance = 0;
   register_pass_info placements[] = {
     { make_copies_pass (), "omplower", 1, PASS_POS_INSERT_BEFORE },
+    { make_analyser_pass (), "*free_lang_data", 1, PASS_POS_INSERT_BEFORE },
     { make_mark_pass (), "nothrow", 1, PASS_POS_INSERT_BEFORE },
     { make_cancel_pass (), "fre", every_instance, PASS_POS_INSERT_AFTER },
     { make_lower_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
@@ -64,10 +68,15 @@ ccfi_start (plugin_name_args *plugin)
   register_callback (name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
 		     const_cast<ggc_root_tab *> (routine_roots));
   register_callback (name, PLUGIN_PRAGMAS, define_feature_macro, nullptr);
+  register_callback (name, PLUGIN_PRAGMAS, add_ignorelists_to_dependencies,
+		     nullptr);
+  register_callback (name, PLUGIN_ATTRIBUTES, register_attributes, nullptr);
+  register_callback (name, PLUGIN_FINISH_DECL, name_anonymous_type, nullptr);
   register_callback (name, PLUGIN_START_UNIT, start_unit, nullptr);
   register_callback (name, PLUGIN_ALL_IPA_PASSES_START,
 		     demand_plugin_at_link_time, nullptr);
   register_callback (name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
   register_passes (name);
   record_thunks ();
+  guard_inlining ();
 }

@@ -43,7 +43,8 @@ unsigned
 dead_general_register (const_bitmap live)
 {
   for (unsigned regno : spare_registers ())
-    if (GENERAL_REGNO_P (regno) && !bitmap_bit_p (live, static_cast<int> (regno)))
+    if (GENERAL_REGNO_P (regno)
+	&& !bitmap_bit_p (live, static_cast<int> (regno)))
       return regno;
   return INVALID_REGNUM;
 }
@@ -147,6 +148,18 @@ assembly::borrow_r11 (const_bitmap live)
       move (operand (R11_REG), operand (m_r11_parked_in));
     }
   clobbers (dead == R11_REG ? R11_REG : m_r11_parked_in);
+}
+
+std::string
+assembly::reach (frame_slot slot, unsigned spare)
+{
+  reads (slot.base);
+  if (slot.offset == static_cast<int32_t> (slot.offset))
+    return operand (slot);
+  m_r11_parked_in = spare;
+  move (operand (R11_REG), operand (spare)).clobbers (spare);
+  line ("movabsq\t$" + std::to_string (slot.offset) + ", %%r11");
+  return "(" + operand (slot.base) + ",%%r11)";
 }
 
 void

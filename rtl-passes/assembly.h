@@ -34,6 +34,10 @@ public:
   /* Let the lines that follow change r11, even if LIVE holds it.  */
   void borrow_r11 (const_bitmap live);
 
+  /* Return SLOT as an operand.  One in a frame of gigabytes takes r11, which
+     waits in the free register SPARE.  */
+  std::string reach (frame_slot slot, unsigned spare);
+
   void emit ();
 
 private:

@@ -20,6 +20,8 @@
 /* clang-format off */
 #include "emit-rtl.h"
 #include "df.h"
+#include "regs.h"
+#include "function-abi.h"
 /* clang-format on */
 
 namespace ccfi
@@ -198,8 +200,11 @@ calls_out_p ()
 	 || any_insn_p ([] (rtx_insn *insn) {
 	      if (!CALL_P (insn))
 		return opaque_asm_p (insn);
+	      /* GCC describes vzeroupper as a call.  It keeps what we use.  */
+	      if (insn_callee_abi (insn).id () == ABI_VZEROUPPER)
+		return false;
 	      /* From a call that neither returns nor is caught here, no
-		 path leads to an exit.  */
+			      path leads to an exit.  */
 	      return !SIBLING_CALL_P (insn)
 		     && EDGE_COUNT (BLOCK_FOR_INSN (insn)->succs) != 0;
 	    });

@@ -82,7 +82,7 @@ note_p (const rtx_insn *insn, insn_note kind)
   return NOTE_P (insn) && NOTE_KIND (insn) == kind;
 }
 
-/* Return the note that starts EXIT's epilogue, or null if it has none.  */
+/* Return where EXIT's epilogue starts.  An empty one may have left no note. */
 rtx_insn *
 epilogue_of (rtx_insn *exit)
 {
@@ -90,7 +90,23 @@ epilogue_of (rtx_insn *exit)
   for (rtx_insn *insn = exit; insn != BB_HEAD (bb); insn = PREV_INSN (insn))
     if (note_p (insn, NOTE_INSN_EPILOGUE_BEG))
       return insn;
-  return nullptr;
+  for (rtx_insn *insn = exit; insn != BB_HEAD (bb); insn = PREV_INSN (insn))
+    gcc_assert (insn == exit || !epilogue_contains (insn));
+  return exit;
+}
+
+/* Add to BLOCKS all that can be reached from START.  */
+void
+collect_reachable (basic_block start, bitmap blocks)
+{
+  for (std::vector<basic_block> pending = { start }; !pending.empty ();)
+    {
+      basic_block bb = pending.back ();
+      pending.pop_back ();
+      if (bitmap_set_bit (blocks, bb->index))
+	for (edge onward : bb->succs)
+	  pending.push_back (onward->dest);
+    }
 }
 
 /* Find free registers for all that a leaf must copy.  */
@@ -179,7 +195,8 @@ emit_unwind_restores ()
       }
 }
 
-void
+/* Return the block of the prologue.  */
+basic_block
 sign_around_prologue ()
 {
   rtx_insn *end = get_insns ();
@@ -199,10 +216,11 @@ sign_around_prologue ()
   emit_insn_before (sequence_of (prologue_location,
 				 [&] { abi.emit_save_tag (tag_slot ()); }),
 		    end);
+  return BLOCK_FOR_INSN (end);
 }
 
-/* Check before EXIT: by the tag if SIGNED and EXIT has a frame, else against
-   the copies in HELD.  */
+/* Check before EXIT: by the tag if SIGNED_P, else against the copies in
+   HELD.  */
 void
 check_before_exit (rtx_insn *exit, const copies &held, bool signed_p)
 {
@@ -211,7 +229,6 @@ check_before_exit (rtx_insn *exit, const copies &held, bool signed_p)
   const return_abi &abi = selected_abi ();
   location_t location = INSN_LOCATION (exit);
   rtx_insn *epilogue = signed_p ? epilogue_of (exit) : nullptr;
-  gcc_assert (epilogue || !signed_p || crtl->shrink_wrapped);
 
   if (epilogue)
     emit_insn_before (
@@ -257,14 +274,16 @@ public:
     df_analyze ();
 
     copies held;
-    bool signed_p = !choose_leaf_copies (held);
-    if (signed_p)
+    auto_bitmap signed_blocks;
+    if (!choose_leaf_copies (held))
       {
 	held.return_address = selected_abi ().carrier ();
-	sign_around_prologue ();
+	collect_reachable (sign_around_prologue (), signed_blocks);
       }
     for (rtx_insn *exit : exits)
-      check_before_exit (exit, held, signed_p);
+      check_before_exit (
+	  exit, held,
+	  bitmap_bit_p (signed_blocks, BLOCK_FOR_INSN (exit)->index));
 
     /* On the edge, since the first block may be the head of a loop.  */
     insert_insn_on_edge (

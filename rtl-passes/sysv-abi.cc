@@ -23,6 +23,12 @@ ms_abi_p ()
 
 const unsigned ms_carrier = XMM4_REG;
 
+unsigned
+spare_vector ()
+{
+  return ms_abi_p () ? XMM5_REG : vault_scratch;
+}
+
 void
 call_vault_from_ms_abi (assembly &code, const char *routine)
 {
@@ -87,19 +93,17 @@ public:
   emit_save_tag (frame_slot slot) const override
   {
     unsigned tag = ms_abi_p () ? ms_carrier : vault_output;
-    assembly ()
-	.move (operand (tag), operand (slot))
+    assembly code;
+    code.move (operand (tag), code.reach (slot, spare_vector ()))
 	.reads (tag)
-	.reads (slot.base)
 	.emit ();
   }
 
   void
   emit_fetch_tag (frame_slot slot) const override
   {
-    assembly ()
-	.move (operand (slot), operand (carrier ()))
-	.reads (slot.base)
+    assembly code;
+    code.move (code.reach (slot, spare_vector ()), operand (carrier ()))
 	.sets (carrier ())
 	.emit ();
   }

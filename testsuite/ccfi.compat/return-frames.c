@@ -41,7 +41,7 @@ nine (double a, double b, double c, double d, double e, double f, double g,
 OPAQUE __attribute__ ((ms_abi)) static double
 windows (double a, long b)
 {
-  return a + (double) dynamic ((int) b);
+  return a + (double)dynamic ((int)b);
 }
 int
 main (void)

@@ -57,7 +57,7 @@ main (void)
     _exit (3);
   CHECK (status (child) == 3);
   child = vfork ();
- if (!child)
+  if (!child)
     _exit (4);
   CHECK (status (child) == 4);
 }

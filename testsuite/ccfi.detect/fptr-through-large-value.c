@@ -1,5 +1,5 @@
 /* Nor must passing a table of them.  */
-/* { dg-violation "corrupt function pointer .* in table at" } */
+/* { dg-violation "corrupt function pointer .* in type table at" } */
 #include "ops.h"
 struct table
 {

@@ -1,5 +1,5 @@
 /* A leaf changes the frame pointer that it has saved.  */
-/* { dg-violation "corrupt return address .* or frame pointer" } */
+/* { dg-violation "corrupt return address or frame pointer" } */
 #include "case.h"
 static uintptr_t fake[4096];
 OPAQUE static int

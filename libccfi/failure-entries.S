@@ -1,0 +1,81 @@
+/* Where hardened code arrives when a check has failed.  In audit mode it goes
+   on afterwards, so every register is kept.
+   SPDX-License-Identifier: MIT  */
+
+#include "abi.h"
+#include "refusals.h"
+
+#include <cet.h>
+
+	.macro save_registers
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset %rbp, 0
+	mov %rsp, %rbp
+	.cfi_def_cfa_register %rbp
+	.irp name, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+	push %\name
+	.endr
+	sub $512, %rsp
+	and $-16, %rsp
+	fxsave64 (%rsp)
+	.endm
+
+#define SAVED_R11 -8(%rbp)
+
+	.macro restore_registers
+	fxrstor64 (%rsp)
+	lea -9 * 8(%rbp), %rsp
+	.irp name, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+	pop %\name
+	.endr
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	.cfi_restore %rbp
+	.endm
+
+	.text
+	.globl CCFI_RETURN_FAILED, ccfi_return_failed
+	.hidden ccfi_return_failed
+	.type CCFI_RETURN_FAILED, @function
+CCFI_RETURN_FAILED:
+ccfi_return_failed:
+	.cfi_startproc
+	endbr64
+	save_registers
+	mov 8(%rbp), %rdi
+	lea 16(%rbp), %rsi
+	call ccfi_report_return
+	restore_registers
+	ret
+	.cfi_endproc
+	.size CCFI_RETURN_FAILED, . - CCFI_RETURN_FAILED
+
+/* The stubs that stand in for bad function pointers.  Their addresses are
+   even, so that none looks like a pointer to a virtual method.  */
+
+	.balign CCFI_REFUSAL_SIZE
+	.globl ccfi_refusal_stubs
+	.hidden ccfi_refusal_stubs
+	.type ccfi_refusal_stubs, @function
+ccfi_refusal_stubs:
+	.cfi_startproc
+	.set .Lindex, 0
+	.rept CCFI_REFUSAL_COUNT
+	endbr64
+	mov $.Lindex, %r11d
+	jmp .Lrefused
+	.balign CCFI_REFUSAL_SIZE, 0xcc
+	.set .Lindex, .Lindex + 1
+	.endr
+.Lrefused:
+	save_registers
+	mov %r11, %rdi
+	call ccfi_refusal_called
+	mov %rax, SAVED_R11
+	restore_registers
+	notrack jmp *%r11
+	.cfi_endproc
+	.size ccfi_refusal_stubs, . - ccfi_refusal_stubs
+
+	.section .note.GNU-stack, "", @progbits

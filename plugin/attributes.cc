@@ -1,0 +1,112 @@
+/* The attributes no_ccfi, ccfi_loose and ccfi_protected.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/attributes.h"
+
+#include "plugin.h"
+
+namespace ccfi
+{
+namespace
+{
+
+tree
+refuse (tree name, const char *fits, bool *no_add_attrs)
+{
+  error ("%qE applies only to %s", name, fits);
+  *no_add_attrs = true;
+  return NULL_TREE;
+}
+
+tree
+handle_no_ccfi (tree *node, tree name, tree, int, bool *no_add_attrs)
+{
+  return TREE_CODE (*node) == FUNCTION_DECL
+	     ? NULL_TREE
+	     : refuse (name, "functions", no_add_attrs);
+}
+
+tree
+handle_loose (tree *node, tree name, tree, int, bool *no_add_attrs)
+{
+  if (TREE_CODE (*node) == FUNCTION_DECL)
+    return refuse (name, "types, fields and variables", no_add_attrs);
+  /* A typedef's name may be gone by the time that we look.  */
+  if (TREE_CODE (*node) == TYPE_DECL
+      && !RECORD_OR_UNION_TYPE_P (TREE_TYPE (*node)))
+    {
+      tree type = TREE_TYPE (*node);
+      TREE_TYPE (*node) = build_type_attribute_variant (
+	  type, tree_cons (name, NULL_TREE, TYPE_ATTRIBUTES (type)));
+    }
+  return NULL_TREE;
+}
+
+tree
+handle_protected (tree *node, tree name, tree, int, bool *no_add_attrs)
+{
+  const char fits[]
+      = "variables and fields that are scalars of up to 8 bytes, or arrays of "
+	"those, "
+	"and neither bit-fields, atomic nor pointers to functions";
+  tree decl = *node;
+  if (!VAR_P (decl) && TREE_CODE (decl) != FIELD_DECL)
+    return refuse (name, fits, no_add_attrs);
+
+  /* Both front ends mark a bit-field by DECL_C_BIT_FIELD, which is this.  */
+  tree type = strip_array_types (TREE_TYPE (decl));
+  bool bit_field
+      = TREE_CODE (decl) == FIELD_DECL
+	&& (DECL_LANG_FLAG_4 (decl) || (lang_GNU_C () && DECL_INITIAL (decl)));
+  bool scalar = INTEGRAL_TYPE_P (type) || SCALAR_FLOAT_TYPE_P (type)
+		|| (POINTER_TYPE_P (type)
+		    && !FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type)));
+  if (!scalar || bit_field || TYPE_ATOMIC (type)
+      || int_size_in_bytes (type) > UNITS_PER_WORD)
+    return refuse (name, fits, no_add_attrs);
+
+  /* In a register it could be spilled with no tag.  */
+  if (VAR_P (decl))
+    TREE_ADDRESSABLE (decl) = 1;
+  return NULL_TREE;
+}
+
+const attribute_spec specifications[] = {
+  { "no_ccfi", 0, 0, true, false, false, false, handle_no_ccfi, nullptr },
+  { "ccfi_loose", 0, 0, false, false, false, false, handle_loose, nullptr },
+  { "ccfi_protected", 0, 0, true, false, false, false, handle_protected,
+    nullptr }
+};
+
+} // namespace
+
+void
+register_attributes (void *, void *)
+{
+  for (const attribute_spec &specification : specifications)
+    register_attribute (&specification);
+}
+
+bool
+no_ccfi_p (tree fndecl)
+{
+  return lookup_attribute ("no_ccfi", DECL_ATTRIBUTES (fndecl));
+}
+
+bool
+marked_loose_p (tree node)
+{
+  if (DECL_P (node))
+    return lookup_attribute ("ccfi_loose", DECL_ATTRIBUTES (node));
+  tree name = TYPE_NAME (node);
+  return lookup_attribute ("ccfi_loose", TYPE_ATTRIBUTES (node))
+	 || (name && DECL_P (name) && marked_loose_p (name));
+}
+
+bool
+protected_data_p (tree decl)
+{
+  return decl && lookup_attribute ("ccfi_protected", DECL_ATTRIBUTES (decl));
+}
+
+} // namespace ccfi

@@ -1,0 +1,40 @@
+/* The ignorelist, in the syntax of Clang's sanitizer lists.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_IGNORELIST_H
+#define CCFI_IGNORELIST_H
+
+#include "plugin/gcc.h"
+
+namespace ccfi
+{
+
+/* What the list says of something, as sets of ccfi_protection bits.  */
+struct exemptions
+{
+  unsigned unchecked = 0;
+  unsigned loose = 0;
+
+  unsigned
+  any () const
+  {
+    return unchecked | loose;
+  }
+};
+
+/* Add the file at PATH to the list.  Each bad line is an error.  */
+void read_ignorelist (const char *path);
+
+/* Whether any entry has PREFIX, so that names for it are worth making.  */
+bool ignorelist_has_p (const char *prefix);
+
+/* Add to FOUND what the entries with PREFIX say of NAME.  */
+void consult_ignorelist (const char *prefix, const std::string &name,
+			 exemptions &found);
+
+/* A callback that names the files in -MD output.  */
+void add_ignorelists_to_dependencies (void *, void *);
+
+} // namespace ccfi
+
+#endif

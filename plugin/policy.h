@@ -1,0 +1,33 @@
+/* What is checked in each function: the options, less what the ignorelist and
+   no_ccfi take away.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_POLICY_H
+#define CCFI_POLICY_H
+
+#include "plugin/options.h"
+
+namespace ccfi
+{
+
+/* Decide for FNDECL, and store the verdict in it, so that it reaches link
+   time and the function's clones.  */
+void settle_policy (tree fndecl);
+
+/* Return the ccfi_protection bits that FNDECL checks.  */
+unsigned protections_of (tree fndecl);
+
+/* Return those of them for which it makes only the loose check.  */
+unsigned loosened_in (tree fndecl);
+
+/* Whether FNDECL signs the pointers that it stores.  Code that is left
+   unchecked still does, since other code checks them.  */
+bool signs_pointers_p (tree fndecl);
+
+/* Keep functions with different policies from being inlined into each other.
+ */
+void guard_inlining ();
+
+} // namespace ccfi
+
+#endif

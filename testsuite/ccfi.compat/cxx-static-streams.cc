@@ -1,0 +1,3 @@
+// Casts and exceptions of a libstdc++ that is linked in.
+/* { dg-options "-static-pie" } */
+#include "cxx-stock-constructed.cc" // NOLINT(bugprone-suspicious-include)
