@@ -170,7 +170,17 @@ layout_of_object (tree reference)
 	  return whole;
 	}
     }
-  return layout_of (type, context_of (reference));
+  layout result = layout_of (type, context_of (reference));
+
+  /* One member of a union may be used to copy another.  */
+  for (tree part = reference; handled_component_p (part) && result.size > 0;
+       part = TREE_OPERAND (part, 0))
+    {
+      tree whole = TREE_TYPE (TREE_OPERAND (part, 0));
+      if (TREE_CODE (whole) == UNION_TYPE && union_needs_tags_p (whole))
+	add_storage_bytes (result, 0, result.size);
+    }
+  return result;
 }
 
 bool

@@ -11,6 +11,7 @@
 #include "refusals.h"
 #include "signals.h"
 
+#include <dlfcn.h>
 #include <string.h>
 
 struct search
@@ -86,12 +87,19 @@ lookup_function_p (const char *name, void *data)
   return strcmp (name, "dlsym") == 0 || strcmp (name, "dlvsym") == 0;
 }
 
-/* Stock code does not tell us what dlsym gave it, and may pass that on.  */
+/* A static program need not contain it for our sake.  */
+#pragma weak dlsym
+
+/* Stock code does not tell us what dlsym gave it, and nor does a call through
+   a pointer.  */
 static bool
 looks_up_unseen_p (const struct ccfi_module *module, void *data)
 {
-  return module->role == CCFI_MODULE_STOCK
-	 && ccfi_import_any (module, lookup_function_p, data);
+  if (module->role == CCFI_MODULE_STOCK)
+    return ccfi_import_any (module, lookup_function_p, data);
+  struct search search = { .target = (uintptr_t)dlsym };
+  return search.target
+	 && ccfi_record_any (module, record_takes_address_p, &search);
 }
 
 static bool

@@ -10,6 +10,8 @@
 /* Only the C family has these, and lto1 must be able to load us.  */
 extern cpp_reader *parse_in __attribute__ ((weak));
 extern cpp_options *cpp_get_options (cpp_reader *) __attribute__ ((weak));
+extern void cpp_force_token_locations (cpp_reader *, location_t)
+    __attribute__ ((weak));
 extern void cpp_define_unused (cpp_reader *, const char *)
     __attribute__ ((weak));
 
@@ -52,11 +54,20 @@ check_environment ()
 }
 
 void
-define_feature_macro (void *, void *)
+define_feature_macro (void *file, void *)
 {
-  /* Preprocessed input has had the macro, and takes no more directives.  */
-  if (&parse_in && !cpp_get_options (parse_in)->preprocessed
-      && !target_obstacle ())
+  /* Any earlier, the debug output that -g3 needs has not begun.  Preprocessed
+     input has had the macro, and takes no directive in the middle of its own.
+   */
+  static bool defined;
+  if (defined
+      || strcmp (static_cast<const char *> (file), special_fname_builtin ())
+	     != 0
+      || cpp_get_options (parse_in)->preprocessed)
+    return;
+  defined = true;
+  cpp_force_token_locations (parse_in, BUILTINS_LOCATION);
+  if (!target_obstacle ())
     cpp_define_unused (parse_in, "__CCFI__=1");
 }
 

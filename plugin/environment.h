@@ -11,8 +11,9 @@ namespace ccfi
    protections for a language whose pointers we do not know.  */
 void check_environment ();
 
-/* A callback that defines __CCFI__.  */
-void define_feature_macro (void *, void *);
+/* A callback for each FILE that the preprocessor enters.  It defines __CCFI__
+   among the built-in macros.  */
+void define_feature_macro (void *file, void *);
 
 } // namespace ccfi
 

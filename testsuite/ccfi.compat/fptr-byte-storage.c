@@ -13,7 +13,10 @@ struct bytes
 union either
 {
   struct entry entry;
-  double numbers[2];
+  struct
+  {
+    long words[2];
+  } raw;
 };
 OPAQUE static struct message
 relay (struct message m)
@@ -43,5 +46,8 @@ main (void)
   memcpy (&out, again.all + 1, sizeof out);
   CHECK_ENTRY (*HIDE (&out));
   union either e = pick ((union either){ ENTRY (3) });
+  CHECK_ENTRY (*HIDE (&e.entry));
+  union either original = { ENTRY (4) };
+  e.raw = HIDE (&original)->raw;
   CHECK_ENTRY (*HIDE (&e.entry));
 }
