@@ -13,6 +13,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/marking.h"
+#include "plugin/lto.h"
 #include "plugin/notes.h"
 #include "plugin/passes.h"
 
@@ -190,6 +191,14 @@ class lower_pass final : public pointer_pass
 public:
   lower_pass () : pointer_pass (lower_pass_data)
   {
+  }
+
+  /* At link time a stock function may be the only one to take the address of
+     a hardened one that has become local.  It checks nothing.  */
+  bool
+  gate (function *) override
+  {
+    return unit_protections () & PROTECT_POINTERS;
   }
 
   unsigned

@@ -10,6 +10,7 @@
    and names its cold part.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "plugin/lto.h"
 #include "plugin/notes.h"
 #include "plugin/passes.h"
 
@@ -69,22 +70,25 @@ public:
   }
 
   bool
-  gate (function *fn) override
+  gate (function *) override
   {
-    return !seen_error () && signs_pointers_p (fn->decl);
+    return !seen_error () && (unit_protections () & PROTECT_POINTERS);
   }
 
   unsigned
   execute (function *fn) override
   {
     record_writer writer (fn->decl);
+    writer.addresses_taken (addressed_by_current_function);
+    addressed_by_current_function.clear ();
+    if (!signs_pointers_p (fn->decl))
+      return 0;
+
     writer.function_entry (entry_kind (fn->decl));
     if (crtl->has_bb_partition)
       writer.cold_entry (first_function_block_is_cold
 			     ? crtl->subsections.hot_section_label
 			     : crtl->subsections.cold_section_label);
-    writer.addresses_taken (addressed_by_current_function);
-    addressed_by_current_function.clear ();
     return 0;
   }
 };
