@@ -135,6 +135,10 @@ list_reader::read_entry (const std::string &line)
   std::string category = categorised ? trimmed (glob.substr (equals + 1)) : "";
   glob = trimmed (categorised ? glob.substr (0, equals) : glob);
 
+  for (const char *keyword : { "struct ", "class ", "union " })
+    if (startswith (glob.c_str (), keyword))
+      glob = trimmed (glob.substr (strlen (keyword)));
+
   if (categorised && category != "loose")
     reject (line, "has a category other than =loose");
   else if (glob.empty ())

@@ -2,6 +2,7 @@
    to its start, and its scratch registers wiped.  Two signals at once check
    the same for a frame whose own handler has not started yet.  */
 #include "case.h"
+#include <execinfo.h>
 #include <signal.h>
 #include <time.h>
 void __ccfi_sysv_sign_return (void);
@@ -24,6 +25,9 @@ inspect (int sig, siginfo_t *info, void *context)
   static const char zeros[32];
   CHECK (offset % 256 == 0 && frame->gregs[REG_R11] == 0);
   CHECK (!memcmp (&frame->fpregs->_xmm[13], zeros, sizeof zeros));
+  /* With no unwind entry, the unwinder would read the vault's code.  */
+  void *frames[8];
+  CHECK (backtrace (frames, 8) > 4 + nested);
   nested ? nested_hits++ : hits++;
 }
 
@@ -36,6 +40,8 @@ depth (int n)
 int
 main (void)
 {
+  void *frame;
+  backtrace (&frame, 1); /* This loads the unwinder.  */
   struct sigaction action
       = { .sa_sigaction = inspect, .sa_flags = SA_SIGINFO };
   sigaction (SIGALRM, &action, 0);
