@@ -76,7 +76,8 @@ describe (struct ccfi_line *line, const struct ccfi_violation *violation)
       add_place (line, &module, violation->value);
       ccfi_add (line, ")");
     }
-  if (ccfi_read_only_p ((uintptr_t)violation->name) && *violation->name)
+  if (violation->name && ccfi_read_only_p ((uintptr_t)violation->name)
+      && *violation->name)
     {
       ccfi_add (line,
 		violation->domain == CCFI_DOMAIN_VTABLE ? " for " : " in ");

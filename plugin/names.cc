@@ -75,7 +75,9 @@ function_name (tree fndecl)
 std::string
 holder_name (tree decl)
 {
-  std::string name = decl ? decl_name (decl) : "";
+  if (!decl)
+    return "";
+  std::string name = decl_name (decl);
   if (name.empty () || TREE_CODE (decl) != FIELD_DECL)
     return name;
   return type_name (DECL_CONTEXT (decl)) + "." + name;
