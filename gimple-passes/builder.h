@@ -11,6 +11,18 @@
 namespace ccfi
 {
 
+/* Call VISIT with each statement of FN, apart from PHIs.  */
+template <typename Visitor>
+void
+for_each_statement (function *fn, Visitor visit)
+{
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fn)
+    for (gimple_stmt_iterator at = gsi_start_bb (bb); !gsi_end_p (at);
+	 gsi_next (&at))
+      visit (gsi_stmt (at));
+}
+
 /* Collects statements, for one of the insert methods to place.  */
 class builder
 {

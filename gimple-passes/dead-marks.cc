@@ -165,12 +165,10 @@ std::vector<gimple *>
 marks_of (function *fn)
 {
   std::vector<gimple *> marks;
-  basic_block bb;
-  FOR_EACH_BB_FN (bb, fn)
-    for (gimple_stmt_iterator at = gsi_start_bb (bb); !gsi_end_p (at);
-	 gsi_next (&at))
-      if (routine_called_by (gsi_stmt (at)) != routine::none)
-	marks.push_back (gsi_stmt (at));
+  for_each_statement (fn, [&marks] (gimple *stmt) {
+    if (routine_called_by (stmt) != routine::none)
+      marks.push_back (stmt);
+  });
   return marks;
 }
 

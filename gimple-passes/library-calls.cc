@@ -1,10 +1,13 @@
 /* "ccfi-copies" hooks the library routines that move, free or hand out
    pointers.
 
-     before:  memcpy (to, from, n);     after:  __ccfi_copy (to, from, n);
-						memcpy (to, from, n);
-	      q = realloc (p, n);               q = __ccfi_resize (p, n,
-   realloc); hook (p, n);                      __ccfi_redirect (hook) (p, n);
+     before:  memcpy (to, from, n);
+	      q = realloc (p, n);
+	      hook (p, n);
+
+     after:   __ccfi_copy (to, from, n); memcpy (to, from, n);
+	      q = __ccfi_resize (p, n, realloc);
+	      __ccfi_redirect (hook) (p, n);
 
    The hooks are at the call, since interposing the symbols fails under dlopen
    and RTLD_DEEPBIND.  The pass runs before "lower", which even at -O0 turns a

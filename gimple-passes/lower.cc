@@ -1,8 +1,13 @@
 /* "ccfi-lower" settles what depends on the final order of statements.
 
-     before:  f = __ccfi_load_function (...);   after:  f =
-   __ccfi_load_function (...); log ();                                   log
-   (); f ();                                     g = __ccfi_callable (f); g ();
+     before:  f = __ccfi_load_function (...);
+	      log ();
+	      f ();
+
+     after:   f = __ccfi_load_function (...);
+	      log ();
+	      g = __ccfi_callable (f);
+	      g ();
 
    A pointer that has lived across a call, or came as an argument, may have
    been on the stack; it gets the loose check where it is called or stored.
@@ -152,6 +157,10 @@ lower_call (gcall *stmt)
     case routine::store:
     case routine::store_method:
       lower_store (stmt);
+      break;
+    case routine::callable:
+      /* Its report has no slot to name, so it must name this function.  */
+      gimple_call_set_tail (stmt, false);
       break;
     case routine::redirect:
       if (checks_p (CCFI_PROTECT_FPTR)

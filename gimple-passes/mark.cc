@@ -1,11 +1,13 @@
 /* "ccfi-mark" puts a call to the runtime beside each load and store of a
    function, method or vtable pointer.
 
-     before:  o->run = f;        after:  __ccfi_store (&o->run, f, access);
-					 o->run = f;
-	      g = o->run;                raw = o->run;
-					 g = __ccfi_load_function (&o->run,
-   raw, access, name);
+     before:  o->run = f;
+	      g = o->run;
+
+     after:   __ccfi_store (&o->run, f, access);
+	      o->run = f;
+	      raw = o->run;
+	      g = __ccfi_load_function (&o->run, raw, access, name);
 
    The loads and stores stay, and each mark is declared to touch only its
    slot, so the optimisers still forward a stored value to a load;
@@ -30,13 +32,11 @@ std::vector<gimple *>
 statements_of (function *fn)
 {
   std::vector<gimple *> statements;
-  basic_block bb;
-  FOR_EACH_BB_FN (bb, fn)
-    for (gimple_stmt_iterator at = gsi_start_bb (bb); !gsi_end_p (at);
-	 gsi_next (&at))
-      if (!is_gimple_debug (gsi_stmt (at)) && !gimple_clobber_p (gsi_stmt (at))
-	  && routine_called_by (gsi_stmt (at)) == routine::none)
-	statements.push_back (gsi_stmt (at));
+  for_each_statement (fn, [&statements] (gimple *stmt) {
+    if (!is_gimple_debug (stmt) && !gimple_clobber_p (stmt)
+	&& routine_called_by (stmt) == routine::none)
+      statements.push_back (stmt);
+  });
   return statements;
 }
 
