@@ -272,6 +272,14 @@ element_at (tree address)
 	     : void_type_node;
 }
 
+bool
+string_literal_p (tree address)
+{
+  return TREE_CODE (address) == ADDR_EXPR
+	 && TREE_CODE (get_base_address (TREE_OPERAND (address, 0)))
+		== STRING_CST;
+}
+
 tree
 origin_of (tree value)
 {

@@ -114,6 +114,8 @@ struct split_address
 /* Return the type of what ADDRESS points at, or of its elements.  */
 tree element_at (tree address);
 
+bool string_literal_p (tree address);
+
 /* Return VALUE with copies and casts between pointers looked through.  */
 tree origin_of (tree value);
 

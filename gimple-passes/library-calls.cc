@@ -119,16 +119,15 @@ hook_copy_between (const call_site &site, tree to, tree from)
 {
   tree size = site.argument (2);
   builder code (site.stmt);
-  bool literal
-      = TREE_CODE (from) == ADDR_EXPR
-	&& TREE_CODE (get_base_address (TREE_OPERAND (from, 0))) == STRING_CST;
+
   bool too_short
       = tree_fits_uhwi_p (size) && tree_to_uhwi (size) < UNITS_PER_WORD;
   if (cast_by_copy_p (to, from, size))
     code.loosen (to, layout_of (element_at (to)));
   bool data = declares_data_p (element_at (to))
 	      || declares_data_p (element_at (from));
-  if (!literal && (!too_short || data) && followed_p (to) && followed_p (from)
+  if (!string_literal_p (from) && (!too_short || data) && followed_p (to)
+      && followed_p (from)
       && !(plain_number_p (element_at (to))
 	   && plain_number_p (element_at (from))))
     code.call (routine::copy, { to, from, size });

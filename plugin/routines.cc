@@ -90,7 +90,9 @@ tree
 declare (routine which)
 {
   const auto &description = descriptions[static_cast<size_t> (which)];
-  tree type = description.build_type ();
+  /* Also under -mabi=ms.  */
+  tree type
+      = with_attribute (description.build_type (), "sysv_abi", NULL_TREE);
   if (*description.spec)
     type = with_attribute (
 	type, "fn spec",
