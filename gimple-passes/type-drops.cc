@@ -154,13 +154,16 @@ out_parameter_p (tree callee, tree type)
 	 && !DECL_STRUCT_FUNCTION (callee) && installed_p (callee);
 }
 
-/* Whether STMT has the shape of look_up ("name", (void **) &slot).  Where the
-   parameter is a void *, the cast has left no trace.  */
+/* Whether STMT has the shape of look_up ("name", (void **) &slot), with
+   ARGUMENT for the slot.  Where its TYPE is void *, the cast has left no
+   trace.  */
 bool
-lookup_by_name_p (gcall *stmt)
+lookup_by_name_p (gcall *stmt, tree argument, tree type)
 {
   tree callee = gimple_call_fndecl (stmt);
-  if (callee && fndecl_built_in_p (callee))
+  if ((callee && fndecl_built_in_p (callee)) || !POINTER_TYPE_P (type)
+      || TREE_TYPE (type) != void_type_node
+      || !function_pointer_type_p (pointee_of (argument)))
     return false;
   for (unsigned i = 0; i < gimple_call_num_args (stmt); i++)
     if (string_literal_p (gimple_call_arg (stmt, i)))
@@ -181,14 +184,10 @@ mark_arguments (gcall *stmt)
       tree type = TREE_VALUE (parameters);
       if (!POINTER_TYPE_P (TREE_TYPE (argument)))
 	continue;
-      if (atomic)
+      if (atomic || lookup_by_name_p (stmt, argument, type))
 	loosen_before (stmt, argument, layout_of (pointee_of (argument)));
       else if (out_parameter_p (gimple_call_fndecl (stmt), type))
 	loosen_before (stmt, argument, layout_of (TREE_TYPE (type)));
-      else if (POINTER_TYPE_P (type) && TREE_TYPE (type) == void_type_node
-	       && function_pointer_type_p (pointee_of (argument))
-	       && lookup_by_name_p (stmt))
-	loosen_before (stmt, argument, layout_of (pointee_of (argument)));
       else
 	mark_conversion (stmt, argument, type);
     }
