@@ -302,8 +302,10 @@ library_name (tree fndecl)
 {
   if (!fndecl || !TREE_PUBLIC (fndecl) || !DECL_NAME (fndecl))
     return "";
-  return targetm.strip_name_encoding (
+  const char *name = targetm.strip_name_encoding (
       IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (fndecl)));
+  /* glibc calls its own functions by hidden aliases.  */
+  return name + (startswith (name, "__GI_") ? strlen ("__GI_") : 0);
 }
 
 } // namespace ccfi

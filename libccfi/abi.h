@@ -18,12 +18,35 @@
 /* Each module's first constructor jumps here with its own three arguments
    and, as a fourth, an address inside the module.  */
 #define CCFI_SYSV_MODULE_START __ccfi_sysv_module_start
+#define CCFI_PINNED_MODULE_START __ccfi_pinned_module_start
+
+/* Under abi=pinned: encrypt xmm4, as the text of an extended asm.  */
+#define CCFI_PINNED_ROUNDS                                 \
+  "pxor\t%%xmm5, %%xmm4\n\taesenc\t%%xmm6, %%xmm4\n\t"     \
+  "aesenc\t%%xmm7, %%xmm4\n\taesenc\t%%xmm8, %%xmm4\n\t"   \
+  "aesenc\t%%xmm9, %%xmm4\n\taesenc\t%%xmm10, %%xmm4\n\t"  \
+  "aesenc\t%%xmm11, %%xmm4\n\taesenc\t%%xmm12, %%xmm4\n\t" \
+  "aesenc\t%%xmm13, %%xmm4\n\taesenc\t%%xmm14, %%xmm4\n\t" \
+  "aesenclast\t%%xmm15, %%xmm4"
+
+/* Around a call that may use the key registers.
+
+   start: a constructor, which makes the page that keeps the key meanwhile.
+   enter: clears the key; keeps all else.
+   leave: restores it; keeps all but r11 and the flags.  */
+#define CCFI_GUARD_START __ccfi_guard_start
+#define CCFI_GUARD_ENTER __ccfi_guard_enter
+#define CCFI_GUARD_LEAVE __ccfi_guard_leave
 
 /* Hardened objects describe themselves in allocated ELF notes.  */
 #define CCFI_NOTE_OWNER "CCFI"
 #define CCFI_NOTE_UNIT 0x43460001     /* One struct ccfi_unit.  */
 #define CCFI_NOTE_RECORDS 0x43460002  /* A series of records.  */
 #define CCFI_NOTE_BOUNDARY 0x43460003 /* See boundary.S.  */
+
+/* The first word of a unit note.  */
+#define CCFI_UNIT_SYSV 1
+#define CCFI_UNIT_PINNED 2
 
 #ifndef __ASSEMBLER__
 
@@ -102,8 +125,8 @@ struct __attribute__ ((packed)) ccfi_run
 
 enum ccfi_abi_kind
 {
-  CCFI_ABI_SYSV = 1,
-  CCFI_ABI_PINNED
+  CCFI_ABI_SYSV = CCFI_UNIT_SYSV,
+  CCFI_ABI_PINNED = CCFI_UNIT_PINNED
 };
 
 enum ccfi_protection
@@ -235,6 +258,8 @@ typedef struct
      (void *result, void *old_start, size_t old_size, size_t new_size))       \
   /* dlsym has answered SYMBOL, which is callable from now on.  */            \
   X (allow, WRITES, ".cX ", void, (ccfi_code symbol))                         \
+  /* Return one of 16 multiples of 16, at random.  */                         \
+  X (stack_padding, WRITES, "", size_t, (void))                               \
   /* Return a stand-in if FUNCTION is a libc routine that moves pointers or   \
      installs signal handlers, else FUNCTION.  The second form also makes     \
      the loose check.  Not CONST, so that they stay next to their call.  */   \

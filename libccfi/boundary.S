@@ -20,4 +20,12 @@
 2:	.balign 4
 	.long .Lboundary - .
 
+#ifdef __CCFI_PINNED__
+	/* So that ld.so accepts a library of nothing but assembly or data.  */
+	.long 2f - 1f, 8, CCFI_NOTE_UNIT
+1:	.asciz CCFI_NOTE_OWNER
+2:	.balign 4
+	.long CCFI_UNIT_PINNED, 0
+#endif
+
 	.section .note.GNU-stack, "", @progbits

@@ -109,14 +109,32 @@ exported_p (const struct ccfi_module *module, uintptr_t target)
   return ccfi_symbol_at (module, target, &start) && start == target;
 }
 
+static bool
+runtime_code_p (const struct ccfi_module *module, uintptr_t target)
+{
+#if CCFI_PINNED
+  extern const char ccfi_code_start[] CCFI_INTERNAL;
+  extern const char ccfi_code_end[] CCFI_INTERNAL;
+  (void)module;
+  return target >= (uintptr_t)ccfi_code_start
+	 && target < (uintptr_t)ccfi_code_end;
+#else
+  (void)target;
+  return module->role == CCFI_MODULE_RUNTIME;
+#endif
+}
+
 /* Whether TARGET, in MODULE's code, may be called through a pointer.  */
 static bool
 valid_target_p (const struct ccfi_module *module, uintptr_t target)
 {
   if (ccfi_signal_entry_p (target))
     return true;
-  if (module->role == CCFI_MODULE_RUNTIME)
+  if (runtime_code_p (module, target))
     return false;
+  /* ld.so looks up the vDSO's functions for libc, with no relocation.  */
+  if (CCFI_PINNED && strcmp (module->path, "linux-vdso.so.1") == 0)
+    return exported_p (module, target);
 
   enum ccfi_position position = ccfi_position_of (module, target);
   if (module->role == CCFI_MODULE_STOCK)
@@ -193,7 +211,8 @@ void
 __ccfi_allow (ccfi_code symbol)
 {
   uintptr_t value = (uintptr_t)symbol;
-  if (ccfi_checking_p () && !ccfi_harmless_p (value))
+  /* The pinned key is older than our start-up.  */
+  if (ccfi_checking_p () ? !ccfi_harmless_p (value) : CCFI_PINNED)
     ccfi_learn (ccfi_fact (CCFI_CLAIM_CALLABLE, value, 0));
 }
 

@@ -19,6 +19,8 @@ extern "C"
   __ccfi_checkptr (const void *);
   __attribute__ ((__visibility__ ("default"))) void *
   __ccfi_memmove (void *, const void *, size_t);
+  __attribute__ ((__visibility__ ("default"))) void
+  __ccfi_sign_context (void *);
 #ifdef __cplusplus
 }
 #endif
@@ -52,6 +54,19 @@ ccfi_checkptr (const void *slot)
 #define no_ccfi __unused__
 #define ccfi_loose __unused__
 #define ccfi_protected __unused__
+#define ccfi_guarded __unused__
 
 #endif
+
+/* Sign a ucontext_t again, after an edit of its rip, rsp or rbp.  */
+#ifdef __CCFI_PINNED__
+#define ccfi_sign_context __ccfi_sign_context
+#else
+static __inline__ void
+ccfi_sign_context (void *context)
+{
+  (void)context;
+}
+#endif
+
 #endif

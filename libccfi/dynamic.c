@@ -50,8 +50,7 @@ bool
 ccfi_needs_p (const struct ccfi_module *user,
 	      const struct ccfi_module *library)
 {
-  const char *name = strrchr (library->path, '/');
-  name = name ? name + 1 : library->path;
+  const char *name = ccfi_file_name (library->path);
   const char *soname = name;
   if (value_of (library, DT_SONAME))
     soname = (const char *)table_of (library, DT_STRTAB)

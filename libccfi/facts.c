@@ -13,11 +13,8 @@ enum
 {
   BUCKET_WORDS = 4,
   FIRST_BUCKET_BITS = 9,
-  GROWTH_BITS = 3,
-  LEVELS = 8
+  GROWTH_BITS = 3
 };
-
-static void *levels[LEVELS];
 
 static int
 bucket_bits (int level)
@@ -42,9 +39,10 @@ bool
 ccfi_known_p (struct ccfi_block fact)
 {
   uint64_t hash = ccfi_mix (fact.low, fact.high);
-  for (int level = 0; level < LEVELS; level++)
+  for (int level = 0; level < CCFI_FACT_LEVELS; level++)
     {
-      uint64_t *table = __atomic_load_n (&levels[level], __ATOMIC_ACQUIRE);
+      uint64_t *table
+	  = __atomic_load_n (&ccfi_tables ()->facts[level], __ATOMIC_ACQUIRE);
       if (!table)
 	return false;
       const uint64_t *bucket = bucket_of (table, level, hash);
@@ -66,11 +64,11 @@ ccfi_learn (struct ccfi_block fact)
 {
   uint64_t hash = ccfi_mix (fact.low, fact.high);
   uint64_t word = ccfi_sign (fact, fingerprint (hash));
-  for (int level = 0; level < LEVELS; level++)
+  for (int level = 0; level < CCFI_FACT_LEVELS; level++)
     {
       size_t size = BUCKET_WORDS * sizeof word << bucket_bits (level);
-      uint64_t *bucket
-	  = bucket_of (ccfi_populate (&levels[level], size), level, hash);
+      uint64_t *bucket = bucket_of (
+	  ccfi_populate (&ccfi_tables ()->facts[level], size), level, hash);
       for (int i = 0; i < BUCKET_WORDS; i++)
 	{
 	  uint64_t found = 0;

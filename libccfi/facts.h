@@ -6,22 +6,8 @@
 #ifndef CCFI_FACTS_H
 #define CCFI_FACTS_H
 
-#include "vault.h"
-
-/* What the runtime says about a subject address and an object.  */
-enum ccfi_claim
-{
-  CCFI_CLAIM_CALLABLE,
-  CCFI_CLAIM_VTABLE,	     /* Fit for the class that the object names.  */
-  CCFI_CLAIM_OWNED_BY_BASE,  /* A function or vtable of the base system.  */
-  CCFI_CLAIM_STOCK_REACHES,  /* From the subject site, slots of a class.  */
-  CCFI_CLAIM_STOCK_ABSENT,   /* Likewise, until another module loads.  */
-  CCFI_CLAIM_THREAD_INITIAL, /* The initial value of a thread-local slot.  */
-  CCFI_CLAIM_SIGNAL_HANDLER,
-  CCFI_CLAIM_SIGNAL_CONTEXT,
-  CCFI_CLAIM_SIGNAL_RIGHTS,
-  CCFI_CLAIM_REPORTED /* In audit mode, of a site.  */
-};
+#include "claims.h"
+#include "mac.h"
 
 static inline struct ccfi_block
 ccfi_fact (enum ccfi_claim claim, uintptr_t subject, uint64_t object)

@@ -1,5 +1,5 @@
 /* Where hardened code arrives when a check has failed.  In audit mode it goes
-   on afterwards, so every register is kept.
+   on afterwards, so every register is kept but the pinned xmm4.
    SPDX-License-Identifier: MIT  */
 
 #include "abi.h"
@@ -18,13 +18,25 @@
 	.endr
 	sub $512, %rsp
 	and $-16, %rsp
+#ifdef __CCFI_PINNED__
+	.irp n, 0, 1, 2, 3
+	movaps %xmm\n, 16 * \n(%rsp)
+	.endr
+#else
 	fxsave64 (%rsp)
+#endif
 	.endm
 
 #define SAVED_R11 -8(%rbp)
 
 	.macro restore_registers
+#ifdef __CCFI_PINNED__
+	.irp n, 0, 1, 2, 3
+	movaps 16 * \n(%rsp), %xmm\n
+	.endr
+#else
 	fxrstor64 (%rsp)
+#endif
 	lea -9 * 8(%rbp), %rsp
 	.irp name, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
 	pop %\name
@@ -50,6 +62,24 @@ ccfi_return_failed:
 	ret
 	.cfi_endproc
 	.size CCFI_RETURN_FAILED, . - CCFI_RETURN_FAILED
+
+#ifdef __CCFI_PINNED__
+	/* xmm3 has the bad rip of a jmp_buf or ucontext_t, and its address.  */
+	.globl ccfi_resume_failed
+	.hidden ccfi_resume_failed
+	.type ccfi_resume_failed, @function
+ccfi_resume_failed:
+	.cfi_startproc
+	save_registers
+	mov 8(%rbp), %rdi
+	movq %xmm3, %rsi
+	pextrq $1, %xmm3, %rdx
+	call ccfi_report_resume
+	restore_registers
+	ret
+	.cfi_endproc
+	.size ccfi_resume_failed, . - ccfi_resume_failed
+#endif
 
 /* The stubs that stand in for bad function pointers.  Their addresses are
    even, so that none looks like a pointer to a virtual method.  */

@@ -25,8 +25,11 @@ ccfi_map (size_t size)
   long start = ccfi_syscall6 (SYS_mmap, 0, (long)size, PROT_READ | PROT_WRITE,
 			      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start < 0)
-    ccfi_fatal ("out of memory for pointer tags; raise the process's limit, "
-		"or set CCFI_OPTIONS=mode=off");
+    ccfi_fatal (
+	CCFI_PINNED
+	    ? "out of memory for pointer tags; raise the process's limit"
+	    : "out of memory for pointer tags; raise the process's limit, "
+	      "or set CCFI_OPTIONS=mode=off");
   return (void *)start;
 }
 

@@ -39,8 +39,8 @@ ccfi_module_rights (const struct ccfi_module *module, uintptr_t address)
   return rights & ~revoked;
 }
 
-static const char *
-file_name (const char *path)
+const char *
+ccfi_file_name (const char *path)
 {
   const char *slash = strrchr (path, '/');
   return slash ? slash + 1 : path;
@@ -54,7 +54,7 @@ base_system_path_p (const char *path)
 	  "libmvec.so.",     "libpthread.so.", "libdl.so.",	"librt.so.",
 	  "libutil.so.",     "libanl.so.",     "libresolv.so.", "libnss_",
 	  "libgcc_s.so.",    "libstdc++.so.",  "libatomic.so." };
-  const char *name = file_name (path);
+  const char *name = ccfi_file_name (path);
   for (size_t i = 0; i < ARRAY_LENGTH (prefixes); i++)
     if (strncmp (name, prefixes[i], strlen (prefixes[i])) == 0)
       return true;
@@ -86,12 +86,16 @@ describe (uintptr_t bias, const char *path, const Elf64_Phdr *headers,
 	  module.end = start + headers[i].p_memsz;
       }
 
-  if (ccfi_signs_pointers_p (&module))
+  /* The pinned base system is hardened, but that must not make all that it
+     exports a valid target.  */
+  bool base = base_system_path_p (module.path);
+  module.has_records = ccfi_signs_pointers_p (&module);
+  if (module.has_records && !(CCFI_PINNED && base))
     module.role = CCFI_MODULE_HARDENED;
+  else if (base)
+    module.role = CCFI_MODULE_BASE;
   else if (*module.path && spans_p (&module, (uintptr_t)&ccfi_state))
     module.role = CCFI_MODULE_RUNTIME;
-  else if (base_system_path_p (module.path))
-    module.role = CCFI_MODULE_BASE;
   return module;
 }
 
@@ -153,8 +157,8 @@ test_late_modules (const struct search *search)
   return false;
 }
 
-static int
-test_under_lock (struct dl_phdr_info *info, size_t size, void *search)
+int
+ccfi_test_under_lock (struct dl_phdr_info *info, size_t size, void *search)
 {
   (void)info;
   (void)size;
@@ -170,13 +174,14 @@ late_module_any (ccfi_module_test *test, void *data)
   static __thread volatile bool locking
       __attribute__ ((tls_model ("initial-exec")));
   struct search search = { test, data };
-  if (!ccfi_state.last_permanent->l_next)
+  /* A libc that a static program has loaded sees no list at all.  */
+  if (!ccfi_state.last_permanent || !ccfi_state.last_permanent->l_next)
     return false;
   if (__libc_single_threaded || locking)
     return test_late_modules (&search);
 
   locking = true;
-  bool found = dl_iterate_phdr (test_under_lock, &search) > 0;
+  bool found = dl_iterate_phdr (ccfi_test_under_lock, &search) > 0;
   locking = false;
   return found;
 }

@@ -26,6 +26,7 @@ struct ccfi_module
   size_t header_count;
   const char *path; /* Empty for the program.  */
   enum ccfi_module_role role;
+  bool has_records;
   bool sealed;
 };
 
@@ -39,6 +40,14 @@ typedef bool ccfi_module_test (const struct ccfi_module *module, void *data);
 
 /* Whether TEST holds for some module.  They are tried in search order.  */
 bool ccfi_module_any (ccfi_module_test *test, void *data);
+
+/* The callback that it hands to dl_iterate_phdr.  */
+struct dl_phdr_info;
+int ccfi_test_under_lock (struct dl_phdr_info *info, size_t size,
+			  void *search);
+
+/* Return the last part of PATH.  */
+const char *ccfi_file_name (const char *path);
 
 /* Return a number that changes with the set of loaded modules.  */
 uint64_t ccfi_module_generation (void);

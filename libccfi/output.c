@@ -135,9 +135,10 @@ ccfi_refuse_to_start (const char *reason)
   struct ccfi_line line;
   ccfi_begin (&line, "cannot protect this program: ");
   ccfi_add (&line, reason);
-  ccfi_add (
-      &line,
-      "; mode=off, in CCFI_OPTIONS or /etc/ccfi.conf, runs it unprotected");
+  if (!CCFI_PINNED)
+    ccfi_add (
+	&line,
+	"; mode=off, in CCFI_OPTIONS or /etc/ccfi.conf, runs it unprotected");
   ccfi_print (&line);
   for (;;)
     ccfi_syscall (SYS_exit_group, 127, 0, 0);

@@ -106,7 +106,7 @@ bool
 ccfi_record_any (const struct ccfi_module *module, ccfi_record_test *test,
 		 void *data)
 {
-  return module->role == CCFI_MODULE_HARDENED
+  return module->has_records
 	 && note_any (module, CCFI_NOTE_RECORDS, test_records,
 		      &(struct search){ test, data });
 }

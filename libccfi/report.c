@@ -135,3 +135,10 @@ ccfi_report_return (uintptr_t caller, uintptr_t slot)
   ccfi_report (&(struct ccfi_violation){
       CCFI_DOMAIN_RETURN, ccfi_read_word (slot), slot, NULL, caller });
 }
+
+void
+ccfi_report_resume (uintptr_t caller, uintptr_t rip, uintptr_t buffer)
+{
+  ccfi_report (&(struct ccfi_violation){ CCFI_DOMAIN_RETURN, rip, buffer,
+					 "a jmp_buf or ucontext_t", caller });
+}

@@ -24,6 +24,9 @@ void ccfi_report (const struct ccfi_violation *violation);
 /* Likewise for the return address in SLOT.  */
 void ccfi_report_return (uintptr_t caller, uintptr_t slot);
 
+/* Likewise for the RIP, rsp or rbp in a jmp_buf or ucontext_t at BUFFER.  */
+void ccfi_report_resume (uintptr_t caller, uintptr_t rip, uintptr_t buffer);
+
 /* Whether audit mode has reported VIOLATION's site already.  */
 bool ccfi_reported_p (const struct ccfi_violation *violation);
 

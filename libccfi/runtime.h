@@ -9,6 +9,13 @@
 
 #include <stdbool.h>
 
+/* Whether this is the runtime of abi=pinned, which is a part of libc.  */
+#ifdef __CCFI_PINNED__
+#define CCFI_PINNED 1
+#else
+#define CCFI_PINNED 0
+#endif
+
 #define CCFI_EXPORT __attribute__ ((visibility ("default")))
 #define CCFI_INTERNAL __attribute__ ((visibility ("hidden")))
 #define likely(condition) __builtin_expect (!!(condition), 1)
@@ -33,8 +40,8 @@ enum
 
 enum ccfi_mode
 {
-  /* No key yet.  Only ifunc resolvers and the .preinit_array of a static
-     program run this early; their pointers pass unchecked.  */
+  /* No constructor has run.  Only ifunc resolvers, a .preinit_array and
+     libc's start-up run this early; their pointers pass unchecked.  */
   CCFI_STARTING,
   CCFI_ENFORCE,
   CCFI_AUDIT,
@@ -51,6 +58,8 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   /* Rounds 1 to 10; not secret.  The vault relies on their being first.  */
   uint8_t round_keys[CCFI_AES_ROUNDS][16];
   enum ccfi_mode mode;
+  bool require_xom;
+  bool has_rdrand;
   /* Whether malloc_usable_size understands the blocks that free takes.  */
   bool usable_size_trusted;
   /* Where a signal frame's XSAVE area holds PKRU; 0 without PKU.  */

@@ -1,19 +1,20 @@
-/* sigaction and signal, which install the trampoline and hide it.  They are
-   also exported under libc's names, for the handlers of stock code.
+/* The signed table of handlers, and a sigaction that installs the trampoline
+   and hides it.
    SPDX-License-Identifier: MIT  */
 
 #include "signals.h"
 
 #include "callable.h"
-#include "dynamic.h"
 #include "facts.h"
 #include "report.h"
 
-/* libc's own, by names that we do not interpose.  */
-extern int __sigaction (int, const struct sigaction *, struct sigaction *);
+/* libc's own, by a name that does not lead back to us.  */
+#if CCFI_PINNED
+#define libc_sigaction __libc_raw_sigaction
+#else
 #define libc_sigaction __sigaction
-#define libc_signal ssignal
-#define libc_sysv_signal sysv_signal
+#endif
+extern int libc_sigaction (int, const struct sigaction *, struct sigaction *);
 
 #define TRAMPOLINE ((sighandler_t)(ccfi_code)ccfi_signal_trampoline)
 
@@ -44,11 +45,12 @@ ccfi_handler_of (int number)
   return (struct ccfi_disposition){ word >> 1, word & 1 };
 }
 
-/* Enter HANDLER in the table, and return what the kernel should get.  */
-static sighandler_t
-enter (int number, sighandler_t handler, bool wants_context)
+sighandler_t
+ccfi_enter_handler (int number, sighandler_t handler, bool wants_context)
 {
-  if (!ccfi_checking_p () || number <= 0 || number >= NSIG
+  /* The pinned key is there from the start, and a handler cannot do without.
+   */
+  if ((!CCFI_PINNED && !ccfi_checking_p ()) || number <= 0 || number >= NSIG
       || ccfi_sentinel_p ((uintptr_t)handler) || handler == TRAMPOLINE)
     return handler;
 
@@ -60,10 +62,8 @@ enter (int number, sighandler_t handler, bool wants_context)
   return TRAMPOLINE;
 }
 
-/* The kernel had INSTALLED, and our table PREVIOUS.  Return the handler that
-   the program knows, which it may call or install again.  */
-static sighandler_t
-reveal (sighandler_t installed, struct ccfi_disposition previous)
+sighandler_t
+ccfi_reveal_handler (sighandler_t installed, struct ccfi_disposition previous)
 {
   if (installed == TRAMPOLINE && previous.handler)
     installed = (sighandler_t)previous.handler;
@@ -71,8 +71,8 @@ reveal (sighandler_t installed, struct ccfi_disposition previous)
   return installed;
 }
 
-static int
-install_action (int number, const struct sigaction *action,
+int
+ccfi_sigaction (int number, const struct sigaction *action,
 		struct sigaction *old_action)
 {
   struct ccfi_disposition previous = ccfi_handler_of (number);
@@ -80,21 +80,22 @@ install_action (int number, const struct sigaction *action,
   if (action)
     {
       wrapped = *action;
-      wrapped.sa_handler
-	  = enter (number, wrapped.sa_handler, wrapped.sa_flags & SA_SIGINFO);
+      wrapped.sa_handler = ccfi_enter_handler (number, wrapped.sa_handler,
+					       wrapped.sa_flags & SA_SIGINFO);
     }
   int result = libc_sigaction (number, action ? &wrapped : NULL, old_action);
   if (result == 0 && old_action)
-    old_action->sa_handler = reveal (old_action->sa_handler, previous);
+    old_action->sa_handler
+	= ccfi_reveal_handler (old_action->sa_handler, previous);
   return result;
 }
 
-static int
-install_checked_action (int number, const struct sigaction *action,
+int
+ccfi_checked_sigaction (int number, const struct sigaction *action,
 			struct sigaction *old_action)
 {
   if (!action)
-    return install_action (number, NULL, old_action);
+    return ccfi_sigaction (number, NULL, old_action);
 
   struct sigaction copy = *action;
   if (!ccfi_callable_p ((uintptr_t)copy.sa_handler))
@@ -102,73 +103,5 @@ install_checked_action (int number, const struct sigaction *action,
 	CCFI_DOMAIN_RUNTIME, (uintptr_t)copy.sa_handler,
 	(uintptr_t)&action->sa_handler, "sigaction.sa_handler",
 	CCFI_CALLER () });
-  return install_action (number, &copy, old_action);
-}
-
-static sighandler_t
-install_bsd_handler (int number, sighandler_t handler)
-{
-  struct ccfi_disposition previous = ccfi_handler_of (number);
-  return reveal (libc_signal (number, enter (number, handler, false)),
-		 previous);
-}
-
-/* What signal means under a strict -std= option.  */
-static sighandler_t
-install_sysv_handler (int number, sighandler_t handler)
-{
-  struct ccfi_disposition previous = ccfi_handler_of (number);
-  return reveal (libc_sysv_signal (number, enter (number, handler, false)),
-		 previous);
-}
-
-/* Weak, so that a static program may have its own.  */
-#define INTERPOSE(name, ours) \
-  CCFI_EXPORT __typeof__ (name) name __attribute__ ((weak, alias (#ours)))
-INTERPOSE (sigaction, install_action);
-INTERPOSE (signal, install_bsd_handler);
-INTERPOSE (__sysv_signal, install_sysv_handler);
-
-static const struct installer
-{
-  ccfi_code global; /* Whatever the name binds to in this process.  */
-  ccfi_code ours;
-  ccfi_code libc;
-  ccfi_code stand_in;
-} installers[]
-    = { { (ccfi_code)sigaction, (ccfi_code)install_action,
-	  (ccfi_code)libc_sigaction, (ccfi_code)install_checked_action },
-	{ (ccfi_code)signal, (ccfi_code)install_bsd_handler,
-	  (ccfi_code)libc_signal, (ccfi_code)install_bsd_handler },
-	{ (ccfi_code)__sysv_signal, (ccfi_code)install_sysv_handler,
-	  (ccfi_code)libc_sysv_signal, (ccfi_code)install_sysv_handler } };
-
-/* Whether FUNCTION is a PLT entry that leads to libc or to us, and not some
-   other library's or the program's own version.  */
-static bool
-leads_to_base_p (ccfi_code function)
-{
-  struct ccfi_module module;
-  return ccfi_implementer_of ((uintptr_t)function, &module)
-	 && (module.role == CCFI_MODULE_BASE
-	     || module.role == CCFI_MODULE_RUNTIME);
-}
-
-ccfi_code
-ccfi_signal_stand_in (ccfi_code function)
-{
-  for (size_t i = 0; i < ARRAY_LENGTH (installers); i++)
-    if (function == installers[i].ours || function == installers[i].libc
-	|| (function == installers[i].global && leads_to_base_p (function)))
-      return installers[i].stand_in;
-  return function;
-}
-
-bool
-ccfi_signal_entry_p (uintptr_t address)
-{
-  for (size_t i = 0; i < ARRAY_LENGTH (installers); i++)
-    if (address == (uintptr_t)installers[i].ours)
-      return true;
-  return address == (uintptr_t)ccfi_signal_trampoline;
+  return ccfi_sigaction (number, &copy, old_action);
 }

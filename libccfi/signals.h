@@ -7,11 +7,14 @@
 
 /* Offsets in ucontext_t and in its floating-point state.  */
 #define CCFI_CONTEXT_R11 64
+#define CCFI_CONTEXT_RBP 120
 #define CCFI_CONTEXT_RDX 136
+#define CCFI_CONTEXT_RAX 144
 #define CCFI_CONTEXT_RSP 160
 #define CCFI_CONTEXT_RIP 168
+#define CCFI_CONTEXT_FLAGS 176
 #define CCFI_CONTEXT_FPREGS 224
-#define CCFI_FPREGS_XMM13 368
+#define CCFI_FPREGS_XMM0 160
 
 #ifndef __ASSEMBLER__
 
@@ -29,6 +32,19 @@ CCFI_INTERNAL ccfi_handler ccfi_signal_trampoline;
 void ccfi_signal_dispatch (int number, siginfo_t *info, void *context,
 			   bool delivered);
 
+/* Under abi=pinned: FRAME has passed its checks, so put the key back and
+   resume it.  EDITED says that its handler has changed rip or rsp, as it may.
+ */
+void ccfi_signal_return (ucontext_t *frame, bool edited);
+
+/* What the kernel says about FRAME's XSAVE area.  */
+static inline const struct _fpx_sw_bytes *
+ccfi_software_header (const ucontext_t *frame)
+{
+  const size_t offset = 464;
+  return (const void *)((const char *)frame->uc_mcontext.fpregs + offset);
+}
+
 struct ccfi_disposition
 {
   uintptr_t handler;
@@ -37,6 +53,21 @@ struct ccfi_disposition
 
 /* Return the program's handler for signal NUMBER, or a null one.  */
 struct ccfi_disposition ccfi_handler_of (int number);
+
+/* Enter HANDLER in the table, and return what the kernel should get.  */
+sighandler_t ccfi_enter_handler (int number, sighandler_t handler,
+				 bool wants_context);
+
+/* The kernel had INSTALLED, and our table PREVIOUS.  Return the handler that
+   the program knows, which it may call or install again.  */
+sighandler_t ccfi_reveal_handler (sighandler_t installed,
+				  struct ccfi_disposition previous);
+
+/* sigaction by way of those two.  The second form checks the handler.  */
+int ccfi_sigaction (int number, const struct sigaction *action,
+		    struct sigaction *old_action);
+int ccfi_checked_sigaction (int number, const struct sigaction *action,
+			    struct sigaction *old_action);
 
 void ccfi_signals_start (void);
 

@@ -19,8 +19,8 @@ struct order
   void *argument;
 };
 
-static int
-compare_pointed_to (const void *a, const void *b, void *data)
+int
+ccfi_compare_pointed_to (const void *a, const void *b, void *data)
 {
   /* ORDER is on the stack, in reach of the program's bugs.  */
   const struct order *order = data;
@@ -79,7 +79,7 @@ sort_tagged (char *records, size_t count, size_t size, struct order *order)
       = ccfi_buffer_extend (&buffer, count * sizeof *sources + size);
   for (size_t i = 0; i < count; i++)
     sources[i] = records + i * size;
-  qsort_r (sources, count, sizeof *sources, compare_pointed_to, order);
+  qsort_r (sources, count, sizeof *sources, ccfi_compare_pointed_to, order);
   permute (records, count, size, sources, (char *)(sources + count));
   ccfi_buffer_release (&buffer);
 }

@@ -12,4 +12,7 @@ void ccfi_qsort_r (void *records, size_t count, size_t size,
 		   int (*compare) (const void *, const void *, void *),
 		   void *argument);
 
+/* The comparison that they hand to libc.  */
+int ccfi_compare_pointed_to (const void *a, const void *b, void *data);
+
 #endif

@@ -5,7 +5,7 @@
 #include "lifetimes.h"
 #include "memory.h"
 #include "options.h"
-#include "output.h"
+#include "random.h"
 #include "signals.h"
 #include "statics.h"
 #include "system.h"
@@ -13,29 +13,10 @@
 
 struct ccfi_state ccfi_state;
 
-/* A tag made with the placeholder is worthless under the real key.  A pointer
-   becomes loose, since its slot may be gone; data has no such state.  */
 static void
-renew_early_tag (uint64_t *place, uintptr_t granule, void *data)
+start_protection (void)
 {
-  (void)data;
-  uint64_t tag = ccfi_tag_read (place);
-  uintptr_t slot = ccfi_tag_slot (tag, granule);
-  if (ccfi_domain_of (tag) == CCFI_DOMAIN_DATA)
-    ccfi_sign_slot (slot, ccfi_read_slot (slot, tag),
-		    tag & CCFI_TAG_KIND_MASK);
-  else
-    ccfi_mark_loose (slot, 0);
-}
-
-static void
-start_protection (bool require_xom)
-{
-  ccfi_vault_open ();
-  if (require_xom && !ccfi_vault_hidden_p ())
-    ccfi_refuse_to_start ("require_xom=1 is set, but no protection key (PKU) "
-			  "hides the MAC key from reads");
-  ccfi_table_visit_all (renew_early_tag, NULL);
+  ccfi_key_start ();
   ccfi_modules_start ();
   ccfi_callable_start ();
   ccfi_lifetimes_start ();
@@ -45,9 +26,15 @@ start_protection (bool require_xom)
     ccfi_sign_statics (&ccfi_state.modules[i]);
 }
 
-/* libccfi.so is linked with -z initfirst.  In a static program the module's
-   own first constructor gets here earlier.  */
-__attribute__ ((constructor)) static void
+/* libccfi.so is linked with -z initfirst.  In a static program, and in the
+   pinned libc, the module's own first constructor gets here.  */
+#if CCFI_PINNED
+#define MODULE_START CCFI_PINNED_MODULE_START
+#else
+#define MODULE_START CCFI_SYSV_MODULE_START
+__attribute__ ((constructor))
+#endif
+static void
 start_runtime (int argc, char **argv, char **environment)
 {
   (void)argc;
@@ -56,20 +43,22 @@ start_runtime (int argc, char **argv, char **environment)
     return;
 
   struct ccfi_options options = ccfi_read_options (environment);
+  ccfi_state.require_xom = options.require_xom;
+  ccfi_random_start ();
   if (options.mode != CCFI_OFF)
-    start_protection (options.require_xom);
+    start_protection ();
   ccfi_state.mode = options.mode;
   ccfi_seal (&ccfi_state, sizeof ccfi_state);
-  if (options.mode != CCFI_OFF)
+  /* A second copy of libc may be unloaded again.  */
+  if (options.mode != CCFI_OFF && ccfi_first_runtime_p ())
     ccfi_syscall (SYS_mseal, (long)&ccfi_state, sizeof ccfi_state, 0);
 }
 
-CCFI_EXPORT void CCFI_SYSV_MODULE_START (int argc, char **argv,
-					 char **environment, uintptr_t inside);
+CCFI_EXPORT void MODULE_START (int argc, char **argv, char **environment,
+			       uintptr_t inside);
 
 void
-CCFI_SYSV_MODULE_START (int argc, char **argv, char **environment,
-			uintptr_t inside)
+MODULE_START (int argc, char **argv, char **environment, uintptr_t inside)
 {
   start_runtime (argc, argv, environment);
   struct ccfi_module module;

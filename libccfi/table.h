@@ -26,10 +26,46 @@ enum
 #define CCFI_INITIAL_TAGS CCFI_PLANE (1)
 #define CCFI_FIRST_DATA_PLANE 8
 
-extern void *ccfi_table_root[CCFI_ROOT_LINKS] CCFI_INTERNAL;
+enum
+{
+  CCFI_FACT_LEVELS = 8
+};
 
-/* A bit for each plane of data in use.  */
-extern unsigned ccfi_data_planes CCFI_INTERNAL;
+/* The roots of all that has a MAC.  */
+struct ccfi_tables
+{
+  /* Where a static program loads ld.so: the distance to the program's.  */
+  intptr_t in_use;
+  bool claimed; /* By a runtime that has started.  */
+  bool grown;
+  unsigned data_planes; /* A bit for each one in use.  */
+  void *facts[CCFI_FACT_LEVELS];
+  void *root[CCFI_ROOT_LINKS];
+};
+
+#if CCFI_PINNED
+CCFI_EXPORT extern struct ccfi_tables _dl_ccfi_tables;
+#else
+extern struct ccfi_tables ccfi_own_tables CCFI_INTERNAL;
+#endif
+
+static inline struct ccfi_tables *
+ccfi_tables (void)
+{
+#if CCFI_PINNED
+  return (void *)((uintptr_t)&_dl_ccfi_tables + _dl_ccfi_tables.in_use);
+#else
+  return &ccfi_own_tables;
+#endif
+}
+
+/* Ask once: whether no other runtime has used the tables before this one.  */
+static inline bool
+ccfi_first_runtime_p (void)
+{
+  return !__atomic_exchange_n (&ccfi_tables ()->claimed, true,
+			       __ATOMIC_RELAXED);
+}
 
 static inline size_t
 ccfi_link_index (uintptr_t address, int level)
@@ -42,7 +78,7 @@ ccfi_link_index (uintptr_t address, int level)
 static inline uint64_t *
 ccfi_table_find (uintptr_t address)
 {
-  void **node = ccfi_table_root;
+  void **node = ccfi_tables ()->root;
 #pragma GCC unroll 3
   for (int level = CCFI_NODE_LEVELS - 1; level >= 0; level--)
     {
@@ -123,7 +159,8 @@ ccfi_table_visit (uintptr_t start, size_t size, bool backwards,
   if (size == 0 || (start | size) >> CCFI_ADDRESS_BITS)
     return;
   ccfi_plane_visit (0, start, size, backwards, visit, data);
-  if (unlikely (__atomic_load_n (&ccfi_data_planes, __ATOMIC_RELAXED)))
+  if (unlikely (
+	  __atomic_load_n (&ccfi_tables ()->data_planes, __ATOMIC_RELAXED)))
     ccfi_data_visit (start, size, backwards, visit, data);
 }
 

@@ -10,8 +10,8 @@
 #ifndef CCFI_TAGS_H
 #define CCFI_TAGS_H
 
+#include "mac.h"
 #include "table.h"
-#include "vault.h"
 
 enum
 {

@@ -1,7 +1,9 @@
-/* The attributes no_ccfi, ccfi_loose and ccfi_protected.
+/* The attributes no_ccfi, ccfi_loose, ccfi_protected and ccfi_guarded.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "plugin/attributes.h"
+
+#include "plugin/options.h"
 
 #include "plugin.h"
 
@@ -24,6 +26,18 @@ handle_no_ccfi (tree *node, tree name, tree, int, bool *no_add_attrs)
   return TREE_CODE (*node) == FUNCTION_DECL
 	     ? NULL_TREE
 	     : refuse (name, "functions", no_add_attrs);
+}
+
+tree
+handle_guarded (tree *node, tree name, tree, int, bool *no_add_attrs)
+{
+  if (TREE_CODE (*node) != FUNCTION_DECL)
+    return refuse (name, "functions", no_add_attrs);
+  /* With no key it can neither throw nor call back, so the code that follows
+     a call is the one way on.  */
+  if (pinned_p ())
+    set_call_expr_flags (*node, ECF_NOTHROW | ECF_LEAF);
+  return NULL_TREE;
 }
 
 tree
@@ -73,6 +87,7 @@ handle_protected (tree *node, tree name, tree, int, bool *no_add_attrs)
 
 const attribute_spec specifications[] = {
   { "no_ccfi", 0, 0, true, false, false, false, handle_no_ccfi, nullptr },
+  { "ccfi_guarded", 0, 0, true, false, false, false, handle_guarded, nullptr },
   { "ccfi_loose", 0, 0, false, false, false, false, handle_loose, nullptr },
   { "ccfi_protected", 0, 0, true, false, false, false, handle_protected,
     nullptr }
@@ -91,6 +106,13 @@ bool
 no_ccfi_p (tree fndecl)
 {
   return lookup_attribute ("no_ccfi", DECL_ATTRIBUTES (fndecl));
+}
+
+bool
+guarded_p (tree callee)
+{
+  return callee && TREE_CODE (callee) == FUNCTION_DECL
+	 && lookup_attribute ("ccfi_guarded", DECL_ATTRIBUTES (callee));
 }
 
 bool

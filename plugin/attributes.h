@@ -1,4 +1,4 @@
-/* The attributes no_ccfi, ccfi_loose and ccfi_protected.
+/* The attributes no_ccfi, ccfi_loose, ccfi_protected and ccfi_guarded.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef CCFI_ATTRIBUTES_H
@@ -13,6 +13,9 @@ namespace ccfi
 void register_attributes (void *, void *);
 
 bool no_ccfi_p (tree fndecl);
+
+/* CALLEE is any tree, or null.  */
+bool guarded_p (tree callee);
 
 /* NODE is a field, a variable or a type.  */
 bool marked_loose_p (tree node);

@@ -69,6 +69,8 @@ define_feature_macro (void *file, void *)
   cpp_force_token_locations (parse_in, BUILTINS_LOCATION);
   if (!target_obstacle ())
     cpp_define_unused (parse_in, "__CCFI__=1");
+  if (!target_obstacle () && pinned_p ())
+    cpp_define_unused (parse_in, "__CCFI_PINNED__=1");
 }
 
 } // namespace ccfi

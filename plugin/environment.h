@@ -12,7 +12,7 @@ namespace ccfi
 void check_environment ();
 
 /* A callback for each FILE that the preprocessor enters.  It defines __CCFI__
-   among the built-in macros.  */
+   and __CCFI_PINNED__ among the built-in macros.  */
 void define_feature_macro (void *file, void *);
 
 } // namespace ccfi

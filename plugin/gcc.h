@@ -40,4 +40,8 @@
 
 #include "libccfi/abi.h"
 
+/* The text of a symbol that the ABI header names by a macro.  */
+#define CCFI_QUOTE(text) #text
+#define CCFI_SYMBOL(macro) CCFI_QUOTE (macro)
+
 #endif

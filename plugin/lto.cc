@@ -33,21 +33,30 @@ void
 demand_plugin_at_link_time (void *, void *)
 {
   /* Top-level assembly travels with the GIMPLE, and nothing removes it.  */
-  static const char demand[]
+  std::string abi = std::to_string (options.abi);
+  std::string demand
       = ".ifndef " PLUGIN_PRESENT "\n"
 	".error \"ccfi: objects compiled with -flto and the plugin must be "
 	"linked with it too; use ccfi-gcc, or add -fplugin=ccfi.so\"\n"
-	".set " PLUGIN_PRESENT ", 0\n"
-	".endif";
+	".set " PLUGIN_PRESENT ", "
+	+ abi
+	+ "\n"
+	  ".elseif " PLUGIN_PRESENT " != "
+	+ abi
+	+ "\n"
+	  ".error \"ccfi: objects of abi=sysv and abi=pinned do not mix; give "
+	  "each compilation and the link the same abi=\"\n"
+	  ".endif";
   if (flag_generate_lto && !in_lto_p)
-    symtab->finalize_toplevel_asm (build_string (sizeof demand, demand));
+    symtab->finalize_toplevel_asm (
+	build_string (demand.size () + 1, demand.c_str ()));
 }
 
 void
 start_lto_unit ()
 {
   if ((in_lto_p || flag_lto) && asm_out_file && !flag_wpa)
-    fputs ("\t.set " PLUGIN_PRESENT ", 1\n", asm_out_file);
+    fprintf (asm_out_file, "\t.set " PLUGIN_PRESENT ", %d\n", options.abi);
 }
 
 } // namespace ccfi

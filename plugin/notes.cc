@@ -84,28 +84,30 @@ indirect_function_p (tree decl)
 	 || lookup_attribute ("ifunc", DECL_ATTRIBUTES (decl));
 }
 
-/* Modules that dlopen brings in sign their statics here.  Priority 0 comes
-   before any that a program may use.  */
+/* Write a constructor, one for the whole module, that jumps to ROUTINE with
+   its own address as a fourth argument.  Priority 0 comes before any that a
+   program may use.  The linker refuses two of one NAME.  */
 void
-write_module_constructor ()
+write_constructor (const char *name, const char *routine)
 {
   bool intel = ix86_asm_dialect == ASM_INTEL;
   fprintf (asm_out_file,
-	   "%s"
-	   "\t.pushsection .text.__ccfi_module,\"axG\",@progbits,"
-	   "__ccfi_module,comdat\n"
-	   ".Lccfi_module:\n"
+	   "%3$s"
+	   "\t.pushsection .text.%2$s,\"axG\",@progbits,%2$s.once,comdat\n"
+	   "\t.globl %1$s\n"
+	   "\t.hidden %1$s\n"
+	   "%1$s:\n"
 	   "\tendbr64\n"
-	   "\tlea .Lccfi_module(%%rip), %%rcx\n"
-	   "\tjmp *%s@GOTPCREL(%%rip)\n"
+	   "\tlea %1$s(%%rip), %%rcx\n"
+	   "\tjmp *%2$s@GOTPCREL(%%rip)\n"
 	   "\t.popsection\n"
 	   "\t.pushsection .init_array.00000,\"awG\",@init_array,"
-	   "__ccfi_module,comdat\n"
+	   "%2$s.once,comdat\n"
 	   "\t.balign 8\n"
-	   "\t.quad .Lccfi_module\n"
+	   "\t.quad %1$s\n"
 	   "\t.popsection\n"
-	   "%s",
-	   intel ? "\t.att_syntax\n" : "", selected_abi ().module_start (),
+	   "%4$s",
+	   name, routine, intel ? "\t.att_syntax\n" : "",
 	   intel ? "\t.intel_syntax noprefix\n" : "");
 }
 
@@ -117,7 +119,9 @@ record_writer::begin_record (unsigned kind)
   if (!m_open && discardable_p (m_owner))
     {
       tree group = DECL_COMDAT_GROUP (m_owner);
-      fprintf (asm_out_file, SECTION ",\"ao%s\",@note,", group ? "G" : "");
+      /* ld -r cannot merge these with notes that are tied to nothing.  */
+      fprintf (asm_out_file, SECTION ".tied,\"ao%s\",@note,",
+	       group ? "G" : "");
       print_symbol (m_owner);
       if (group)
 	fprintf (asm_out_file, ",%s,comdat", IDENTIFIER_POINTER (group));
@@ -225,6 +229,7 @@ record_writer::slots (tree variable, const ccfi_run &run)
 }
 
 std::vector<tree> addressed_by_current_function;
+bool unit_uses_guard;
 
 void
 collect_addressed_functions (tree expression, std::vector<tree> &functions)
@@ -267,7 +272,13 @@ finish_notes ()
   fprintf (asm_out_file, "\t.long %u, %u\n", options.abi, unit_protections ());
   end_note (label);
   fputs ("\t.popsection\n", asm_out_file);
-  write_module_constructor ();
+
+  /* Modules that dlopen brings in sign their statics here.  The name is the
+     linker's message if both ABIs define it.  */
+  write_constructor ("__ccfi_objects_of_abi_sysv_and_abi_pinned_do_not_mix",
+		     selected_abi ().module_start ());
+  if (unit_uses_guard)
+    write_constructor ("__ccfi_guard_user", CCFI_SYMBOL (CCFI_GUARD_START));
 }
 
 } // namespace ccfi

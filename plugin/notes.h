@@ -52,6 +52,9 @@ void collect_addressed_functions (tree expression,
    entries keep them from the garbage collector meanwhile.  */
 extern std::vector<tree> addressed_by_current_function;
 
+/* Whether some function has called a guarded one.  */
+extern bool unit_uses_guard;
+
 /* Return the hash by which the runtime knows the thread-local VARIABLE.  */
 uint32_t thread_local_hash (tree variable);
 

@@ -22,6 +22,8 @@ const char options_help[]
       "unchecked\n"
       "  warn          point at code that may draw a false alarm\n"
       "  abi=sysv      keep the usual calling convention (default)\n"
+      "  abi=pinned    keep the key in xmm5-15; all must be built so\n"
+      "  randomize=stack  pad each frame that calls by a random amount\n"
       "  help          print this text";
 
 namespace
@@ -65,8 +67,15 @@ parse_argument (const plugin_argument &argument)
     }
   else if (key == "abi")
     {
-      if (value != "sysv")
-	reject_value (argument, "sysv");
+      options.abi = value == "pinned" ? CCFI_ABI_PINNED : CCFI_ABI_SYSV;
+      if (value != "sysv" && value != "pinned")
+	reject_value (argument, "sysv or pinned");
+    }
+  else if (key == "randomize")
+    {
+      options.pad_stack = true;
+      if (value != "stack")
+	reject_value (argument, "stack");
     }
   else if (key == "ignorelist")
     {
@@ -85,8 +94,8 @@ parse_argument (const plugin_argument &argument)
     fnotice (stderr, "%s\n", options_help);
   else
     error ("unknown option %<-fplugin-arg-ccfi-%s%>; the valid ones are "
-	   "%<abi%>, %<copies%>, %<help%>, %<ignorelist%>, %<protect%> and "
-	   "%<warn%>",
+	   "%<abi%>, %<copies%>, %<help%>, %<ignorelist%>, %<protect%>, "
+	   "%<randomize%> and %<warn%>",
 	   argument.key);
 }
 

@@ -19,10 +19,17 @@ struct plugin_options
   unsigned protections = PROTECT_ALL;
   bool untyped_copies = true;
   bool warn = false;
+  bool pad_stack = false;
 };
 
 extern plugin_options options;
 extern const char options_help[];
+
+inline bool
+pinned_p ()
+{
+  return options.abi == CCFI_ABI_PINNED;
+}
 
 /* Set the options from PLUGIN's arguments.  A bad one is an error.  */
 void parse_options (const plugin_name_args &plugin);

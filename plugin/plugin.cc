@@ -9,6 +9,7 @@
 #include "plugin/notes.h"
 #include "plugin/passes.h"
 #include "plugin/routines.h"
+#include "rtl-passes/pinned.h"
 
 namespace ccfi
 {
@@ -25,6 +26,7 @@ register_passes (const char *plugin)
     { make_mark_pass (), "nothrow", 1, PASS_POS_INSERT_BEFORE },
     { make_cancel_pass (), "fre", every_instance, PASS_POS_INSERT_AFTER },
     { make_lower_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
+    { make_padding_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_return_slot_pass (), "ira", 1, PASS_POS_INSERT_BEFORE },
     { make_shrink_wrap_pass (), "pro_and_epilogue", 1,
       PASS_POS_INSERT_BEFORE },
@@ -33,6 +35,21 @@ register_passes (const char *plugin)
   };
   for (register_pass_info &placement : placements)
     register_callback (plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &placement);
+}
+
+void
+register_pinned_abi (const char *plugin)
+{
+  register_pass_info placements[]
+      = { { make_guard_pass (), "vregs", 1, PASS_POS_INSERT_AFTER },
+	  { make_key_uses_pass (), "vregs", 1, PASS_POS_INSERT_AFTER },
+	  { make_key_uses_pass (), "shorten", 1, PASS_POS_INSERT_BEFORE } };
+  for (register_pass_info &placement : placements)
+    register_callback (plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &placement);
+  for (auto check : { check_top_level_assembly, check_guarded_functions })
+    register_callback (plugin, PLUGIN_ALL_IPA_PASSES_START, check, nullptr);
+  pin_key_registers ();
+  forbid_guarded_tail_calls ();
 }
 
 void
@@ -77,6 +94,8 @@ ccfi_start (plugin_name_args *plugin)
 		     demand_plugin_at_link_time, nullptr);
   register_callback (name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
   register_passes (name);
+  if (pinned_p ())
+    register_pinned_abi (name);
   record_thunks ();
   guard_inlining ();
 }

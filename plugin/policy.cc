@@ -18,11 +18,12 @@ const char policy_attribute[] = "ccfi policy";
 /* A policy is the protections, and these.  */
 const unsigned LOOSENED_SHIFT = 8;
 const unsigned SIGNS = 1U << 16;
+const unsigned PADS = 1U << 17;
 
 unsigned
 default_policy ()
 {
-  return options.protections
+  return options.protections | (options.pad_stack ? PADS : 0)
 	 | (options.protections & PROTECT_POINTERS ? SIGNS : 0);
 }
 
@@ -111,6 +112,14 @@ bool
 signs_pointers_p (tree fndecl)
 {
   return policy_of (fndecl) & SIGNS;
+}
+
+bool
+pads_stack_p (tree fndecl)
+{
+  /* With -flto, the option counts at either step.  */
+  return (options.pad_stack || policy_of (fndecl) & PADS)
+	 && protections_of (fndecl);
 }
 
 void

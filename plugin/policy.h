@@ -24,6 +24,9 @@ unsigned loosened_in (tree fndecl);
    unchecked still does, since other code checks them.  */
 bool signs_pointers_p (tree fndecl);
 
+/* Whether randomize=stack applies to FNDECL.  */
+bool pads_stack_p (tree fndecl);
+
 /* Keep functions with different policies from being inlined into each other.
  */
 void guard_inlining ();

@@ -5,7 +5,7 @@
 #ifndef CCFI_RETURN_ABI_H
 #define CCFI_RETURN_ABI_H
 
-#include "plugin/gcc.h"
+#include "plugin/options.h"
 
 namespace ccfi
 {
@@ -31,6 +31,10 @@ public:
   /* The register that holds the return address from entry until signing.  */
   virtual unsigned carrier () const = 0;
 
+  /* A vector register where r11 can wait when every general one is in use,
+     or INVALID_REGNUM.  */
+  virtual unsigned last_resort () const = 0;
+
   /* Before the prologue, and after it.  */
   virtual void emit_sign (const_bitmap live) const = 0;
   virtual void emit_save_tag (frame_slot slot) const = 0;
@@ -43,7 +47,14 @@ protected:
   ~return_abi () = default;
 };
 
-const return_abi &selected_abi ();
+const return_abi &sysv_returns ();
+const return_abi &pinned_returns ();
+
+inline const return_abi &
+selected_abi ()
+{
+  return pinned_p () ? pinned_returns () : sysv_returns ();
+}
 
 } // namespace ccfi
 

@@ -14,10 +14,6 @@ namespace ccfi
 namespace
 {
 
-/* Where r11 waits when every other general register is in use.  No argument
-   or result travels in it, and spare_registers leaves it out.  */
-const unsigned last_resort = XMM12_REG;
-
 rtx
 hard_register (unsigned regno)
 {
@@ -125,16 +121,41 @@ assembly::clobbers (unsigned regno)
   return *this;
 }
 
+assembly &
+assembly::require_equal (unsigned copy, const std::string &original,
+			 const_bitmap live)
+{
+  reads (copy).reads (BP_REG).clobbers (FLAGS_REG);
+  unsigned general = SSE_REGNO_P (copy) ? take_scratch (live) : copy;
+  if (general == INVALID_REGNUM)
+    /* Pair the halves of both values, and subtract within each pair.  */
+    line ("pinsrq\t$1, " + original + ", " + operand (copy))
+	.line ("pshufd\t$0xd8, " + operand (copy) + ", " + operand (copy))
+	.line ("phsubd\t" + operand (copy) + ", " + operand (copy))
+	.line ("ptest\t" + operand (copy) + ", " + operand (copy))
+	.sets (copy);
+  else
+    {
+      if (general != copy)
+	move (operand (copy), operand (general));
+      line ("cmpq\t" + operand (general) + ", " + original);
+    }
+  return line ("je\t.Lccfi_intact%=")
+      .call (CCFI_SYMBOL (CCFI_RETURN_FAILED))
+      .line (".Lccfi_intact%=:");
+}
+
 unsigned
 assembly::take_scratch (const_bitmap live)
 {
   unsigned scratch = dead_general_register (live);
-  if (scratch == INVALID_REGNUM)
+  if (scratch != INVALID_REGNUM)
+    clobbers (scratch);
+  else if (selected_abi ().last_resort () != INVALID_REGNUM)
     {
       borrow_r11 (live);
-      return R11_REG;
+      scratch = R11_REG;
     }
-  clobbers (scratch);
   return scratch;
 }
 
@@ -144,7 +165,8 @@ assembly::borrow_r11 (const_bitmap live)
   unsigned dead = dead_general_register (live);
   if (dead != R11_REG)
     {
-      m_r11_parked_in = dead == INVALID_REGNUM ? last_resort : dead;
+      m_r11_parked_in
+	  = dead == INVALID_REGNUM ? selected_abi ().last_resort () : dead;
       move (operand (R11_REG), operand (m_r11_parked_in));
     }
   clobbers (dead == R11_REG ? R11_REG : m_r11_parked_in);

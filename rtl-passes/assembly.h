@@ -7,8 +7,7 @@
 
 #include "plugin/return-abi.h"
 
-#define CCFI_QUOTE(text) #text
-#define CCFI_SYMBOL(macro) CCFI_QUOTE (macro)
+#include "emit-rtl.h"
 
 namespace ccfi
 {
@@ -27,9 +26,9 @@ public:
   assembly &sets (unsigned regno);
   assembly &clobbers (unsigned regno);
 
-  /* Return a general register for the lines that follow to use freely.  If
-     LIVE leaves none, borrow r11 until the end.  */
-  unsigned take_scratch (const_bitmap live);
+  /* Report a bad return unless the register COPY equals ORIGINAL.  */
+  assembly &require_equal (unsigned copy, const std::string &original,
+			   const_bitmap live);
 
   /* Let the lines that follow change r11, even if LIVE holds it.  */
   void borrow_r11 (const_bitmap live);
@@ -41,12 +40,29 @@ public:
   void emit ();
 
 private:
+  /* Return a general register for the lines that follow to use freely, or
+     INVALID_REGNUM.  If LIVE leaves none, try to borrow r11 until the end.  */
+  unsigned take_scratch (const_bitmap live);
+
   std::string m_text;
   std::vector<unsigned> m_inputs;
   std::vector<unsigned> m_clobbers;
   unsigned m_output = INVALID_REGNUM;
   unsigned m_r11_parked_in = INVALID_REGNUM;
 };
+
+/* Return the instructions that EMIT makes, attributed to LOCATION.  */
+template <typename Emitter>
+rtx_insn *
+sequence_of (location_t location, Emitter emit)
+{
+  start_sequence ();
+  emit ();
+  rtx_insn *insns = get_insns ();
+  end_sequence ();
+  set_insn_locations (insns, location);
+  return insns;
+}
 
 std::string operand (unsigned regno);
 std::string operand (frame_slot slot);

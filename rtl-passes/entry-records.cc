@@ -79,6 +79,10 @@ public:
   execute (function *fn) override
   {
     record_writer writer (fn->decl);
+    /* A hardened unwinder checks the personality routine that it finds.  */
+    if (tree personality = DECL_FUNCTION_PERSONALITY (fn->decl))
+      if (pinned_p () && crtl->uses_eh_lsda)
+	addressed_by_current_function.push_back (personality);
     writer.addresses_taken (addressed_by_current_function);
     addressed_by_current_function.clear ();
     if (!signs_pointers_p (fn->decl))

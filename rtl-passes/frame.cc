@@ -58,7 +58,8 @@ obstacle ()
   for (unsigned regno = FIRST_SSE_REG; TARGET_SSE && regno <= LAST_REX_SSE_REG;
        regno++)
     if (fixed_regs[regno] && selected_abi ().claims_register_p (regno))
-      return "is compiled with one of xmm12 to xmm15 reserved";
+      return pinned_p () ? "is compiled with xmm4 reserved"
+			 : "is compiled with one of xmm12 to xmm15 reserved";
   return nullptr;
 }
 

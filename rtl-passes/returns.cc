@@ -11,6 +11,8 @@
 			     call *check                  <fail if not equal>
        ret                   ret                          ret
 
+   That is abi=sysv; abi=pinned has its AES rounds in place of the calls.
+
    It runs right after "pro_and_epilogue": prologues and epilogues exist,
    shrink-wrapping has placed them, and nothing has been scheduled into them
    yet.  Outside them rsp points at the return slot, so alloca, realigned
@@ -41,19 +43,6 @@ struct copies
   unsigned return_address = INVALID_REGNUM;
   unsigned frame_pointer = INVALID_REGNUM;
 };
-
-/* Return the instructions that EMIT makes, attributed to LOCATION.  */
-template <typename Emitter>
-rtx_insn *
-sequence_of (location_t location, Emitter emit)
-{
-  start_sequence ();
-  emit ();
-  rtx_insn *insns = get_insns ();
-  end_sequence ();
-  set_insn_locations (insns, location);
-  return insns;
-}
 
 void
 live_before (rtx_insn *insn, bitmap live)
@@ -146,33 +135,18 @@ emit_copies (const copies &held)
 	.emit ();
 }
 
-/* Stop the program unless the register COPY equals ORIGINAL.  */
-void
-emit_comparison (unsigned copy, const std::string &original, const_bitmap live)
-{
-  assembly code;
-  code.reads (copy).reads (BP_REG).clobbers (FLAGS_REG);
-  if (SSE_REGNO_P (copy))
-    {
-      unsigned scratch = code.take_scratch (live);
-      code.move (operand (copy), operand (scratch));
-      copy = scratch;
-    }
-  code.line ("cmpq\t" + operand (copy) + ", " + original)
-      .line ("je\t.Lccfi_intact%=")
-      .call (CCFI_SYMBOL (CCFI_RETURN_FAILED))
-      .line (".Lccfi_intact%=:")
-      .emit ();
-}
-
 /* The frame pointer's copy is the later choice, so it is the one that may be
    a vector register; by its turn the other copy is free as a scratch.  */
 void
 emit_comparisons (const copies &held, const_bitmap live)
 {
-  emit_comparison (held.return_address, operand (return_slot), live);
+  assembly ()
+      .require_equal (held.return_address, operand (return_slot), live)
+      .emit ();
   if (held.frame_pointer != INVALID_REGNUM)
-    emit_comparison (held.frame_pointer, operand (BP_REG), live);
+    assembly ()
+	.require_equal (held.frame_pointer, operand (BP_REG), live)
+	.emit ();
 }
 
 /* An epilogue leaves the unwind table pointing at the saved registers, which

@@ -83,6 +83,13 @@ public:
     return ms_abi_p () ? ms_carrier : vault_input;
   }
 
+  /* No argument or result travels in it, and it is no spare register.  */
+  unsigned
+  last_resort () const override
+  {
+    return XMM12_REG;
+  }
+
   void
   emit_sign (const_bitmap live) const override
   {
@@ -120,7 +127,7 @@ public:
 } // namespace
 
 const return_abi &
-selected_abi ()
+sysv_returns ()
 {
   static const sysv_abi sysv{};
   return sysv;

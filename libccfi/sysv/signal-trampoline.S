@@ -3,7 +3,7 @@
    wipe those registers, and have the routine start again.
    SPDX-License-Identifier: MIT  */
 
-#include "signals.h"
+#include "../signals.h"
 #include "vault.h"
 
 #include <cet.h>
@@ -46,7 +46,7 @@ ccfi_signal_trampoline:
 	movq $0, CCFI_CONTEXT_R11(%r8)
 	mov CCFI_CONTEXT_FPREGS(%r8), %rax
 	.irp offset, 0, 8, 16, 24	/* xmm13 and xmm14.  */
-	movq $0, CCFI_FPREGS_XMM13 + \offset(%rax)
+	movq $0, CCFI_FPREGS_XMM0 + 16 * 13 + \offset(%rax)
 	.endr
 	andq $-CCFI_VAULT_STRIDE, CCFI_CONTEXT_RIP(%r8)
 

@@ -1,7 +1,7 @@
 /* The vault's page, as a placeholder and as the template of the real thing.
    SPDX-License-Identifier: MIT  */
 
-#include "abi.h"
+#include "../abi.h"
 #include "vault.h"
 
 #include <cet.h>

@@ -3,15 +3,14 @@
 
 #include "vault.h"
 
-#include "output.h"
-#include "system.h"
+#include "../execute-only.h"
+#include "../output.h"
+#include "../system.h"
 
 #include <cpuid.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 #include <wmmintrin.h>
 
 enum
@@ -47,38 +46,14 @@ expand_round_keys (const uint8_t seed[16])
     }
 }
 
-static long
-map_vault (int protection, int flags, long fd)
-{
-  return ccfi_syscall6 (SYS_mmap, (long)ccfi_vault, CCFI_PAGE_SIZE, protection,
-			flags | MAP_FIXED, fd, 0);
-}
-
-/* Under PR_SET_MDWE no page may become executable, but a file may be mapped
-   so.  Swap the writable vault for a sealed copy.  */
-static bool
-remap_vault_from_memfd (void)
-{
-  long fd = ccfi_syscall (SYS_memfd_create, (long)"ccfi-vault",
-			  MFD_CLOEXEC | MFD_ALLOW_SEALING, 0);
-  if (fd < 0)
-    return false;
-  bool done = ccfi_syscall (SYS_write, fd, (long)ccfi_vault, CCFI_PAGE_SIZE)
-		  == CCFI_PAGE_SIZE
-	      && ccfi_syscall (SYS_fcntl, fd, F_ADD_SEALS,
-			       F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK
-				   | F_SEAL_SEAL)
-		     == 0
-	      && map_vault (PROT_EXEC, MAP_PRIVATE, fd) >= 0;
-  ccfi_syscall (SYS_close, fd, 0, 0);
-  return done;
-}
-
 __attribute__ ((noinline, zero_call_used_regs ("all"))) void
 ccfi_vault_install (const uint8_t seed[16], const struct ccfi_key *key)
 {
   expand_round_keys (seed);
-  if (map_vault (PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1) < 0)
+  if (ccfi_syscall6 (SYS_mmap, (long)ccfi_vault, CCFI_PAGE_SIZE,
+		     PROT_READ | PROT_WRITE,
+		     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0)
+      < 0)
     ccfi_refuse_to_start ("mmap has no page for the key");
   memset (ccfi_vault, 0xcc, CCFI_PAGE_SIZE);
   memcpy (ccfi_vault, ccfi_vault_template,
@@ -94,14 +69,8 @@ ccfi_vault_install (const uint8_t seed[16], const struct ccfi_key *key)
 		      ^ ccfi_read_word ((uintptr_t)seed + i * sizeof key->k2)
 		: ccfi_read_word ((uintptr_t)&key->k2));
 
-  if (ccfi_syscall (SYS_mprotect, (long)ccfi_vault, CCFI_PAGE_SIZE, PROT_EXEC)
-	  < 0
-      && !remap_vault_from_memfd ())
-    ccfi_refuse_to_start ("neither mprotect nor memfd_create may make the "
-			  "key's page executable");
-  ccfi_syscall (SYS_madvise, (long)ccfi_vault, CCFI_PAGE_SIZE, MADV_DONTDUMP);
-  /* Kernels before 6.10 lack this call, which only adds to the defence.  */
-  ccfi_syscall (SYS_mseal, (long)ccfi_vault, CCFI_PAGE_SIZE, 0);
+  ccfi_make_execute_only (ccfi_vault);
+  ccfi_lock_key_page (ccfi_vault);
 }
 
 static bool
@@ -141,11 +110,4 @@ ccfi_vault_open (void)
   ccfi_vault_install (random.seed, &random.key);
   explicit_bzero (&random, sizeof random);
   scrub_stack ();
-}
-
-bool
-ccfi_vault_hidden_p (void)
-{
-  /* The kernel reads a path with our own rights, and tells of a fault.  */
-  return ccfi_syscall (SYS_access, (long)ccfi_vault, F_OK, 0) == -EFAULT;
 }

@@ -1,0 +1,31 @@
+/* What the runtime may say, under a MAC, about a subject address and an
+   object. SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_CLAIMS_H
+#define CCFI_CLAIMS_H
+
+/* The first few are for assembly too.  Each starts a chain of two blocks, or
+   hides data, so none may be given to ccfi_mac.  */
+#define CCFI_CLAIM_JUMP_BUFFER 0
+#define CCFI_CLAIM_USER_CONTEXT 1
+#define CCFI_CLAIM_HIDDEN_TAG 2
+#define CCFI_CLAIM_HIDDEN_PAD 3
+
+#ifndef __ASSEMBLER__
+enum ccfi_claim
+{
+  CCFI_CLAIM_CALLABLE = 4,
+  CCFI_CLAIM_VTABLE,	     /* Fit for the class that the object names.  */
+  CCFI_CLAIM_OWNED_BY_BASE,  /* A function or vtable of the base system.  */
+  CCFI_CLAIM_STOCK_REACHES,  /* From the subject site, slots of a class.  */
+  CCFI_CLAIM_STOCK_ABSENT,   /* Likewise, until another module loads.  */
+  CCFI_CLAIM_THREAD_INITIAL, /* The initial value of a thread-local slot.  */
+  CCFI_CLAIM_SIGNAL_HANDLER,
+  CCFI_CLAIM_SIGNAL_CONTEXT,
+  CCFI_CLAIM_SIGNAL_RIGHTS,
+  CCFI_CLAIM_SIGNAL_IN_GUARD, /* The frame's registers are not the key.  */
+  CCFI_CLAIM_REPORTED	      /* In audit mode, of a site.  */
+};
+#endif
+
+#endif
