@@ -1,15 +1,12 @@
-#!/usr/bin/env python3
 """Explains the reports of CCFI: where each is from, and what would settle it."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-import argparse
-import io
 import re
-import signal
-import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+
+from common import Failure, complain, printable, run_tool
 
 HEADLINES = {
     "corrupt return address or frame pointer, returning to": "return",
@@ -29,10 +26,6 @@ REPORT = re.compile(
     r"(?: at 0x[0-9a-f]+)?"
     r"(?:, checked at (?P<module>.*)\+(?P<offset>0x[0-9a-f]+)(?: <(?P<function>.*)>)?)?$"
 )
-
-
-class Failure(Exception):
-    """A reason to stop, worded for the user."""
 
 
 @dataclass(frozen=True)
@@ -79,25 +72,8 @@ def parse_log(name: str) -> dict[Report, int]:
             report = Report(**match.groupdict(default=""))
             counts[report] = counts.get(report, 0) + 1
         elif "ccfi: " in plain:
-            print(
-                f"ccfi-check: {name}:{number}: not a report: {printable(line)}",
-                file=sys.stderr,
-            )
+            complain(f"{name}:{number}: not a report: {printable(line)}")
     return counts
-
-
-def printable(text: str) -> str:
-    return "".join(c if c.isprintable() else "?" for c in text.strip())
-
-
-def run_tool(*command: str) -> list[str]:
-    try:
-        result = subprocess.run(
-            command, capture_output=True, text=True, errors="replace", check=False
-        )
-    except FileNotFoundError as error:
-        raise Failure(f"{command[0]} is missing; install binutils") from error
-    return result.stdout.splitlines()
 
 
 def find_module(module: str, log: str) -> Path | None:
@@ -151,7 +127,7 @@ def remedy(report: Report, frames: list[Frame]) -> tuple[str, str] | None:
         return report.kind, f"fun:{literal(inner)}=loose"
     if report.kind == "target" and inner:
         return "fptr|vptr", f"fun:{literal(inner)}"
-    if report.kind == "return" and report.function:
+    if report.kind == "return" and report.function and not name:
         return "return", f"fun:{literal(report.function)}"
     return None
 
@@ -199,26 +175,3 @@ def explain(log: str) -> int:
                 print(f"[{section}]")
             print(printable(line[1]))
     return 0
-
-
-def main() -> int:
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # As an ignorelist must be.
-    parser = argparse.ArgumentParser(prog="ccfi-check", description=__doc__)
-    parser.add_argument(
-        "--explain",
-        metavar="LOG",
-        required=True,
-        help="give the file and line of each report in LOG (- for standard input),"
-        " as comments in an ignorelist that settles them",
-    )
-    try:
-        return explain(parser.parse_args().explain)
-    except Failure as failure:
-        print(f"ccfi-check: {failure}", file=sys.stderr)
-        return 2
-
-
-if __name__ == "__main__":
-    sys.exit(main())
