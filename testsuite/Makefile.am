@@ -19,5 +19,5 @@ clean-local:
 	rm -rf scratch
 
 CLEANFILES = build.exp
-EXTRA_DIST = .clang-tidy ccfi.compat ccfi.compile ccfi.detect ccfi.mixed ccfi.runtime \
-  ccfi.tools config include lib programs
+EXTRA_DIST = .clang-tidy ccfi.compat ccfi.compile ccfi.detect ccfi.mixed \
+  ccfi.pinned ccfi.runtime ccfi.tools config include lib programs

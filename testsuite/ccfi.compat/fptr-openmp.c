@@ -1,4 +1,5 @@
 /* libgomp copies the variables of a task.  */
+/* Only for abi=sysv: the sysroot has no libgomp.  */
 /* { dg-options "-fopenmp" } */
 #include "entry.h"
 int

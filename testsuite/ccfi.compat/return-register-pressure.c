@@ -1,9 +1,7 @@
 /* Leaves and early exits that leave few registers for the copy, or none.  */
 #include "case.h"
+#include "vectors.h"
 #define GENERAL "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11"
-#define VECTOR                                                               \
-  "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", \
-      "xmm13", "xmm14", "xmm15"
 #define SPOIL(...) \
   __asm__ volatile ("mov $-1, %%r11; mov %%r11, %%r10" : : : __VA_ARGS__)
 OPAQUE static long
@@ -16,14 +14,20 @@ OPAQUE static long
 none (long n)
 {
   volatile long in_red_zone = n;
-  SPOIL (GENERAL, VECTOR);
-  __asm__ volatile ("pcmpeqd %%xmm15, %%xmm15" : : : "xmm15");
+  SPOIL (GENERAL, SPARE_VECTORS);
+  __asm__ volatile ("pcmpeqd %%" LAST_VECTOR ", %%" LAST_VECTOR
+		    :
+		    :
+		    : LAST_VECTOR);
   return in_red_zone + 1;
 }
 OPAQUE static long
 early_exit (long n)
 {
-  __asm__ volatile ("pcmpeqd %%xmm15, %%xmm15" : : : "xmm15");
+  __asm__ volatile ("pcmpeqd %%" LAST_VECTOR ", %%" LAST_VECTOR
+		    :
+		    :
+		    : LAST_VECTOR);
   return n ? n : getpid () + no_general (n);
 }
 OPAQUE static long
@@ -42,13 +46,17 @@ full_tail_call (long a, long b, long c, long d, long e, long f)
 OPAQUE __attribute__ ((ms_abi)) static long
 windows_leaf (long n)
 {
-  SPOIL (GENERAL, VECTOR);
+  SPOIL (GENERAL, SPARE_VECTORS);
   return n + 1;
 }
 OPAQUE __attribute__ ((ms_abi)) static double
 windows (double x)
 {
+#ifdef __CCFI_PINNED__
+  double kept = x;
+#else
   register double kept __asm__ ("xmm15") = x;
+#endif
   __asm__ volatile ("" : "+x"(kept));
   double n = (double)windows_leaf (1);
   __asm__ volatile ("" : "+x"(kept));

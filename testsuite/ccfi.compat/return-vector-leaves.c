@@ -3,6 +3,7 @@
 /* { dg-options "-mavx" } */
 /* { dg-require-cpu avx } */
 #include "case.h"
+#include "vectors.h"
 #include <pthread.h>
 typedef float eight __attribute__ ((vector_size (32)));
 OPAQUE static void
@@ -19,9 +20,8 @@ add_crowded (eight *all, int n)
   __asm__ volatile (""
 		    :
 		    :
-		    : "rax", "rcx", "rdx", "r8", "r9", "r10", "r11", "xmm4",
-		      "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11",
-		      "xmm12", "xmm13", "xmm14", "xmm15");
+		    : "rax", "rcx", "rdx", "r8", "r9", "r10", "r11",
+		      SPARE_VECTORS);
   for (int i = 1; i < n; i++)
     all[0] += all[i];
 }

@@ -5,3 +5,4 @@ void function (void) __attribute__ ((ccfi_loose)); /* { dg-error "applies only t
 struct pair { int a, b; } pair __attribute__ ((ccfi_protected)); /* { dg-error "scalars of up to 8 bytes" } */
 struct bits { int flag : 1 __attribute__ ((ccfi_protected)); }; /* { dg-error "neither bit-fields" } */
 void parameter (int n __attribute__ ((ccfi_protected))); /* { dg-error "applies only to variables and fields" } */
+int data __attribute__ ((ccfi_guarded)); /* { dg-error "applies only to functions" } */

@@ -1,7 +1,7 @@
 /* The vault, with keys that the test knows, against the FIPS-197 vector and
    against OpenSSL.  This links libccfi's objects without its start-up.  */
 #include "case.h"
-#include "libccfi/vault.h"
+#include "libccfi/sysv/vault.h"
 #include <openssl/evp.h>
 #include <sys/random.h>
 #include <sys/wait.h>

@@ -4,6 +4,12 @@
 #include "case.h"
 #include <link.h>
 
+#ifdef __CCFI_PINNED__
+#define TABLE_OWNER "ld-linux"
+#else
+#define TABLE_OWNER "libccfi"
+#endif
+
 #ifdef UNPROTECTED
 static void
 copy_tag (const void *to, const void *from)
@@ -34,7 +40,7 @@ find_runtime_data (struct dl_phdr_info *module, size_t size, void *range)
 {
   (void)size;
   for (int i = 0;
-       strstr (module->dlpi_name, "libccfi") && i < module->dlpi_phnum; i++)
+       strstr (module->dlpi_name, TABLE_OWNER) && i < module->dlpi_phnum; i++)
     if (module->dlpi_phdr[i].p_type == PT_LOAD)
       {
 	((uintptr_t *)range)[0]
