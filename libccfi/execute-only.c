@@ -11,6 +11,21 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* Valgrind must read code to run it, and dies if a protection key forbids
+   that. This is its client request RUNNING_ON_VALGRIND; a processor does
+   nothing.  */
+static bool
+under_valgrind_p (void)
+{
+  static const uint64_t request[6] = { 0x1001 };
+  uint64_t answer = 0;
+  __asm__ volatile ("rol $3, %%rdi; rol $13, %%rdi; rol $61, %%rdi; "
+		    "rol $51, %%rdi; xchg %%rbx, %%rbx"
+		    : "+d"(answer)
+		    : "a"(request), "m"(request));
+  return answer;
+}
+
 /* Under PR_SET_MDWE no page may become executable, but a file may be mapped
    so.  Swap PAGE for a sealed copy.  */
 static bool
@@ -36,7 +51,8 @@ remap_from_memfd (void *page)
 void
 ccfi_make_execute_only (void *page)
 {
-  if (ccfi_syscall (SYS_mprotect, (long)page, CCFI_PAGE_SIZE, PROT_EXEC) < 0
+  int rights = under_valgrind_p () ? PROT_READ | PROT_EXEC : PROT_EXEC;
+  if (ccfi_syscall (SYS_mprotect, (long)page, CCFI_PAGE_SIZE, rights) < 0
       && !remap_from_memfd (page))
     ccfi_refuse_to_start ("neither mprotect nor memfd_create may make the "
 			  "key's page executable");
