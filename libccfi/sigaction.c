@@ -48,8 +48,7 @@ ccfi_handler_of (int number)
 sighandler_t
 ccfi_enter_handler (int number, sighandler_t handler, bool wants_context)
 {
-  /* The pinned key is there from the start, and a handler cannot do without.
-   */
+  /* The pinned key is there from the start, and every handler needs it.  */
   if ((!CCFI_PINNED && !ccfi_checking_p ()) || number <= 0 || number >= NSIG
       || ccfi_sentinel_p ((uintptr_t)handler) || handler == TRAMPOLINE)
     return handler;

@@ -33,23 +33,20 @@ void
 demand_plugin_at_link_time (void *, void *)
 {
   /* Top-level assembly travels with the GIMPLE, and nothing removes it.  */
-  std::string abi = std::to_string (options.abi);
-  std::string demand
-      = ".ifndef " PLUGIN_PRESENT "\n"
-	".error \"ccfi: objects compiled with -flto and the plugin must be "
-	"linked with it too; use ccfi-gcc, or add -fplugin=ccfi.so\"\n"
-	".set " PLUGIN_PRESENT ", "
-	+ abi
-	+ "\n"
-	  ".elseif " PLUGIN_PRESENT " != "
-	+ abi
-	+ "\n"
-	  ".error \"ccfi: objects of abi=sysv and abi=pinned do not mix; give "
-	  "each compilation and the link the same abi=\"\n"
-	  ".endif";
+  char demand[512];
+  int length = snprintf (
+      demand, sizeof demand,
+      ".ifndef " PLUGIN_PRESENT "\n"
+      ".error \"ccfi: objects compiled with -flto and the plugin must be "
+      "linked with it too; use ccfi-gcc, or add -fplugin=ccfi.so\"\n"
+      ".set " PLUGIN_PRESENT ", %1$d\n"
+      ".elseif " PLUGIN_PRESENT " != %1$d\n"
+      ".error \"ccfi: objects of abi=sysv and abi=pinned do not mix; give "
+      "each compilation and the link the same abi=\"\n"
+      ".endif",
+      options.abi);
   if (flag_generate_lto && !in_lto_p)
-    symtab->finalize_toplevel_asm (
-	build_string (demand.size () + 1, demand.c_str ()));
+    symtab->finalize_toplevel_asm (build_string (length + 1, demand));
 }
 
 void

@@ -16,6 +16,14 @@ namespace ccfi
 namespace
 {
 
+template <size_t Count>
+void
+place_passes (const char *plugin, register_pass_info (&placements)[Count])
+{
+  for (register_pass_info &placement : placements)
+    register_callback (plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &placement);
+}
+
 void
 register_passes (const char *plugin)
 {
@@ -33,8 +41,7 @@ register_passes (const char *plugin)
     { make_return_pass (), "pro_and_epilogue", 1, PASS_POS_INSERT_AFTER },
     { make_entry_record_pass (), "final", 1, PASS_POS_INSERT_AFTER }
   };
-  for (register_pass_info &placement : placements)
-    register_callback (plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &placement);
+  place_passes (plugin, placements);
 }
 
 void
@@ -44,8 +51,7 @@ register_pinned_abi (const char *plugin)
       = { { make_guard_pass (), "vregs", 1, PASS_POS_INSERT_AFTER },
 	  { make_key_uses_pass (), "vregs", 1, PASS_POS_INSERT_AFTER },
 	  { make_key_uses_pass (), "shorten", 1, PASS_POS_INSERT_BEFORE } };
-  for (register_pass_info &placement : placements)
-    register_callback (plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &placement);
+  place_passes (plugin, placements);
   for (auto check : { check_top_level_assembly, check_guarded_functions })
     register_callback (plugin, PLUGIN_ALL_IPA_PASSES_START, check, nullptr);
   pin_key_registers ();
