@@ -4,8 +4,9 @@ SUBDIRS = . testsuite
 AM_DISTCHECK_CONFIGURE_FLAGS = CC='$(CC)' CXX='$(CXX)'
 
 CLEANFILES =
-EXTRA_DIST = .clang-format .clang-tidy benchmarks examples scripts
+EXTRA_DIST = .clang-format .clang-tidy benchmarks debian examples scripts
 dist_doc_DATA = README.md COPYING libccfi/LICENSE docs/architecture.md \
+  docs/corpus.md docs/packaging.md \
   docs/performance.md docs/pinned.md docs/security.md docs/testing.md \
   docs/troubleshooting.md docs/usage.md
 
@@ -24,10 +25,30 @@ check-programs: all
 	$(srcdir)/testsuite/programs/run '$(abs_builddir)/tools' \
 	  '$(GCC_COMMAND)' '$(abs_builddir)/programs'
 
+# The other versions of GCC, each in a build directory inside this one.
+versions = $(srcdir)/testsuite/versions
+other-versions: all
+	$(versions) build '$(abs_builddir)' $(GCC_MAJOR)
+
+check-other-versions: other-versions
+	$(versions) check '$(abs_builddir)' $(GCC_MAJOR)
+
+check-versions: other-versions
+	$(MAKE) check check-other-versions
+
+# These install packages in a scratch tree, and need root.
+check-debian: distdir
+	$(srcdir)/testsuite/debian/run $(distdir) debian-tests
+
+corpus: distdir
+	$(srcdir)/testsuite/corpus/run $(distdir) "$${CCFI_CORPUS_WORK:-corpus-work}" \
+	  $$CCFI_CORPUS
+
 benchmark: all
 	$(srcdir)/benchmarks/run '$(abs_builddir)/tools' '$(GCC_COMMAND)'
 
 clean-local:
-	rm -rf programs sysroot
+	rm -rf corpus-work debian-tests programs sysroot versions plugin/gcc-*
 
-.PHONY: benchmark check-programs
+.PHONY: benchmark check-debian check-other-versions check-programs \
+  check-versions corpus other-versions

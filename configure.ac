@@ -9,7 +9,9 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Werror])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC([gcc-13 gcc])
-AC_PROG_CXX([g++-13 g++])
+# CC=gcc-14 alone means g++-14.
+ccfi_cxx=`echo "$CC" | sed -n 's/^\(@<:@^ @:>@*\)gcc\(@<:@-0-9@:>@*\)$/\1g++\2/p'`
+AC_PROG_CXX([$ccfi_cxx g++])
 AM_PROG_AS
 AM_PROG_AR
 AC_PROG_RANLIB

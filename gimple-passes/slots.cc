@@ -4,8 +4,8 @@
 #include "gimple-passes/slots.h"
 
 #include "plugin/attributes.h"
+#include "plugin/hashes.h"
 #include "plugin/ignorelist.h"
-#include "plugin/notes.h"
 #include "plugin/policy.h"
 
 namespace ccfi
@@ -18,22 +18,6 @@ tree
 identifier_of (tree type)
 {
   return TYPE_NAME (type) ? TYPE_IDENTIFIER (type) : NULL_TREE;
-}
-
-/* Spell a parameter or result for the hash, coarsely.  A structure's size is
-   left out, since one file may see it incomplete.  */
-std::string
-spell (tree type)
-{
-  if (VOID_TYPE_P (type))
-    return "v";
-  if (POINTER_TYPE_P (type) || TREE_CODE (type) == NULLPTR_TYPE
-      || (TREE_CODE (type) == UNION_TYPE && TYPE_TRANSPARENT_AGGR (type)))
-    return "p";
-  if (AGGREGATE_TYPE_P (type))
-    return "s";
-  HOST_WIDE_INT size = COMPLETE_TYPE_P (type) ? int_size_in_bytes (type) : 4;
-  return (INTEGRAL_TYPE_P (type) ? "i" : "f") + std::to_string (size);
 }
 
 /* Whether TYPE points to void (void), which programs use for any function.  */
@@ -205,21 +189,6 @@ untyped_word_p (tree type)
     return !FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type));
   return TREE_CODE (type) == INTEGER_TYPE
 	 && TYPE_PRECISION (type) == POINTER_SIZE;
-}
-
-uint32_t
-type_hash (tree pointer_type)
-{
-  /* C lets a function of any parameters stand for one with no prototype.  */
-  tree function = TREE_TYPE (pointer_type);
-  if (!TYPE_ARG_TYPES (function))
-    return CCFI_ANY_TYPE;
-
-  /* A list that is not variadic ends in void.  */
-  std::string spelling = spell (TREE_TYPE (function));
-  for (tree list = TYPE_ARG_TYPES (function); list; list = TREE_CHAIN (list))
-    spelling += spell (TREE_VALUE (list));
-  return hash_text (spelling) % CCFI_TYPE_MASK + 1;
 }
 
 bool

@@ -27,8 +27,7 @@ callback_type_p (tree type)
 /* Whether TYPE could hold a function's address with its type dropped.  */
 bool untyped_word_p (tree type);
 
-/* Return the hash of the function type that POINTER_TYPE points to.  */
-uint32_t type_hash (tree pointer_type);
+
 
 /* How some memory was reached, which decides the class of its slots.  */
 struct slot_context

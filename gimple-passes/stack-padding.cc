@@ -71,7 +71,7 @@ public:
   {
     return !seen_error () && pads_stack_p (fn->decl)
 	   && !lookup_attribute ("naked", DECL_ATTRIBUTES (fn->decl))
-	   && !fn->machine->no_caller_saved_registers;
+	   && !keeps_all_registers_p (fn);
   }
 
   unsigned

@@ -8,6 +8,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/marking.h"
+#include "plugin/hashes.h"
 
 namespace ccfi
 {

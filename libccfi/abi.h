@@ -156,7 +156,8 @@ enum ccfi_record_kind
   CCFI_RECORD_THREAD_SLOTS, /* TARGET is an offset in the TLS image.  */
 
   CCFI_RECORD_KIND_MASK = 0xff,
-  CCFI_RECORD_VIA_GOT = 0x100 /* TARGET leads to a GOT entry.  */
+  CCFI_RECORD_VIA_GOT = 0x100, /* TARGET leads to a GOT entry.  */
+  CCFI_RECORD_TYPE_SHIFT = 12 /* For a function's own type hash.  */
 };
 
 struct ccfi_record

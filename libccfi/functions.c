@@ -3,6 +3,7 @@
 
 #include "functions.h"
 
+#include "facts.h"
 #include "records.h"
 
 #include <string.h>
@@ -107,6 +108,36 @@ ccfi_function_name (const struct ccfi_module *module, uintptr_t address)
   struct naming naming = { row ? function_of (index, row) : address, NULL };
   ccfi_record_any (module, names_function_p, &naming);
   return naming.name;
+}
+
+struct definition
+{
+  uintptr_t function;
+  uint32_t type;
+};
+
+static bool
+defines_p (const struct ccfi_record *record, void *data)
+{
+  const struct definition *definition = data;
+  return ccfi_record_kind (record) < CCFI_RECORD_ADDRESS_TAKEN
+	 && ccfi_record_target (record) == definition->function
+	 && (record->kind >> CCFI_RECORD_TYPE_SHIFT & CCFI_TYPE_MASK) == definition->type;
+}
+
+bool
+ccfi_function_has_type_p (uintptr_t address, uint32_t type)
+{
+  struct ccfi_block fact = ccfi_fact (CCFI_CLAIM_FUNCTION_TYPE, address, type);
+  if (ccfi_known_p (fact))
+    return true;
+  struct ccfi_module module;
+  if (!ccfi_module_find (address, &module)
+      || !ccfi_record_any (&module, defines_p,
+			   &(struct definition){ address, type }))
+    return false;
+  ccfi_learn (fact);
+  return true;
 }
 
 /* Unwind entries from the one returned on belong to the base system.  */

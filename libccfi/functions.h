@@ -21,6 +21,10 @@ enum ccfi_position ccfi_position_of (const struct ccfi_module *module,
 const char *ccfi_function_name (const struct ccfi_module *module,
 				uintptr_t address);
 
+/* Whether a hardened function starts at ADDRESS, and was defined with the type
+   whose hash is TYPE.  */
+bool ccfi_function_has_type_p (uintptr_t address, uint32_t type);
+
 /* Whether the function at ADDRESS belongs to the base system, shared or
    linked into MODULE.  */
 bool ccfi_base_function_p (const struct ccfi_module *module,

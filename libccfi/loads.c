@@ -4,7 +4,7 @@
 #include "slots.h"
 
 #include "callable.h"
-#include "modules.h"
+#include "functions.h"
 #include "refusals.h"
 #include "stock.h"
 #include "vtables.h"
@@ -25,6 +25,17 @@ passes_loose_check_p (const struct ccfi_load *load)
     }
 }
 
+/* Whether LOAD may take a pointer that was STORED with that type hash.  Programs
+   keep callbacks under one type for all, and call each by its true one.  */
+static bool
+type_fits_p (uint32_t stored, const struct ccfi_load *load)
+{
+  uint32_t wanted = load->access & CCFI_TYPE_MASK;
+  return stored == wanted || stored == CCFI_ANY_TYPE || wanted == CCFI_ANY_TYPE
+	 || (ccfi_domain_of (load->access) == CCFI_DOMAIN_FUNCTION
+	     && ccfi_function_has_type_p (load->pointer.value, wanted));
+}
+
 /* Whether TAG, kept under the address KEY, vouches for LOAD.  */
 static bool
 tag_vouches_p (uint64_t tag, uintptr_t key, const struct ccfi_load *load)
@@ -34,11 +45,8 @@ tag_vouches_p (uint64_t tag, uintptr_t key, const struct ccfi_load *load)
   if (ccfi_domain_of (tag) == CCFI_DOMAIN_LOOSE)
     return passes_loose_check_p (load);
 
-  uint32_t stored = tag & CCFI_TYPE_MASK;
-  uint32_t wanted = load->access & CCFI_TYPE_MASK;
   return ccfi_domain_of (tag) == ccfi_domain_of (load->access)
-	 && (stored == wanted || stored == CCFI_ANY_TYPE
-	     || wanted == CCFI_ANY_TYPE)
+	 && type_fits_p (tag & CCFI_TYPE_MASK, load)
 	 && (!(tag & CCFI_TAG_MOVED) || passes_loose_check_p (load));
 }
 

@@ -36,9 +36,12 @@
 #include "tree-eh.h"
 #include "tree-into-ssa.h"
 #include "tree-ssa.h"
+#include "intl.h"
+#include "plugin-version.h"
 /* clang-format on */
 
 #include "libccfi/abi.h"
+#include "plugin/versions.h"
 
 /* The text of a symbol that the ABI header names by a macro.  */
 #define CCFI_QUOTE(text) #text

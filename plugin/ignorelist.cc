@@ -28,6 +28,7 @@ struct entry
 
 std::vector<entry> entries;
 std::vector<std::string> paths;
+std::string all_text;
 
 std::string
 trimmed (const std::string &text)
@@ -204,7 +205,20 @@ read_ignorelist (const char *path)
   if (file)
     fclose (file);
   paths.emplace_back (path);
+  all_text += contents + '\0';
   list_reader (path).read (contents);
+}
+
+const std::vector<std::string> &
+ignorelist_paths ()
+{
+  return paths;
+}
+
+const std::string &
+ignorelist_text ()
+{
+  return all_text;
 }
 
 bool

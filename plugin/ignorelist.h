@@ -25,6 +25,10 @@ struct exemptions
 /* Add the file at PATH to the list.  Each bad line is an error.  */
 void read_ignorelist (const char *path);
 
+/* The lists that have been read, and all that they hold.  */
+const std::vector<std::string> &ignorelist_paths ();
+const std::string &ignorelist_text ();
+
 /* Whether any entry has PREFIX, so that names for it are worth making.  */
 bool ignorelist_has_p (const char *prefix);
 

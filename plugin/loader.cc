@@ -1,15 +1,11 @@
-/* ccfi.so, the file that GCC loads.  It checks the compiler's version, and
-   only then loads the passes: they use so many of GCC's symbols that in
-   another version dlopen would fail first, with no word of why.
+/* ccfi.so, the file that GCC loads, whatever its version.  It finds the passes
+   for that version, and checks that they are for this very compiler before it
+   loads them: they use so many of GCC's symbols that dlopen would fail first,
+   with no word of why.  For the same reason it uses none itself.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #define INCLUDE_STRING
-
-/* clang-format off */
 #include "gcc-plugin.h"
-#include "plugin-version.h"
-#include "diagnostic-core.h"
-/* clang-format on */
 
 #include <dlfcn.h>
 
@@ -18,20 +14,21 @@ int plugin_is_GPL_compatible;
 namespace
 {
 
-/* Return what differs between RUNNING and the GCC that we were built for, or
-   an empty string.  */
+/* Return what differs between RUNNING and the GCC that the passes were BUILT
+   for, or an empty string.  */
 std::string
-version_difference (const plugin_gcc_version &running)
+version_difference (const plugin_gcc_version &built,
+		    const plugin_gcc_version &running)
 {
   const struct
   {
     const char *what;
     const char *ours;
     const char *theirs;
-  } fields[] = { { "version", gcc_version.basever, running.basever },
-		 { "date stamp", gcc_version.datestamp, running.datestamp },
-		 { "phase", gcc_version.devphase, running.devphase },
-		 { "revision", gcc_version.revision, running.revision } };
+  } fields[] = { { "version", built.basever, running.basever },
+		 { "date stamp", built.datestamp, running.datestamp },
+		 { "phase", built.devphase, running.devphase },
+		 { "revision", built.revision, running.revision } };
   auto describe = [] (const char *what, const std::string &ours,
 		      const std::string &theirs) {
     return std::string ("its ") + what + " is '" + theirs
@@ -43,7 +40,7 @@ version_difference (const plugin_gcc_version &running)
 
   /* A distribution's revision is among the arguments of configure.  Show the
      first one that differs, not all.  */
-  std::string ours = gcc_version.configuration_arguments;
+  std::string ours = built.configuration_arguments;
   std::string theirs = running.configuration_arguments;
   if (ours == theirs)
     return "";
@@ -59,36 +56,59 @@ version_difference (const plugin_gcc_version &running)
   return describe ("configuration", argument (ours), argument (theirs));
 }
 
-/* The passes lie beside this file, wherever a link to it was found.  */
+/* Return the directory of this file, wherever a link to it was found.  */
 std::string
-passes_path ()
+own_directory ()
 {
   Dl_info self;
   char resolved[PATH_MAX];
   if (!dladdr (&plugin_is_GPL_compatible, &self)
       || !realpath (self.dli_fname, resolved))
-    return "ccfi-passes.so";
+    return ".";
   std::string path = resolved;
-  return path.substr (0, path.rfind ('/')) + "/ccfi-passes.so";
+  return path.substr (0, path.rfind ('/'));
+}
+
+void *
+find_symbol (const std::string &library, const char *name)
+{
+  void *handle = dlopen (library.c_str (), RTLD_NOW);
+  return handle ? dlsym (handle, name) : nullptr;
+}
+
+/* GCC stops when plugin_init returns this.  */
+int
+refuse (const std::string &reason)
+{
+  fprintf (stderr, "ccfi %s\n", reason.c_str ());
+  return 1;
 }
 
 } // namespace
 
 int
-plugin_init (plugin_name_args *plugin, plugin_gcc_version *version)
+plugin_init (plugin_name_args *plugin, plugin_gcc_version *running)
 {
-  std::string difference = version_difference (*version);
-  if (!difference.empty ())
-    fatal_error (UNKNOWN_LOCATION,
-		 "ccfi does not fit this compiler: %s; use GCC %s, or rebuild "
-		 "the plugin",
-		 difference.c_str (), gcc_version.basever);
+  std::string major (running->basever, strcspn (running->basever, "."));
+  std::string directory = own_directory () + "/gcc-" + major;
+  if (access (directory.c_str (), F_OK) != 0)
+    return refuse ("has no plugin for GCC " + major + " in " + directory
+		   + "; it supports GCC 12 to 14.  Install ccfi-gcc-" + major
+		   + ", or configure with CC=gcc-" + major
+		   + " and run 'make install-plugin'");
 
-  void *passes = dlopen (passes_path ().c_str (), RTLD_NOW);
-  void *start = passes ? dlsym (passes, "ccfi_start") : nullptr;
+  auto *built = static_cast<plugin_gcc_version *const *> (
+      find_symbol (directory + "/built-for.so", "ccfi_built_for"));
+  if (!built)
+    return refuse (std::string ("cannot load its passes: ") + dlerror ());
+  std::string difference = version_difference (**built, *running);
+  if (!difference.empty ())
+    return refuse ("does not fit this compiler: " + difference
+		   + "; rebuild the plugin, or use the compiler that it is for");
+
+  void *start = find_symbol (directory + "/ccfi-passes.so", "ccfi_start");
   if (!start)
-    fatal_error (UNKNOWN_LOCATION, "ccfi cannot load its passes: %s",
-		 dlerror ());
+    return refuse (std::string ("cannot load its passes: ") + dlerror ());
   reinterpret_cast<void (*) (plugin_name_args *)> (start) (plugin);
   return 0;
 }

@@ -5,12 +5,14 @@
 
 #include "plugin/notes.h"
 
+#include "plugin/hashes.h"
 #include "plugin/lto.h"
 #include "plugin/names.h"
 #include "plugin/options.h"
 #include "plugin/return-abi.h"
 
 #include "output.h"
+#include "varasm.h"
 
 namespace ccfi
 {
@@ -44,8 +46,11 @@ end_note (unsigned label)
 void
 print_symbol (tree decl)
 {
+  /* A constant may have gone out under another label than its own.  */
   assemble_name (asm_out_file,
-		 IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl)));
+		 VAR_P (decl) && DECL_IN_CONSTANT_POOL (decl)
+		     ? XSTR (XEXP (DECL_RTL (decl), 0), 0)
+		     : IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl)));
 }
 
 /* Whether the linker may discard DECL and keep the rest of the unit.  */
@@ -180,7 +185,7 @@ record_writer::function_entry (ccfi_record_kind kind)
   fprintf (asm_out_file, "\t.set .Lccfi_entry%u, ", label);
   print_symbol (m_owner);
   fputc ('\n', asm_out_file);
-  begin_record (kind);
+  begin_record (kind | function_type_hash (TREE_TYPE (m_owner)) << CCFI_RECORD_TYPE_SHIFT);
   fprintf (asm_out_file, ".Lccfi_entry%u - .\n", label);
   name_owner ();
 }
@@ -242,23 +247,6 @@ collect_addressed_functions (tree expression, std::vector<tree> &functions)
     return NULL_TREE;
   };
   walk_tree (&expression, collect, &functions, nullptr);
-}
-
-uint32_t
-hash_text (const std::string &text)
-{
-  uint32_t hash = 0x811c9dc5;
-  for (unsigned char c : text)
-    hash = (hash ^ c) * 0x01000193;
-  return hash;
-}
-
-uint32_t
-thread_local_hash (tree variable)
-{
-  /* Link-time optimisation changes assembler names, but not this one.  */
-  return hash_text (
-      DECL_NAME (variable) ? IDENTIFIER_POINTER (DECL_NAME (variable)) : "");
 }
 
 void

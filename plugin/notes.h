@@ -55,12 +55,6 @@ extern std::vector<tree> addressed_by_current_function;
 /* Whether some function has called a guarded one.  */
 extern bool unit_uses_guard;
 
-/* Return the hash by which the runtime knows the thread-local VARIABLE.  */
-uint32_t thread_local_hash (tree variable);
-
-/* Return the 32-bit FNV-1a hash of TEXT.  */
-uint32_t hash_text (const std::string &text);
-
 /* Close the unit's notes, and add the module's first constructor.  */
 void finish_notes ();
 

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "plugin/attributes.h"
+#include "plugin/build-tools.h"
 #include "plugin/environment.h"
 #include "plugin/ignorelist.h"
 #include "plugin/lto.h"
@@ -87,10 +88,12 @@ ccfi_start (plugin_name_args *plugin)
   const char *name = plugin->base_name;
 
   parse_options (*plugin);
+  forget_ignorelist_paths ();
   register_callback (name, PLUGIN_INFO, nullptr, &info);
   register_callback (name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
 		     const_cast<ggc_root_tab *> (routine_roots));
   register_callback (name, PLUGIN_INCLUDE_FILE, define_feature_macro, nullptr);
+  register_callback (name, PLUGIN_INCLUDE_FILE, show_inputs_to_ccache, nullptr);
   register_callback (name, PLUGIN_PRAGMAS, add_ignorelists_to_dependencies,
 		     nullptr);
   register_callback (name, PLUGIN_ATTRIBUTES, register_attributes, nullptr);

@@ -51,7 +51,7 @@ obstacle ()
   if (lookup_attribute ("naked", DECL_ATTRIBUTES (cfun->decl)))
     return "is naked";
   if (cfun->machine->func_type != TYPE_NORMAL
-      || cfun->machine->no_caller_saved_registers)
+      || keeps_all_registers_p (cfun))
     return "must preserve every register";
   if (crtl->calls_eh_return)
     return "calls __builtin_eh_return";

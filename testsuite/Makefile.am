@@ -8,7 +8,7 @@ build.exp: Makefile
 	$(AM_V_GEN)printf 'set %s {%s}\n' \
 	  stock_gcc '$(GCC_COMMAND)' stock_gxx '$(GXX_COMMAND)' \
 	  top_builddir '$(abs_top_builddir)' top_srcdir '$(abs_top_srcdir)' \
-	  gcc_plugin_dir '$(GCC_PLUGIN_DIR)' >$@
+	  gcc_plugin_dir '$(GCC_PLUGIN_DIR)' gcc_major $(GCC_MAJOR) >$@
 
 # Automake's own rule skips the suite, and succeeds, if runtest is missing.
 check-local:
@@ -20,4 +20,5 @@ clean-local:
 
 CLEANFILES = build.exp
 EXTRA_DIST = .clang-tidy ccfi.compat ccfi.compile ccfi.detect ccfi.mixed \
-  ccfi.pinned ccfi.runtime ccfi.tools config include lib programs
+  ccfi.pinned ccfi.runtime ccfi.tools config corpus debian include lib \
+  programs versions

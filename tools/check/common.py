@@ -30,7 +30,8 @@ def run_tool(*command: str, must_succeed: bool = False) -> list[str]:
             env={**os.environ, "LC_ALL": "C"},
         )
     except FileNotFoundError as error:
-        raise Failure(f"{command[0]} is missing; install binutils") from error
+        package = "dpkg" if command[0] == "dpkg-deb" else "binutils"
+        raise Failure(f"{command[0]} is missing; install {package}") from error
     # Some of readelf's errors leave its status at 0.
     errors = [line for line in result.stderr.splitlines() if "Warning: " not in line]
     if must_succeed and (result.returncode or errors):

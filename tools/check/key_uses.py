@@ -3,10 +3,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
 
-from common import run_tool
+from disassembly import Instruction
 
 KEY_REGISTER = re.compile(r"%[xyz]mm(?:[5-9]|1[0-5])\b")
 WHOLESALE = re.compile(r"vzeroall|fx(?:save|rstor)|aes(?:en|de)cwide|encodekey")
@@ -27,31 +25,6 @@ VEX_FORM = re.compile(r"^v((?:pxor|aesenc\w*) %xmm\d+,%xmm4),%xmm4$")
 # libccfi/pinned/key.h puts these around the code that makes and moves the key.
 KEY_CODE_BEGIN = "nopl 0x49464343(%rax)"
 KEY_CODE_END = "nopl 0x49464343(%rcx)"
-
-
-@dataclass(frozen=True)
-class Instruction:
-    member: str  # Of an archive, or empty.
-    symbol: str
-    address: int
-    text: str
-
-
-def disassemble(path: Path) -> Iterator[Instruction]:
-    member = symbol = ""
-    archive = False
-    command = ("objdump", "-d", "--no-show-raw-insn", str(path.absolute()))
-    for line in run_tool(*command, must_succeed=True):
-        address, tab, text = line.partition(":\t")
-        if tab:
-            words = text.partition("#")[0].split()
-            yield Instruction(member, symbol, int(address, 16), " ".join(words))
-        elif line.endswith(">:"):
-            symbol = line.partition("<")[2].removesuffix(">:")
-        elif line.startswith("In archive "):
-            archive = True
-        elif archive and ":     file format " in line:
-            member = line.partition(":     file format ")[0]
 
 
 def key_uses(instructions: Iterable[Instruction]) -> Iterator[Instruction]:

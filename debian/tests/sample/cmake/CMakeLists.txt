@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.16)
+project(sample C)
+add_library(library SHARED sample.c)
+set_target_properties(library PROPERTIES OUTPUT_NAME sample)
+add_executable(sample main.c)
+target_link_libraries(sample library)
+install(TARGETS sample library LIBRARY DESTINATION lib)

@@ -1,0 +1,35 @@
+/* All that differs between the versions of GCC that we support.  Include
+   gcc.h, not this.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_VERSIONS_H
+#define CCFI_VERSIONS_H
+
+namespace ccfi
+{
+
+/* Return the name of the file that predefined macros come from.  */
+inline const char *
+builtin_file_name ()
+{
+#if GCCPLUGIN_VERSION_MAJOR >= 13
+  return special_fname_builtin ();
+#else
+  return _ ("<built-in>");
+#endif
+}
+
+/* Whether FN must leave every register as it was.  */
+inline bool
+keeps_all_registers_p (const function *fn)
+{
+#if GCCPLUGIN_VERSION_MAJOR >= 14
+  return fn->machine->call_saved_registers == TYPE_NO_CALLER_SAVED_REGISTERS;
+#else
+  return fn->machine->no_caller_saved_registers;
+#endif
+}
+
+} // namespace ccfi
+
+#endif

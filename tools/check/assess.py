@@ -1,0 +1,206 @@
+"""Judges one ELF file or archive."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from branches import examine
+from common import Failure
+from dependencies import Dependency, Resolver
+from disassembly import Instruction, disassemble
+from elf import Elf, NothingToCheck, read_file, read_members
+from functions import functions_of_module, functions_of_object
+from inputs import ARCHIVE_MAGICS, Input, header_of
+from key_uses import key_uses
+from notes import CLASSES, PROTECTIONS
+
+
+@dataclass(frozen=True)
+class Demands:
+    min_coverage: float
+    strict: bool
+    verbose: bool
+
+
+@dataclass
+class Functions:
+    total: int = 0
+    covered: int = 0
+
+
+@dataclass
+class Checks:
+    checked: int = 0
+    unchecked: int = 0
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    member: str
+    function: str
+    address: int
+    instruction: str
+
+
+@dataclass
+class FileReport:
+    """Its fields are those of the JSON output.  None means unknown, or no sense."""
+
+    path: str
+    kind: str = "skipped"
+    abis: list[str] = field(default_factory=list)
+    protections: list[str] = field(default_factory=list)
+    functions: Functions | None = None
+    returns: Checks | None = None
+    indirect_branches: Checks | None = None
+    local_jumps: int | None = None
+    loads_by_class: dict[str, int] | None = None
+    static_slots: int | None = None
+    key_uses: int | None = None
+    relro: bool | None = None
+    bind_now: bool | None = None
+    dependencies: list[Dependency] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+class CodeSurvey:
+    """Adds up the code of a file, member by member."""
+
+    def __init__(self) -> None:
+        self.functions, self.returns, self.branches = Functions(), Checks(), Checks()
+        self.local_jumps = 0
+        self.loads: Counter[str] = Counter()
+        self.findings: list[Finding] = []
+
+    def note(self, kind: str, member: str, instructions: list[Instruction]) -> None:
+        self.findings += (
+            Finding(kind, member, each.symbol, each.address, each.text)
+            for each in instructions
+        )
+
+    def add(self, path: Path, member: str, elf: Elf, code: list[Instruction]) -> None:
+        notes = elf.notes
+        unlinked = elf.kind == "object"
+        for function in (
+            functions_of_object(code) if unlinked else functions_of_module(path, elf, code)
+        ):
+            listed = bool(notes.abis) if unlinked else function[0].address in notes.functions
+            self.functions.total += 1
+            if nameless_p(elf):
+                self.functions.covered += listed
+                continue
+
+            tally = examine(function, listed, elf.read_only)
+            self.returns.checked += tally.checked_returns
+            self.returns.unchecked += len(tally.unchecked_returns)
+            self.branches.checked += tally.checked_branches
+            self.branches.unchecked += len(tally.unchecked_branches)
+            self.local_jumps += tally.local_jumps
+            self.loads += tally.loads
+            self.note("unchecked_return", member, tally.unchecked_returns)
+            self.note("unchecked_branch", member, tally.unchecked_branches)
+
+            # With protect=return alone, the notes list no functions.
+            hardened = listed or tally.calls_runtime or notes.protections == {"return"}
+            if not hardened:
+                self.note("stock_function", member, function[:1])
+            self.functions.covered += (
+                hardened
+                and bool(notes.protections)
+                and not (tally.unchecked_returns and "return" in notes.protections)
+                and not (tally.unchecked_branches and {"fptr", "vptr"} <= notes.protections)
+            )
+
+
+def nameless_p(elf: Elf) -> bool:
+    """Whether the runtime is linked in, with no symbols to tell its checks by."""
+    return bool(elf.notes.abis) and not elf.has_symbols and not elf.needed
+
+
+def describe_code(
+    report: FileReport, path: Path, members: list[Elf], verbose: bool
+) -> None:
+    survey = CodeSurvey()
+    # An object from assembly has no note, and may be meant for a pinned link.
+    if "pinned" in report.abis or (not report.abis and report.relro is None):
+        report.key_uses = 0
+    unread = list(reversed(members))
+    for member, code in disassemble(path, report.kind == "archive"):
+        if not unread:
+            raise Failure("objdump finds members that ar does not")
+        survey.add(path, member, unread.pop(), code)
+        if report.key_uses is not None:
+            uses = list(key_uses(code))
+            report.key_uses += len(uses)
+            survey.note("key_use", member, uses)
+    if unread:
+        raise Failure("objdump cannot read all of it")
+
+    report.functions = survey.functions
+    report.findings = [
+        finding
+        for finding in survey.findings
+        if verbose or (finding.kind == "key_use" and "pinned" in report.abis)
+    ]
+    if any(map(nameless_p, members)):
+        report.remarks.append("stripped and static, so coverage rests on its notes")
+        return
+    report.returns, report.indirect_branches = survey.returns, survey.branches
+    report.local_jumps = survey.local_jumps
+    report.loads_by_class = dict.fromkeys(CLASSES, 0) | survey.loads
+
+
+def find_problems(report: FileReport, demands: Demands) -> list[str]:
+    assert report.functions
+    covered, total = report.functions.covered, report.functions.total
+    if not report.abis:
+        return ["not built with CCFI"] if total else []
+    unchecked = sum(
+        checks.unchecked for checks in (report.returns, report.indirect_branches) if checks
+    )
+    stock = [each.name for each in report.dependencies if each.state == "stock"]
+    enough = covered and covered * 100 >= total * demands.min_coverage
+    faults = (
+        (len(report.abis) > 1, "it mixes the ABIs"),
+        ("unknown" in report.abis, "its ABI is not one that this checker knows"),
+        (total and not enough, f"only {covered} of {total} functions are covered"),
+        ("pinned" in report.abis and report.key_uses, "its code endangers the key"),
+        (report.relro is False, "it lacks RELRO"),
+        (report.bind_now is False, "it lacks BIND_NOW"),
+        (demands.strict and unchecked, f"{unchecked} branches and returns are unchecked"),
+        (demands.strict and stock, f"it needs stock libraries: {', '.join(stock)}"),
+    )
+    return [problem for fault, problem in faults if fault]
+
+
+def assess(subject: Input, demands: Demands, resolver: Resolver | None) -> FileReport:
+    report = FileReport(subject.name)
+    archive = header_of(subject.path).startswith(ARCHIVE_MAGICS)
+    try:
+        members = read_members(subject.path) if archive else [read_file(subject.path)]
+    except NothingToCheck as reason:
+        if subject.named:
+            raise
+        report.remarks.append(str(reason))
+        return report
+
+    report.kind = "archive" if archive else members[0].kind
+    report.abis = sorted({abi for elf in members for abi in elf.notes.abis})
+    report.protections = [
+        name for name in PROTECTIONS if any(name in elf.notes.protections for elf in members)
+    ]
+    report.static_slots = sum(elf.notes.static_slots for elf in members)
+    if report.kind in ("program", "library"):
+        report.relro, report.bind_now = members[0].relro, members[0].bind_now
+        if resolver:
+            report.dependencies = resolver.closure(subject.path, members[0])
+    if any(elf.has_bytecode for elf in members):
+        report.remarks.append("its LTO bytecode can be checked only after the link")
+
+    describe_code(report, subject.path, members, demands.verbose)
+    report.problems = find_problems(report, demands)
+    return report

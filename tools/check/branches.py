@@ -1,0 +1,260 @@
+"""Follows registers through a function, to see which branches are checked.
+
+A target counts as checked if it comes from one of libccfi's checks by way of
+registers alone, with no call since.  A return counts if its check has run and
+nothing has moved the stack pointer since."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+import enum
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from disassembly import Instruction
+from functions import Function
+from notes import class_of
+
+
+class Trust(enum.Enum):
+    TARGET = enum.auto()
+    VTABLE = enum.auto()
+
+
+# What is known of each register: that it is trusted, or its constant value.
+State = dict[str, Trust | int]
+RETURN_ADDRESS = "return address"
+
+PREFIXES = re.compile(r"(?:(?:notrack|bnd|addr32|data16|rex\.W|repz(?= ret)) )+")
+ROUTINE = re.compile(r"[<\t]_*ccfi_(\w+)(?:@[\w@]+>|>|-0x4$)")
+LAST_OPERAND = re.compile(r"(?:^|,)%(\w+)$")
+FIXED_ENTRY = re.compile(r"(?:-?0x[0-9a-f]+)?\(%(\w+)\)")
+READS_ONLY = re.compile(r"cmp[bwlq]?$|test|push|bt[wlq]?$|v?u?comis|v?ptest|nop")
+IMPLICIT_RESULTS = (
+    (re.compile(r"c[wl]t[lq]$|cmpxchg"), ("rax",)),
+    (re.compile(r"cqto|cltd"), ("rdx",)),
+    (re.compile(r"i?(?:mul|div)[bwlq]?$"), ("rax", "rdx")),
+    (re.compile(r"rep|cpuid|syscall|rdtsc"), ("rax", "rbx", "rcx", "rdx", "rsi", "rdi")),
+    (re.compile(r"push|pop|leave"), ("rsp",)),
+)
+WHOLE_REGISTERS = {
+    **{f"{e}{n}": f"r{n}" for n in "ax bx cx dx si di bp sp".split() for e in ("e", "")},
+    **{f"{n}{half}": f"r{n}x" for n in "abcd" for half in "lh"},
+    **{f"{n}l": f"r{n}" for n in ("si", "di", "bp", "sp")},
+    **{f"r{n}{part}": f"r{n}" for n in range(8, 16) for part in "dwb"},
+    **{f"{width}mm{n}": f"xmm{n}" for n in range(32) for width in "yz"},
+}
+
+RESULTS = {
+    "load_function": Trust.TARGET,
+    "load_method": Trust.TARGET,
+    "load_vptr": Trust.VTABLE,
+    "callable": Trust.TARGET,
+    "redirect": Trust.TARGET,
+    "redirect_callable": Trust.TARGET,
+}
+ACCESS_REGISTERS = {
+    "load_function": "rdx",
+    "load_method": "rcx",
+    "load_vptr": "rdx",
+    "load_data": "rdx",
+    "require_vptr": "rsi",
+}
+RETURN_CHECKS = ("sysv_check_return", "return_failed")
+KEEP_REGISTERS = ("sysv_sign_return", "guard_enter", "guard_leave", *RETURN_CHECKS)
+
+
+@dataclass
+class Tally:
+    """What one function does."""
+
+    calls_runtime: bool = False
+    checked_returns: int = 0
+    checked_branches: int = 0
+    local_jumps: int = 0
+    unchecked_returns: list[Instruction] = field(default_factory=list)
+    unchecked_branches: list[Instruction] = field(default_factory=list)
+    loads: Counter[str] = field(default_factory=Counter)
+
+
+class Step:
+    """An instruction, taken apart."""
+
+    __slots__ = ("instruction", "mnemonic", "operands", "routine")
+
+    def __init__(self, instruction: Instruction) -> None:
+        prefixes = PREFIXES.match(instruction.text)
+        text = instruction.text[prefixes.end() if prefixes else 0 :]
+        self.instruction = instruction
+        self.mnemonic, _, self.operands = text.partition(" ")
+        self.routine = ""
+        if self.mnemonic in ("call", "jmp"):
+            name = ROUTINE.search(instruction.relocation or instruction.comment or text)
+            self.routine = name[1] if name else ""
+
+    def destination(self) -> int | None:
+        """Return where a direct jump leads, unless the linker has yet to say."""
+        direct = self.mnemonic[0] == "j" and self.operands[0] != "*"
+        if not direct or self.instruction.relocation:
+            return None
+        return int(self.operands.partition(" ")[0], 16)
+
+
+def merged(first: State, second: State) -> State:
+    return {
+        name: value if value == second[name] else Trust.TARGET
+        for name, value in first.items()
+        if name in second
+    }
+
+
+class Flow:
+    def __init__(self, function: Function, read_only: list[range]) -> None:
+        self.steps = [Step(instruction) for instruction in function]
+        self.read_only = read_only
+
+    def value_of(self, operand: str, step: Step, state: State) -> Trust | int | None:
+        if operand.startswith("$"):
+            return int(operand[1:], 16)
+        if operand.startswith("%"):
+            return state.get(WHOLE_REGISTERS.get(operand[1:], operand[1:]))
+        if operand.endswith("(%rip)"):
+            instruction = step.instruction
+            address = int(instruction.comment.partition(" ")[0] or "0", 16)
+            fixed = "GOTPCREL" in instruction.relocation or any(
+                address in span for span in self.read_only
+            )
+            return Trust.TARGET if fixed else None
+        entry = FIXED_ENTRY.fullmatch(operand)
+        return Trust.TARGET if entry and state.get(entry[1]) == Trust.VTABLE else None
+
+    def result_of(self, step: Step, state: State) -> Trust | int | None:
+        source, _, destination = step.operands.rpartition(",")
+        if step.mnemonic in ("mov", "movq", "vmovq", "movabs", "movaps", "movdqa"):
+            return self.value_of(source, step, state)
+        old = self.value_of(destination, step, state)
+        if step.mnemonic.startswith("cmov"):
+            new = self.value_of(source, step, state)
+            return None if old is None or new is None else Trust.TARGET
+        if step.mnemonic == "xor" and source == destination:
+            return 0
+        if step.mnemonic == "lea" and source.endswith("(%rip)"):
+            return Trust.TARGET
+        if step.mnemonic in ("add", "sub") and source[0] == "$" and old == Trust.VTABLE:
+            return old
+        return None
+
+    def apply(self, index: int, state: State) -> None:
+        """Change STATE as the instruction at INDEX does."""
+        step = self.steps[index]
+        if step.mnemonic == "call":
+            if step.routine not in KEEP_REGISTERS:
+                state.clear()
+            if step.routine in RESULTS:
+                state["rax"] = RESULTS[step.routine]
+            elif step.routine in RETURN_CHECKS:
+                state[RETURN_ADDRESS] = Trust.TARGET
+            return
+        if step.mnemonic[0] == "j":
+            # An inline comparison jumps over the report of its failure.
+            following = self.steps[index + 1 : index + 2]
+            if following and following[0].routine == "return_failed":
+                state[RETURN_ADDRESS] = Trust.TARGET
+            return
+
+        last = LAST_OPERAND.search(step.operands)
+        written = [last[1]] if last and not READS_ONLY.match(step.mnemonic) else []
+        result = self.result_of(step, state) if written else None
+        if state:
+            if step.mnemonic in ("xchg", "xadd"):
+                written += re.findall(r"^%(\w+)", step.operands)
+            for mnemonics, registers in IMPLICIT_RESULTS:
+                if mnemonics.match(step.mnemonic) and not (
+                    step.mnemonic == "imul" and "," in step.operands
+                ):
+                    written += registers
+        for register in written:
+            register = WHOLE_REGISTERS.get(register, register)
+            state.pop(RETURN_ADDRESS if register == "rsp" else register, None)
+            if result is not None:
+                state[register] = result
+
+    def states(self) -> Iterator[tuple[Step, State]]:
+        """Yield each branch, call and return with what holds on all paths to it."""
+        indices = {step.instruction.address: i for i, step in enumerate(self.steps)}
+        targets = [indices.get(step.destination() or -1) for step in self.steps]
+        labels = set(targets)
+        at_label: dict[int, State] = {}
+        at_branch: dict[int, State] = {}
+        visited = [False] * len(self.steps)
+
+        def arrive(index: int, state: State, pending: list[int]) -> None:
+            old = at_label.get(index)
+            at_label[index] = dict(state) if old is None else merged(old, state)
+            if at_label[index] != old:
+                pending.append(index)
+
+        # Jump tables, landing pads and cold parts enter with nothing known.
+        for root, step in enumerate(self.steps):
+            if visited[root] or "nop" in step.instruction.text or step.mnemonic == "xchg":
+                continue
+            pending: list[int] = []
+            arrive(root, {}, pending)
+            while pending:
+                start = pending.pop()
+                state = dict(at_label[start])
+                for index in range(start, len(self.steps)):
+                    if index != start and index in labels:
+                        arrive(index, state, pending)
+                        break
+                    visited[index] = True
+                    mnemonic = self.steps[index].mnemonic
+                    if mnemonic in ("call", "jmp", "ret"):
+                        at_branch[index] = dict(state)
+                    self.apply(index, state)
+                    if (target := targets[index]) is not None:
+                        arrive(target, state, pending)
+                    if mnemonic in ("jmp", "ret", "ud2"):
+                        break
+        return ((self.steps[index], at_branch[index]) for index in sorted(at_branch))
+
+
+def table_jump_p(jump: Instruction, function: Function) -> bool:
+    previous = function[function.index(jump) - 1].text
+    return (
+        jump.text.startswith("notrack")
+        or jump.text.endswith(",8)") and "(," in jump.text
+        or previous.startswith("add %")
+    )
+
+
+def examine(function: Function, listed: bool, read_only: list[range]) -> Tally:
+    """LISTED says that the notes claim FUNCTION as hardened."""
+    flow = Flow(function, read_only)
+    tally = Tally(calls_runtime=any(step.routine for step in flow.steps))
+    for step, state in flow.states():
+        instruction, leaving = step.instruction, RETURN_ADDRESS in state
+        if step.mnemonic == "ret":
+            if leaving:
+                tally.checked_returns += 1
+            else:
+                tally.unchecked_returns.append(instruction)
+        elif step.routine in ACCESS_REGISTERS:
+            access = state.get(ACCESS_REGISTERS[step.routine])
+            tally.loads[class_of(access) if isinstance(access, int) else "unknown"] += 1
+        elif step.routine in ("callable", "redirect_callable"):
+            tally.loads["loose"] += 1
+        elif step.operands[0] != "*" or "TLSDESC" in instruction.relocation:
+            pass
+        elif flow.value_of(step.operands[1:], step, state) is not None:
+            # A call through the GOT is as good as a direct one.
+            tally.checked_branches += not step.operands.endswith("(%rip)")
+        elif (
+            step.mnemonic == "jmp"
+            and not leaving
+            and (listed or tally.calls_runtime or table_jump_p(instruction, function))
+        ):
+            tally.local_jumps += 1
+        else:
+            tally.unchecked_branches.append(instruction)
+    return tally

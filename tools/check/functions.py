@@ -1,0 +1,108 @@
+"""Divides a file's code into functions, and leaves out the toolchain's."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+import bisect
+import itertools
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from common import run_tool
+from disassembly import Instruction
+from elf import Elf
+
+Function = list[Instruction]
+
+UNWIND_ENTRY = re.compile(r" FDE cie=\w+ pc=(\w+)\.\.(\w+)")
+PADDING = re.compile(r"(?:(?:data16|cs) )*nop|xchg %ax,%ax|int3|add %al,\(%rax\)")
+TOOLCHAIN_SECTION = re.compile(r"\.(?:i?plt(?:\.\w+)?|init|fini)")
+DIRECT_JUMP = re.compile(r"jmp (?:0x)?([0-9a-f]+)\b")
+
+
+def constructor_p(function: Function) -> bool:
+    """Whether FUNCTION is the plugin's own, which only enters the runtime."""
+    return len(function) <= 3 and any(
+        re.match(r"lea .*\(%rip\),%rcx", instruction.text) for instruction in function
+    )
+
+
+def without_padding(code: Iterator[Instruction]) -> Function:
+    function = list(code)
+    while function and PADDING.match(function[-1].text):
+        function.pop()
+    return list(itertools.dropwhile(lambda each: PADDING.match(each.text), function))
+
+
+def functions_of_object(code: list[Instruction]) -> Iterator[Function]:
+    for _, run in itertools.groupby(code, lambda each: (each.section, each.symbol)):
+        function = without_padding(run)
+        if function and not function[0].section.startswith(".text.__ccfi_"):
+            yield function
+
+
+def without_start_file(gap: Function) -> Function:
+    """crtbegin.o has no unwind entries.  It ends in a jump back into itself."""
+    end, target = 0, None
+    for index, instruction in enumerate(gap[:100], 1):
+        jump = DIRECT_JUMP.match(instruction.text)
+        backwards = jump and gap[0].address <= int(jump[1], 16) < instruction.address
+        if jump and backwards and target in (None, jump[1]):
+            end, target = index, jump[1]
+    return gap[end:]
+
+
+def functions_of_gap(gap: Function) -> Iterator[Function]:
+    """With no unwind entries, labels and the ends of routines must do."""
+    start = 0
+    for index, instruction in enumerate(gap, 1):
+        following = gap[index] if index < len(gap) else None
+        if (
+            not following
+            or following.symbol != instruction.symbol
+            or following.text == "endbr64"
+            or constructor_p(gap[max(index - 2, 0) : index - 1])
+        ):
+            function = without_padding(iter(gap[start:index]))
+            if function and not constructor_p(function):
+                yield function
+            start = index
+
+
+def functions_of_module(
+    path: Path, elf: Elf, code: list[Instruction]
+) -> Iterator[Function]:
+    """As for the runtime, unwind entries after the boundary are the base system's."""
+    frames = run_tool("readelf", "-wNf", str(path.absolute()))
+    entries = [
+        range(int(entry[1], 16), int(entry[2], 16))
+        for entry in map(UNWIND_ENTRY.search, frames)
+        if entry
+    ]
+    own = set(itertools.takewhile(lambda each: each.start != elf.notes.boundary, entries))
+    entries.sort(key=lambda each: (each.start, each.stop))
+    starts = [entry.start for entry in entries]
+
+    def place(instruction: Instruction) -> tuple[range | None, bool]:
+        """Return the nearest entry, and whether it covers INSTRUCTION."""
+        index = bisect.bisect_right(starts, instruction.address)
+        entry = entries[index - 1] if index else None
+        return entry, entry is not None and instruction.address in entry
+
+    sections = {each.section for each in code}
+    toolchain = set(filter(TOOLCHAIN_SECTION.fullmatch, sections))
+    start_file_seen = False
+    program = (each for each in code if each.section not in toolchain)
+    for (entry, inside), run in itertools.groupby(program, place):
+        function = without_padding(run)
+        if not function:
+            continue
+        if inside:
+            # crt1.o has the entry point, and perhaps a stub that only returns.
+            stub = len(function) == 1 and function[0].text == "ret"
+            if entry in own and function[0].address != elf.entry and not stub:
+                yield function
+        elif not start_file_seen and (rest := without_start_file(function)) != function:
+            start_file_seen = True
+            yield from functions_of_gap(rest)
+        elif entry is None or entry in own or entry.start == elf.notes.boundary:
+            yield from functions_of_gap(function)

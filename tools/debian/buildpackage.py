@@ -1,0 +1,241 @@
+"""Rebuilds a Debian package with CCFI, runs its tests and checks the result."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+import argparse
+import itertools
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import sources
+from failure import Failure, output_of, run_program
+
+# The lines of a build log that begin a step.
+STEP = re.compile(r" (?:fakeroot )?debian/rules \w|\s+dh_auto_\w+$|\s+dh_builddeb\b")
+HEARTBEAT_SECONDS = 30
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="ccfi-buildpackage",
+        description=__doc__,
+        epilog="Arguments after -- go to dpkg-buildpackage.",
+    )
+    parser.add_argument("source", metavar="NAME|DIR|DSC")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="DIR",
+        type=Path,
+        help="a new or empty directory to work in (default: NAME-ccfi)",
+    )
+    parser.add_argument(
+        "--audit",
+        action="store_true",
+        help="let the tests go on after a report, and propose a ccfi.ignore",
+    )
+    parser.add_argument(
+        "--ignorelist",
+        metavar="FILE",
+        type=Path,
+        help="use FILE in place of debian/ccfi.ignore",
+    )
+    parser.add_argument(
+        "--test", metavar="COMMAND", help="a shell command to run in the built source"
+    )
+    parser.add_argument("--suffix", help="append this to the version, such as +ccfi")
+    parser.add_argument(
+        "--install-deps",
+        action="store_true",
+        help="install the build dependencies, through sudo if need be",
+    )
+    own = list(itertools.takewhile(lambda word: word != "--", sys.argv[1:]))
+    arguments = parser.parse_args(own)
+    arguments.passed_on = sys.argv[len(own) + 2 :]
+    if arguments.suffix and not re.fullmatch(r"[A-Za-z0-9.+~]+", arguments.suffix):
+        parser.error("a version's suffix may hold only letters, digits and . + ~")
+    return arguments
+
+
+def say(message: str) -> None:
+    print(f"== {message}", file=sys.stderr, flush=True)
+
+
+def make_output_directory(chosen: Path | None, name: str) -> Path:
+    """Never one that holds anything, so that no earlier result is lost."""
+    if chosen is None:
+        names = (f"{name}-ccfi" + (f".{n}" if n else "") for n in itertools.count())
+        chosen = next(Path(name) for name in names if not os.path.lexists(name))
+    chosen.mkdir(parents=True, exist_ok=True)
+    if any(chosen.iterdir()):
+        raise Failure(f"{chosen} is not empty; remove it, or choose another")
+    return chosen.resolve()
+
+
+def install_dependencies(tree: Path) -> None:
+    say("Installing the build dependencies")
+    sudo = ["sudo"] if os.geteuid() != 0 else []
+    command = ["apt-get", "build-dep", "-qy", "--no-install-recommends", "./"]
+    if subprocess.run([*sudo, *command], cwd=tree, check=False).returncode:
+        raise Failure("cannot install the build dependencies")
+
+
+def build_environment(flag: str, tree: Path, options: str) -> dict[str, str]:
+    environment = dict(os.environ, CCFI_OPTIONS=options)
+    for flags in "CFLAGS", "CXXFLAGS", "LDFLAGS":
+        name = f"DEB_{flags}_APPEND"
+        environment[name] = f"{environment.get(name, '')} {flag}".strip()
+    ignorelist = tree / "debian/ccfi.ignore"
+    environment["CCFI_IGNORELIST"] = str(ignorelist) if ignorelist.exists() else ""
+    return environment
+
+
+def run_logged(
+    command: list[str], tree: Path, environment: dict[str, str], log: Path
+) -> bool:
+    """Follow the log, not a pipe, which a server left by a test would hold open."""
+    start = last_word = time.monotonic()
+    with log.open("ab") as writer, log.open(errors="replace") as reader:
+        reader.seek(0, os.SEEK_END)
+        with subprocess.Popen(
+            command,
+            cwd=tree,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=writer,
+            stderr=subprocess.STDOUT,
+        ) as process:
+            while process.poll() is None:
+                time.sleep(0.2)
+                steps = [line.strip() for line in reader if STEP.match(line)]
+                now = time.monotonic()
+                if not steps and now - last_word > HEARTBEAT_SECONDS:
+                    steps = [f"still at work; the log has {log.stat().st_size} bytes"]
+                for step in steps:
+                    print(f"   {now - start:4.0f} s  {step}", file=sys.stderr)
+                    last_word = now
+    return process.returncode == 0
+
+
+def build_and_test(
+    arguments: argparse.Namespace, flag: str, tree: Path, log: Path, reports: Path
+) -> str | None:
+    """Return the step that failed, if any."""
+    build = ["dpkg-buildpackage", "--no-sign", "--build=binary"]
+    if any(re.match(r"--build=|-[bBAFS]$", word) for word in arguments.passed_on):
+        build.pop()
+    build += ["--hook-buildinfo=ccfi-finish", *arguments.passed_on]
+    steps = [("the build", build)]
+    if arguments.test:
+        script = f'eval "$(dpkg-buildflags --export=sh)"\n{arguments.test}'
+        steps.append(("the extra test", ["sh", "-c", script]))
+
+    # The log also catches a failure that debian/rules ignores.  CCFI_OPTIONS
+    # cannot hold every path, so it is written elsewhere first.
+    with tempfile.NamedTemporaryFile(dir="/tmp", prefix="ccfi-reports.") as collected:
+        mode = "audit" if arguments.audit else "enforce"
+        environment = build_environment(flag, tree, f"mode={mode}:log={collected.name}")
+        try:
+            for title, command in steps:
+                say(f"Running {title}: see {log}")
+                if not run_logged(command, tree, environment, log):
+                    return title
+        finally:
+            shutil.copyfile(collected.name, reports)
+    return None
+
+
+def check_packages(output: Path) -> tuple[list[str], bool]:
+    """Return lines for the summary, and whether all is hardened."""
+    debs = sorted([*output.glob("*.deb"), *output.glob("*.udeb")])
+    if not debs:
+        return ["Packages:  none"], True
+    say("Checking the packages")
+    report = output_of("ccfi-check", "--json", "--allow-empty", *debs, statuses=(0, 1))
+    (output / "check.json").write_text(report, encoding="utf-8")
+    files = json.loads(report)["files"]
+    faulty = [file for file in files if file["problems"]]
+    counts = [file["functions"] for file in files if file["functions"]]
+    covered = sum(count["covered"] for count in counts)
+    total = sum(count["total"] for count in counts)
+    lines = [
+        f"Packages:  {len(debs)} in {output}",
+        f"Hardened:  {len(files) - len(faulty)} of {len(files)} binaries,"
+        f" {covered} of {total} functions",
+    ]
+    for file in faulty:
+        path = file["path"].removeprefix(f"{output}/")
+        lines.append(f"           {path}: {'; '.join(file['problems'])}")
+    return lines, not faulty
+
+
+def explain_reports(reports: Path, tree: Path, audit: bool) -> list[str]:
+    count = len(reports.read_bytes().splitlines())
+    if not count:
+        return ["Reports:   none" + (", so no ignorelist is needed" if audit else "")]
+    if not audit:
+        return [f"Reports:   {count} in {reports}; --audit proposes an ignorelist"]
+    old = tree / "debian/ccfi.ignore"
+    proposal = reports.with_name("ccfi.ignore")
+    kept = old.read_bytes() + b"\n" if old.exists() else b""
+    added = output_of("ccfi-check", "--explain", reports, cwd=tree)
+    proposal.write_bytes(kept + added.encode())
+    return [
+        f"Reports:   {count} in {reports}",
+        f"Proposal:  {proposal}; review it, and copy it to debian/",
+    ]
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    flag = output_of("ccfi-buildflags").strip()
+    if not flag:
+        reason = output_of("ccfi-buildflags", "--why").strip()
+        raise Failure(f"nothing would be hardened, since {reason}")
+    ignorelist = arguments.ignorelist.read_bytes() if arguments.ignorelist else None
+    name = sources.name_of(arguments.source)
+    output = make_output_directory(arguments.output, name)
+    tree, log, reports = (output / n for n in ("source", "build.log", "reports.log"))
+
+    say(f"Getting {name} into {tree}")
+    try:
+        sources.unpack(arguments.source, tree)
+    except Failure:
+        if not any(output.iterdir()):
+            output.rmdir()
+        raise
+    if ignorelist is not None:
+        (tree / "debian/ccfi.ignore").write_bytes(ignorelist)
+    if arguments.suffix:
+        sources.add_suffix(tree, arguments.suffix)
+    if arguments.install_deps:
+        install_dependencies(tree)
+
+    failed = build_and_test(arguments, flag, tree, log, reports)
+    lines, hardened = check_packages(output)
+    lines += explain_reports(reports, tree, arguments.audit)
+    if failed:
+        last_lines = log.read_text(errors="replace").splitlines()[-12:]
+        print(*last_lines, sep="\n", file=sys.stderr)
+        if any("build dependencies" in line for line in last_lines):
+            lines.append("Hint:      --install-deps installs the build dependencies")
+        verdict = f"{failed} failed"
+    elif reports.stat().st_size and not arguments.audit:
+        verdict = "CCFI stopped a program during the build"
+    else:
+        verdict = "hardened" if hardened else "not all of it is hardened"
+    if "nocheck" in os.environ.get("DEB_BUILD_OPTIONS", "").split():
+        lines.append("Tests:     not run, since DEB_BUILD_OPTIONS has nocheck")
+
+    print(f"{name} {sources.changelog_field(tree, 'Version')}: {verdict}")
+    print(*lines, f"Log:       {log}", sep="\n")
+    return 0 if verdict == "hardened" else 1
+
+
+run_program("ccfi-buildpackage", main)

@@ -1,0 +1,138 @@
+"""Finishes binary packages that were built with CCFI's flag."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+import argparse
+import json
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from failure import Failure, output_of, run_program
+from trees import Tree
+
+# Assembly, and a stock static library, count against a file too.
+MIN_COVERAGE = 90
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="ccfi-finish", description=__doc__)
+    parser.add_argument(
+        "packages",
+        metavar="TREE|DEB",
+        nargs="*",
+        type=Path,
+        help="by default, the packages that debian/files lists",
+    )
+    parser.add_argument(
+        "--check", action="store_true", help="fail if the flag did not reach a binary"
+    )
+    parser.add_argument(
+        "-X",
+        "--exclude",
+        metavar="TEXT",
+        action="append",
+        default=[],
+        help="do not check files whose path holds TEXT",
+    )
+    parser.add_argument(
+        "--min-coverage",
+        metavar="PERCENT",
+        type=float,
+        default=MIN_COVERAGE,
+        help="the share of each file's functions to demand (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--substvars",
+        metavar="FILE",
+        type=Path,
+        help="add dependencies to misc:Depends in FILE, not to the control file",
+    )
+    return parser.parse_args()
+
+
+def listed_packages() -> list[Path]:
+    """dpkg-buildpackage runs its hook in a source-only build too."""
+    listing = Path("debian/files")
+    if not listing.exists():
+        if not Path("debian/control").exists():
+            raise Failure("name a package, or run this in a source tree")
+        return []
+    names = listing.read_text(encoding="utf-8").split()
+    return [Path("..", name) for name in names if name.endswith((".deb", ".udeb"))]
+
+
+def flag_reached(package: Path, arguments: argparse.Namespace) -> bool:
+    if not output_of("ccfi-buildflags").strip():
+        return True
+    report = output_of(
+        "ccfi-check",
+        "--json",
+        "--allow-empty",
+        f"--min-coverage={arguments.min_coverage}",
+        *(f"--exclude={text}" for text in arguments.exclude),
+        "--",
+        package,
+        statuses=(0, 1),
+    )
+    files = [file for file in json.loads(report)["files"] if file["problems"]]
+    for file in files:
+        problems = "; ".join(file["problems"])
+        print(f"ccfi-finish: error: {file['path']}: {problems}", file=sys.stderr)
+    if files:
+        print(
+            "ccfi-finish: CCFI's flag was lost: the build must pass CFLAGS, CXXFLAGS"
+            " and LDFLAGS from dpkg-buildflags to GCC.  Run ccfi-check --verbose on"
+            " these files for details; -X or --min-coverage accepts them as they are.",
+            file=sys.stderr,
+        )
+    return not files
+
+
+def finish_tree(root: Path, name: Path, substvars: Path | None) -> bool:
+    """Return whether anything has changed."""
+    tree = Tree(root)
+    tree.remove_flags()
+    if libraries := tree.hardened_libraries():
+        tree.add_private_library(libraries)
+        tree.add_dependency(substvars)
+    for change in tree.changes:
+        print(f"ccfi-finish: {name}: {change}")
+    return bool(tree.changes)
+
+
+def finish_deb(deb: Path) -> None:
+    """The new file takes the old one's place only once it is whole."""
+    deb = deb.absolute()
+    with tempfile.TemporaryDirectory(dir=deb.parent) as scratch:
+        root, new = Path(scratch, "tree"), Path(scratch, deb.name)
+        output_of("dpkg-deb", "--raw-extract", deb, root)
+        if not finish_tree(root, Path(deb.name), None):
+            return
+        suffix = re.search(r"data\.tar\.?(\w*)", output_of("ar", "t", deb))
+        names = {"": "none", "gz": "gzip", "zst": "zstd"}
+        compressor = names.get(suffix[1], suffix[1]) if suffix else "xz"
+        output_of("dpkg-deb", f"-Z{compressor}", "--build", root, new)
+        new.replace(deb)
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    packages: list[Path] = arguments.packages or listed_packages()
+    # Unpacking must keep the files' owners.
+    if os.geteuid() != 0 and any(package.is_file() for package in packages):
+        os.execvp("fakeroot", ["fakeroot", "--", "ccfi-finish", *sys.argv[1:]])
+
+    status = 0
+    for package in packages:
+        if package.is_dir():
+            finish_tree(package, package, arguments.substvars)
+        else:
+            finish_deb(package)
+        if arguments.check and not flag_reached(package, arguments):
+            status = 1
+    return status
+
+
+run_program("ccfi-finish", main)
