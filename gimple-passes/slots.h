@@ -27,8 +27,6 @@ callback_type_p (tree type)
 /* Whether TYPE could hold a function's address with its type dropped.  */
 bool untyped_word_p (tree type);
 
-
-
 /* How some memory was reached, which decides the class of its slots.  */
 struct slot_context
 {

@@ -4,8 +4,8 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/marking.h"
-#include "plugin/hashes.h"
 #include "plugin/attributes.h"
+#include "plugin/hashes.h"
 
 namespace ccfi
 {

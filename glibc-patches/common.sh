@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What build-sysroot and test-glibc share.
 # SPDX-License-Identifier: GPL-3.0-or-later
 

@@ -157,7 +157,7 @@ enum ccfi_record_kind
 
   CCFI_RECORD_KIND_MASK = 0xff,
   CCFI_RECORD_VIA_GOT = 0x100, /* TARGET leads to a GOT entry.  */
-  CCFI_RECORD_TYPE_SHIFT = 12 /* For a function's own type hash.  */
+  CCFI_RECORD_TYPE_SHIFT = 12  /* For a function's own type hash.  */
 };
 
 struct ccfi_record

@@ -24,8 +24,8 @@ enum ccfi_claim
   CCFI_CLAIM_SIGNAL_CONTEXT,
   CCFI_CLAIM_SIGNAL_RIGHTS,
   CCFI_CLAIM_SIGNAL_IN_GUARD, /* The frame's registers are not the key.  */
-  CCFI_CLAIM_REPORTED, /* In audit mode, of a site.  */
-  CCFI_CLAIM_FUNCTION_TYPE /* The object is its definition's hash.  */
+  CCFI_CLAIM_REPORTED,	      /* In audit mode, of a site.  */
+  CCFI_CLAIM_FUNCTION_TYPE    /* The object is its definition's hash.  */
 };
 #endif
 

@@ -122,7 +122,8 @@ defines_p (const struct ccfi_record *record, void *data)
   const struct definition *definition = data;
   return ccfi_record_kind (record) < CCFI_RECORD_ADDRESS_TAKEN
 	 && ccfi_record_target (record) == definition->function
-	 && (record->kind >> CCFI_RECORD_TYPE_SHIFT & CCFI_TYPE_MASK) == definition->type;
+	 && (record->kind >> CCFI_RECORD_TYPE_SHIFT & CCFI_TYPE_MASK)
+		== definition->type;
 }
 
 bool

@@ -25,8 +25,9 @@ passes_loose_check_p (const struct ccfi_load *load)
     }
 }
 
-/* Whether LOAD may take a pointer that was STORED with that type hash.  Programs
-   keep callbacks under one type for all, and call each by its true one.  */
+/* Whether LOAD may take a pointer that was STORED with that type hash.
+   Programs keep callbacks under one type for all, and call each by its true
+   one.  */
 static bool
 type_fits_p (uint32_t stored, const struct ccfi_load *load)
 {

@@ -61,8 +61,7 @@ define_feature_macro (void *file, void *)
    */
   static bool defined;
   if (defined
-      || strcmp (static_cast<const char *> (file), builtin_file_name ())
-	     != 0
+      || strcmp (static_cast<const char *> (file), builtin_file_name ()) != 0
       || cpp_get_options (parse_in)->preprocessed)
     return;
   defined = true;

@@ -103,8 +103,9 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *running)
     return refuse (std::string ("cannot load its passes: ") + dlerror ());
   std::string difference = version_difference (**built, *running);
   if (!difference.empty ())
-    return refuse ("does not fit this compiler: " + difference
-		   + "; rebuild the plugin, or use the compiler that it is for");
+    return refuse (
+	"does not fit this compiler: " + difference
+	+ "; rebuild the plugin, or use the compiler that it is for");
 
   void *start = find_symbol (directory + "/ccfi-passes.so", "ccfi_start");
   if (!start)

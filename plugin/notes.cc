@@ -185,7 +185,9 @@ record_writer::function_entry (ccfi_record_kind kind)
   fprintf (asm_out_file, "\t.set .Lccfi_entry%u, ", label);
   print_symbol (m_owner);
   fputc ('\n', asm_out_file);
-  begin_record (kind | function_type_hash (TREE_TYPE (m_owner)) << CCFI_RECORD_TYPE_SHIFT);
+  begin_record (kind
+		| function_type_hash (TREE_TYPE (m_owner))
+		      << CCFI_RECORD_TYPE_SHIFT);
   fprintf (asm_out_file, ".Lccfi_entry%u - .\n", label);
   name_owner ();
 }

@@ -50,8 +50,7 @@ obstacle ()
 {
   if (lookup_attribute ("naked", DECL_ATTRIBUTES (cfun->decl)))
     return "is naked";
-  if (cfun->machine->func_type != TYPE_NORMAL
-      || keeps_all_registers_p (cfun))
+  if (cfun->machine->func_type != TYPE_NORMAL || keeps_all_registers_p (cfun))
     return "must preserve every register";
   if (crtl->calls_eh_return)
     return "calls __builtin_eh_return";

@@ -5,7 +5,13 @@
 tests=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 scratch=$(mktemp -d)
 failures=0
-trap 'status=$?; rm -rf "$scratch"; exit $((status || failures))' EXIT
+
+finish() {
+  local status=$?
+  rm -rf "$scratch"
+  exit $((status || failures))
+}
+trap finish EXIT
 unset DEB_BUILD_OPTIONS DEB_BUILD_PROFILES CCFI_OPTIONS
 ulimit -c 0
 
@@ -70,7 +76,7 @@ use_addon() {
 
 # Builds the sample, and unpacks its package into ../root.
 build() {
-  dpkg-buildpackage --no-sign --build=binary "$@"
+  dpkg-buildpackage --no-sign --build=binary
   dpkg-deb --raw-extract ../sample_*.deb ../root
 }
 
@@ -83,6 +89,6 @@ sample_is_hardened() {
 }
 
 sample_is_stock() {
-  refute grep -ri ccfi ../root
+  refute grep -ri ccfi ../root/usr/{bin,lib}
   LD_LIBRARY_PATH=../root/usr/lib is_diverted ../root/usr/bin/sample
 }

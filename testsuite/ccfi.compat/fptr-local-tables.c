@@ -23,13 +23,16 @@ run_all (const struct entry *entry)
   return n;
 }
 
-#define FOUR(name) \
-  { name "0", next }, { name "1", next }, { name "2", next }, { name "3", next }
+#define FOUR(name)                                            \
+  { name "0", next }, { name "1", next }, { name "2", next }, \
+  {                                                           \
+    name "3", next                                            \
+  }
 
 int
 main (void)
 {
-  const struct entry table[]
-      = { FOUR ("a"), FOUR ("b"), FOUR ("c"), FOUR ("d"), FOUR ("e"), { 0, 0 } };
+  const struct entry table[] = { FOUR ("a"), FOUR ("b"), FOUR ("c"),
+				 FOUR ("d"), FOUR ("e"), { 0, 0 } };
   CHECK (run_all (table) == 20);
 }

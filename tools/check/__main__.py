@@ -89,7 +89,9 @@ def check(arguments: argparse.Namespace) -> int:
         survey.add_host(demands)
 
     if arguments.json:
-        print(json.dumps({"format": JSON_FORMAT, **dataclasses.asdict(survey)}, indent=1))
+        print(
+            json.dumps({"format": JSON_FORMAT, **dataclasses.asdict(survey)}, indent=1)
+        )
     else:
         print_survey(survey)
     return 2 if survey.errors else 0 if survey.sound() else 1

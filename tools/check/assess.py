@@ -86,9 +86,13 @@ class CodeSurvey:
         notes = elf.notes
         unlinked = elf.kind == "object"
         for function in (
-            functions_of_object(code) if unlinked else functions_of_module(path, elf, code)
+            functions_of_object(code)
+            if unlinked
+            else functions_of_module(path, elf, code)
         ):
-            listed = bool(notes.abis) if unlinked else function[0].address in notes.functions
+            listed = (
+                bool(notes.abis) if unlinked else function[0].address in notes.functions
+            )
             self.functions.total += 1
             if nameless_p(elf):
                 self.functions.covered += listed
@@ -112,7 +116,9 @@ class CodeSurvey:
                 hardened
                 and bool(notes.protections)
                 and not (tally.unchecked_returns and "return" in notes.protections)
-                and not (tally.unchecked_branches and {"fptr", "vptr"} <= notes.protections)
+                and not (
+                    tally.unchecked_branches and {"fptr", "vptr"} <= notes.protections
+                )
             )
 
 
@@ -160,7 +166,9 @@ def find_problems(report: FileReport, demands: Demands) -> list[str]:
     if not report.abis:
         return ["not built with CCFI"] if total else []
     unchecked = sum(
-        checks.unchecked for checks in (report.returns, report.indirect_branches) if checks
+        checks.unchecked
+        for checks in (report.returns, report.indirect_branches)
+        if checks
     )
     stock = [each.name for each in report.dependencies if each.state == "stock"]
     enough = covered and covered * 100 >= total * demands.min_coverage
@@ -171,7 +179,10 @@ def find_problems(report: FileReport, demands: Demands) -> list[str]:
         ("pinned" in report.abis and report.key_uses, "its code endangers the key"),
         (report.relro is False, "it lacks RELRO"),
         (report.bind_now is False, "it lacks BIND_NOW"),
-        (demands.strict and unchecked, f"{unchecked} branches and returns are unchecked"),
+        (
+            demands.strict and unchecked,
+            f"{unchecked} branches and returns are unchecked",
+        ),
         (demands.strict and stock, f"it needs stock libraries: {', '.join(stock)}"),
     )
     return [problem for fault, problem in faults if fault]
@@ -191,7 +202,9 @@ def assess(subject: Input, demands: Demands, resolver: Resolver | None) -> FileR
     report.kind = "archive" if archive else members[0].kind
     report.abis = sorted({abi for elf in members for abi in elf.notes.abis})
     report.protections = [
-        name for name in PROTECTIONS if any(name in elf.notes.protections for elf in members)
+        name
+        for name in PROTECTIONS
+        if any(name in elf.notes.protections for elf in members)
     ]
     report.static_slots = sum(elf.notes.static_slots for elf in members)
     if report.kind in ("program", "library"):

@@ -34,11 +34,16 @@ IMPLICIT_RESULTS = (
     (re.compile(r"c[wl]t[lq]$|cmpxchg"), ("rax",)),
     (re.compile(r"cqto|cltd"), ("rdx",)),
     (re.compile(r"i?(?:mul|div)[bwlq]?$"), ("rax", "rdx")),
-    (re.compile(r"rep|cpuid|syscall|rdtsc"), ("rax", "rbx", "rcx", "rdx", "rsi", "rdi")),
+    (
+        re.compile(r"rep|cpuid|syscall|rdtsc"),
+        ("rax", "rbx", "rcx", "rdx", "rsi", "rdi"),
+    ),
     (re.compile(r"push|pop|leave"), ("rsp",)),
 )
 WHOLE_REGISTERS = {
-    **{f"{e}{n}": f"r{n}" for n in "ax bx cx dx si di bp sp".split() for e in ("e", "")},
+    **{
+        f"{e}{n}": f"r{n}" for n in "ax bx cx dx si di bp sp".split() for e in ("e", "")
+    },
     **{f"{n}{half}": f"r{n}x" for n in "abcd" for half in "lh"},
     **{f"{n}l": f"r{n}" for n in ("si", "di", "bp", "sp")},
     **{f"r{n}{part}": f"r{n}" for n in range(8, 16) for part in "dwb"},
@@ -196,7 +201,11 @@ class Flow:
 
         # Jump tables, landing pads and cold parts enter with nothing known.
         for root, step in enumerate(self.steps):
-            if visited[root] or "nop" in step.instruction.text or step.mnemonic == "xchg":
+            if (
+                visited[root]
+                or "nop" in step.instruction.text
+                or step.mnemonic == "xchg"
+            ):
                 continue
             pending: list[int] = []
             arrive(root, {}, pending)
@@ -223,7 +232,8 @@ def table_jump_p(jump: Instruction, function: Function) -> bool:
     previous = function[function.index(jump) - 1].text
     return (
         jump.text.startswith("notrack")
-        or jump.text.endswith(",8)") and "(," in jump.text
+        or jump.text.endswith(",8)")
+        and "(," in jump.text
         or previous.startswith("add %")
     )
 

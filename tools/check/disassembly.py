@@ -44,7 +44,9 @@ def disassemble(path: Path, archive: bool) -> Iterator[tuple[str, list[Instructi
             text = " ".join(text.split())
             comment = names.get(comment.partition(" ")[0], comment)
             code.append(
-                Instruction(section, symbol, int(address, 16), text, comment, relocation)
+                Instruction(
+                    section, symbol, int(address, 16), text, comment, relocation
+                )
             )
         elif line.endswith(">:"):
             symbol = line.partition("<")[2].removesuffix(">:")

@@ -78,7 +78,9 @@ def functions_of_module(
         for entry in map(UNWIND_ENTRY.search, frames)
         if entry
     ]
-    own = set(itertools.takewhile(lambda each: each.start != elf.notes.boundary, entries))
+    own = set(
+        itertools.takewhile(lambda each: each.start != elf.notes.boundary, entries)
+    )
     entries.sort(key=lambda each: (each.start, each.stop))
     starts = [entry.start for entry in entries]
 

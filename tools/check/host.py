@@ -46,7 +46,9 @@ def examine_host(strict: bool) -> HostReport:
         configuration=settings(),
     )
     if not report.aes_ni:
-        report.problems.append("with no AES-NI, hardened programs run only with mode=off")
+        report.problems.append(
+            "with no AES-NI, hardened programs run only with mode=off"
+        )
     if not report.pku:
         (report.problems if strict else report.remarks).append(
             "with no protection keys (PKU), the key of abi=sysv can be read;"

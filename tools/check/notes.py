@@ -51,8 +51,10 @@ class Notes:
         if kind == UNIT:
             abi, bits = struct.unpack_from("<2I", data)
             self.abis.add(ABI_NAMES.get(abi, "unknown"))
-            self.protections |= {name for name, bit in PROTECTIONS.items() if bits & bit}
-        elif kind == BOUNDARY:
+            self.protections |= {
+                name for name, bit in PROTECTIONS.items() if bits & bit
+            }
+        elif kind == BOUNDARY and self.boundary is None:
             self.boundary = address + struct.unpack_from("<i", data)[0]
         elif kind == RECORDS:
             self.read_records(data, address)

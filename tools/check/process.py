@@ -16,7 +16,6 @@ MAPPING = re.compile(
 )
 
 
-
 @dataclass
 class ProcessReport:
     """Its fields are those of the JSON output."""

@@ -43,7 +43,10 @@ def library_rows(libraries: list[Dependency]) -> Iterator[Row]:
 def file_rows(file: FileReport) -> Iterator[Row]:
     if file.functions:
         yield "functions", coverage(file.functions)
-    for title, checks in ("returns", file.returns), ("indirect branches", file.indirect_branches):
+    for title, checks in (
+        ("returns", file.returns),
+        ("indirect branches", file.indirect_branches),
+    ):
         if checks:
             yield title, f"{checks.checked} checked, {checks.unchecked} unchecked"
     if file.local_jumps:
@@ -53,7 +56,7 @@ def file_rows(file: FileReport) -> Iterator[Row]:
     if file.static_slots:
         yield "static slots", f"{file.static_slots}, signed at start-up"
     if file.key_uses is not None:
-        yield "pinned key", f"{file.key_uses} instructions endanger it"
+        yield "pinned key", f"endangered by {file.key_uses} of its instructions"
     if file.relro is not None:
         yield "RELRO, BIND_NOW", f"{yes_or_no(file.relro)}, {yes_or_no(file.bind_now)}"
     yield from library_rows(file.dependencies)

@@ -21,9 +21,14 @@ def private_apt(state: Path) -> list[str]:
     It has lists of its own, so it needs neither root nor deb-src lines."""
     for directory in ("parts", "lists/partial"):
         (state / directory).mkdir(parents=True)
-    for path in Path("/etc/apt/sources.list"), *Path("/etc/apt/sources.list.d").glob("*"):
+    for path in (
+        Path("/etc/apt/sources.list"),
+        *Path("/etc/apt/sources.list.d").glob("*"),
+    ):
         if path.is_file():
-            text = re.sub(r"(?m)^deb(?=\s)", "deb-src", path.read_text(encoding="utf-8"))
+            text = re.sub(
+                r"(?m)^deb(?=\s)", "deb-src", path.read_text(encoding="utf-8")
+            )
             text = re.sub(r"(?m)^Types:.*", "Types: deb-src", text)
             (state / "parts" / path.name).write_text(text, encoding="utf-8")
     settings = {

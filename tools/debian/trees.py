@@ -89,7 +89,10 @@ class Tree:
             if "ccfi" in linked or not linked & libraries:
                 continue
             text, count = re.subn(
-                r"(?m)^Libs\.private:(?:.*\\\n)*.*?(?=\s*$)", r"\g<0> -lccfi", text, count=1
+                r"(?m)^Libs\.private:(?:.*\\\n)*.*?(?=\s*$)",
+                r"\g<0> -lccfi",
+                text,
+                count=1,
             )
             if not count:
                 text = text.rstrip("\n") + "\nLibs.private: -lccfi\n"

@@ -18,6 +18,6 @@ check: sample
 	LD_LIBRARY_PATH=. ./sample
 
 install: all
-	install -D -t $(DESTDIR)/usr/bin sample sample-config
-	install -D -m 644 -t $(DESTDIR)/usr/lib libsample.so libsample.a
-	install -D -m 644 -t $(DESTDIR)/usr/lib/pkgconfig sample.pc
+	install -D -t '$(DESTDIR)/usr/bin' sample sample-config
+	install -D -m 644 -t '$(DESTDIR)/usr/lib' libsample.so libsample.a
+	install -D -m 644 -t '$(DESTDIR)/usr/lib/pkgconfig' sample.pc

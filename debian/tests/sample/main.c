@@ -17,6 +17,9 @@ main (int argc, char **argv)
 {
   (void)argv;
   if (argc > 1)
-    __asm__ volatile ("mov %1, (%0)" : : "r"(&callback), "r"(diverted) : "memory");
+    __asm__ volatile ("mov %1, (%0)"
+		      :
+		      : "r"(&callback), "r"(diverted)
+		      : "memory");
   return callback ();
 }

@@ -9,6 +9,7 @@ run_tests() {
   export TEST_SSH_UNSAFE_PERMISSIONS=1
   try file-tests make file-tests
   # One by one, since the first failure would end them all.
+  # shellcheck disable=SC2013 # The list is of words.
   for test in $(sed -n '/^LTESTS=/,/^$/ { /^#/d; s/LTESTS=//; s/\\//p; t; p }' ../../regress/Makefile); do
     logged make t-exec LTESTS="$test" >../../../output && verdict=PASS || verdict=FAIL
     grep -q ^SKIPPED ../../../output || echo "$verdict 1 $test"
