@@ -18,7 +18,7 @@
 #include "tm_p.h"
 #include "context.h"
 #include "tree-pass.h"
-#include "diagnostic-core.h"
+#include "diagnostic.h"
 #include "stringpool.h"
 #include "attribs.h"
 #include "fold-const.h"

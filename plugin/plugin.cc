@@ -46,6 +46,14 @@ register_passes (const char *plugin)
 }
 
 void
+check_pinned_unit (void *, void *)
+{
+  check_top_level_assembly ();
+  check_guarded_functions ();
+  stop_if_seen_error ();
+}
+
+void
 register_pinned_abi (const char *plugin)
 {
   register_pass_info placements[]
@@ -53,8 +61,7 @@ register_pinned_abi (const char *plugin)
 	  { make_key_uses_pass (), "vregs", 1, PASS_POS_INSERT_AFTER },
 	  { make_key_uses_pass (), "shorten", 1, PASS_POS_INSERT_BEFORE } };
   place_passes (plugin, placements);
-  for (auto check : { check_top_level_assembly, check_guarded_functions })
-    register_callback (plugin, PLUGIN_ALL_IPA_PASSES_START, check, nullptr);
+  register_callback (plugin, PLUGIN_ALL_IPA_PASSES_START, check_pinned_unit, nullptr);
   pin_key_registers ();
   forbid_guarded_tail_calls ();
 }

@@ -30,6 +30,20 @@ keeps_all_registers_p (const function *fn)
 #endif
 }
 
+/* Call this after a check that may have given an error as the interprocedural
+   passes start.  GCC 12 would go on with some of them, and crash.  */
+inline void
+stop_if_seen_error ()
+{
+#if GCCPLUGIN_VERSION_MAJOR < 13
+  if (seen_error ())
+    {
+      diagnostic_finish (global_dc);
+      exit (FATAL_EXIT_CODE);
+    }
+#endif
+}
+
 } // namespace ccfi
 
 #endif

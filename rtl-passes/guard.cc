@@ -83,7 +83,7 @@ forbid_guarded_tail_calls ()
 }
 
 void
-check_guarded_functions (void *, void *)
+check_guarded_functions ()
 {
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)

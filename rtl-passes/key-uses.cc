@@ -170,7 +170,7 @@ public:
 } // namespace
 
 void
-check_top_level_assembly (void *, void *)
+check_top_level_assembly ()
 {
   for (asm_node *node = symtab->first_asm_symbol (); node; node = node->next)
     {

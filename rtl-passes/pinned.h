@@ -17,10 +17,10 @@ void pin_key_registers ();
 /* Have calls to guarded functions return to their caller.  */
 void forbid_guarded_tail_calls ();
 
-/* Callbacks for the start of the interprocedural passes.  They give errors for
+/* Checks for the start of the interprocedural passes.  They give errors for
    top-level assembly that names the key, and for misused guarded functions. */
-void check_top_level_assembly (void *, void *);
-void check_guarded_functions (void *, void *);
+void check_top_level_assembly ();
+void check_guarded_functions ();
 
 } // namespace ccfi
 

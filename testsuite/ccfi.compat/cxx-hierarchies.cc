@@ -55,6 +55,10 @@ struct Bottom : Left, Right
 };
 struct Plain : Top
 {
+  /* GCC 12 fails to define a defaulted one in time.  */
+  constexpr ~Plain () override
+  {
+  }
   int
   id () const override
   {

@@ -33,4 +33,5 @@ main (void)
   memmove (all, all + 4, 596 * sizeof *all);
   for (int i = 0; i < 600; i++)
     CHECK_ENTRY (HIDE (all)[i]);
+  return 0;
 }

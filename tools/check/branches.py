@@ -27,6 +27,7 @@ RETURN_ADDRESS = "return address"
 
 PREFIXES = re.compile(r"(?:(?:notrack|bnd|addr32|data16|rex\.W|repz(?= ret)) )+")
 ROUTINE = re.compile(r"[<\t]_*ccfi_(\w+)(?:@[\w@]+>|>|-0x4$)")
+ADDRESS = re.compile(r"(?:0x)?[0-9a-f]+\b")
 LAST_OPERAND = re.compile(r"(?:^|,)%(\w+)$")
 FIXED_ENTRY = re.compile(r"(?:-?0x[0-9a-f]+)?\(%(\w+)\)")
 READS_ONLY = re.compile(r"cmp[bwlq]?$|test|push|bt[wlq]?$|v?u?comis|v?ptest|nop")
@@ -99,10 +100,10 @@ class Step:
 
     def destination(self) -> int | None:
         """Return where a direct jump leads, unless the linker has yet to say."""
-        direct = self.mnemonic[0] == "j" and self.operands[0] != "*"
-        if not direct or self.instruction.relocation:
-            return None
-        return int(self.operands.partition(" ")[0], 16)
+        target = self.mnemonic.startswith("j") and ADDRESS.match(self.operands)
+        return (
+            int(target[0], 16) if target and not self.instruction.relocation else None
+        )
 
 
 def merged(first: State, second: State) -> State:
@@ -160,7 +161,7 @@ class Flow:
             elif step.routine in RETURN_CHECKS:
                 state[RETURN_ADDRESS] = Trust.TARGET
             return
-        if step.mnemonic[0] == "j":
+        if step.mnemonic.startswith("j"):
             # An inline comparison jumps over the report of its failure.
             following = self.steps[index + 1 : index + 2]
             if following and following[0].routine == "return_failed":
@@ -254,7 +255,7 @@ def examine(function: Function, listed: bool, read_only: list[range]) -> Tally:
             tally.loads[class_of(access) if isinstance(access, int) else "unknown"] += 1
         elif step.routine in ("callable", "redirect_callable"):
             tally.loads["loose"] += 1
-        elif step.operands[0] != "*" or "TLSDESC" in instruction.relocation:
+        elif not step.operands.startswith("*") or "TLSDESC" in instruction.relocation:
             pass
         elif flow.value_of(step.operands[1:], step, state) is not None:
             # A call through the GOT is as good as a direct one.

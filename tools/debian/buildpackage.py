@@ -13,11 +13,12 @@ import tempfile
 import time
 from pathlib import Path
 
+import reach
 import sources
 from failure import Failure, output_of, run_program
 
 # The lines of a build log that begin a step.
-STEP = re.compile(r" (?:fakeroot )?debian/rules \w|\s+dh_auto_\w+$|\s+dh_builddeb\b")
+STEP = re.compile(r" +((?:fakeroot )?debian/rules [\w-]+|dh_auto_\w+|dh_builddeb)")
 HEARTBEAT_SECONDS = 30
 
 
@@ -55,6 +56,7 @@ def parse_arguments() -> argparse.Namespace:
         action="store_true",
         help="install the build dependencies, through sudo if need be",
     )
+    reach.add_options(parser)
     own = list(itertools.takewhile(lambda word: word != "--", sys.argv[1:]))
     arguments = parser.parse_args(own)
     arguments.passed_on = sys.argv[len(own) + 2 :]
@@ -113,7 +115,7 @@ def run_logged(
         ) as process:
             while process.poll() is None:
                 time.sleep(0.2)
-                steps = [line.strip() for line in reader if STEP.match(line)]
+                steps = [step[1] for step in map(STEP.match, reader) if step]
                 now = time.monotonic()
                 if not steps and now - last_word > HEARTBEAT_SECONDS:
                     steps = [f"still at work; the log has {log.stat().st_size} bytes"]
@@ -151,13 +153,15 @@ def build_and_test(
     return None
 
 
-def check_packages(output: Path) -> tuple[list[str], bool]:
+def check_packages(
+    output: Path, arguments: argparse.Namespace
+) -> tuple[list[str], bool]:
     """Return lines for the summary, and whether all is hardened."""
     debs = sorted([*output.glob("*.deb"), *output.glob("*.udeb")])
     if not debs:
         return ["Packages:  none"], True
     say("Checking the packages")
-    report = output_of("ccfi-check", "--json", "--allow-empty", *debs, statuses=(0, 1))
+    report = reach.check(debs, arguments)
     (output / "check.json").write_text(report, encoding="utf-8")
     files = json.loads(report)["files"]
     faulty = [file for file in files if file["problems"]]
@@ -172,6 +176,8 @@ def check_packages(output: Path) -> tuple[list[str], bool]:
     for file in faulty:
         path = file["path"].removeprefix(f"{output}/")
         lines.append(f"           {path}: {'; '.join(file['problems'])}")
+    if faulty:
+        lines.append(f"Hint:      {reach.ADVICE}")
     return lines, not faulty
 
 
@@ -211,14 +217,14 @@ def main() -> int:
             output.rmdir()
         raise
     if ignorelist is not None:
-        (tree / "debian/ccfi.ignore").write_bytes(ignorelist)
+        sources.replace_file(tree / "debian/ccfi.ignore", ignorelist)
     if arguments.suffix:
         sources.add_suffix(tree, arguments.suffix)
     if arguments.install_deps:
         install_dependencies(tree)
 
     failed = build_and_test(arguments, flag, tree, log, reports)
-    lines, hardened = check_packages(output)
+    lines, hardened = check_packages(output, arguments)
     lines += explain_reports(reports, tree, arguments.audit)
     if failed:
         last_lines = log.read_text(errors="replace").splitlines()[-12:]

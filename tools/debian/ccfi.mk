@@ -13,9 +13,11 @@ ifneq ($(ccfi_flag),)
 # The builder's variables, since debian/rules may assign the maintainer's
 # later.  The plain ones count if they have been set already.
 define ccfi_add_flag
-  ifeq ($$(filter $(ccfi_flag),$$(DEB_$(1)_APPEND)),)
+  ifeq ($$(findstring $(ccfi_flag),$$(value DEB_$(1)_APPEND)),)
     export DEB_$(1)_APPEND += $(ccfi_flag)
-    ifneq ($$(origin $(1)),undefined)
+  endif
+  ifneq ($$(origin $(1)),undefined)
+    ifeq ($$(findstring $(ccfi_flag),$$(value $(1))),)
       $(1) += $(ccfi_flag)
     endif
   endif

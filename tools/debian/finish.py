@@ -9,11 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import reach
 from failure import Failure, output_of, run_program
 from trees import Tree
-
-# Assembly, and a stock static library, count against a file too.
-MIN_COVERAGE = 90
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -28,21 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--check", action="store_true", help="fail if the flag did not reach a binary"
     )
-    parser.add_argument(
-        "-X",
-        "--exclude",
-        metavar="TEXT",
-        action="append",
-        default=[],
-        help="do not check files whose path holds TEXT",
-    )
-    parser.add_argument(
-        "--min-coverage",
-        metavar="PERCENT",
-        type=float,
-        default=MIN_COVERAGE,
-        help="the share of each file's functions to demand (default: %(default)s)",
-    )
+    reach.add_options(parser)
     parser.add_argument(
         "--substvars",
         metavar="FILE",
@@ -66,27 +50,13 @@ def listed_packages() -> list[Path]:
 def flag_reached(package: Path, arguments: argparse.Namespace) -> bool:
     if not output_of("ccfi-buildflags").strip():
         return True
-    report = output_of(
-        "ccfi-check",
-        "--json",
-        "--allow-empty",
-        f"--min-coverage={arguments.min_coverage}",
-        *(f"--exclude={text}" for text in arguments.exclude),
-        "--",
-        package,
-        statuses=(0, 1),
-    )
+    report = reach.check([package], arguments)
     files = [file for file in json.loads(report)["files"] if file["problems"]]
     for file in files:
         problems = "; ".join(file["problems"])
         print(f"ccfi-finish: error: {file['path']}: {problems}", file=sys.stderr)
     if files:
-        print(
-            "ccfi-finish: CCFI's flag was lost: the build must pass CFLAGS, CXXFLAGS"
-            " and LDFLAGS from dpkg-buildflags to GCC.  Run ccfi-check --verbose on"
-            " these files for details; -X or --min-coverage accepts them as they are.",
-            file=sys.stderr,
-        )
+        print(f"ccfi-finish: CCFI's flag was lost: {reach.ADVICE}", file=sys.stderr)
     return not files
 
 

@@ -86,6 +86,12 @@ def unpack(source: str, tree: Path) -> None:
     output_of("dpkg-source", "--extract", path, tree)
 
 
+def replace_file(path: Path, contents: bytes) -> None:
+    """PATH may be a link to a file of the user's."""
+    path.unlink(missing_ok=True)
+    path.write_bytes(contents)
+
+
 def changelog_field(tree: Path, field: str) -> str:
     return output_of("dpkg-parsechangelog", f"-S{field}", cwd=tree).strip()
 
@@ -102,4 +108,4 @@ def add_suffix(tree: Path, suffix: str) -> None:
         f"  * Rebuild with CCFI; no source changes.\n\n -- {maintainer}  {later}\n\n"
     )
     changelog = tree / "debian/changelog"
-    changelog.write_bytes(entry.encode() + changelog.read_bytes())
+    replace_file(changelog, entry.encode() + changelog.read_bytes())

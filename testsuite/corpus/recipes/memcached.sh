@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 needs=(libcache-memcached-perl)
+# Its copy of Lua is built with flags of its own, and so stays stock.
+options=(--min-coverage 50)
 
 prove_results() {
   sed -nE 's/^(t\/[^ ]+\.t) \.+ ok$/PASS 1 \1/p; s/^(t\/[^ ]+\.t) +\(Wstat.*/FAIL 1 \1/p

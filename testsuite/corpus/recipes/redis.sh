@@ -15,7 +15,15 @@ redis_results() {
 }
 
 run_tests() {
-  local suite
+  local suite name file
+  # The whole takes long, so a second run repeats only what failed.
+  if [[ -e ../results.first ]]; then
+    sed -nE 's|.*\*\*\* \[.*err.*\]: (.*) in tests/(.*)\.tcl$|\2 \1|p' ../tests.log | sort -u |
+      while read -r file name; do
+        logged ./runtest --no-latency --single "$file" --only "$name" | redis_results
+      done
+    return
+  fi
   for suite in runtest runtest-moduleapi; do
     logged "./$suite" --clients 8 --durable --no-latency | redis_results
   done

@@ -5,7 +5,8 @@ needs=(zlib1g-dev)
 
 # debian/rules runs none.  This is what upstream's "make tcltest" runs.
 run_tests() {
-  make testfixture >&2 || return
+  # With no amalgamation, the makefile names one source twice.
+  make testfixture LIBS=-Wl,-z,muldefs >&2 || return
   ./testfixture test/veryquick.test >../tests.log 2>&1 </dev/null
   # The cases of some files depend on chance, so a file is one test.
   awk '/^!|^Error:/ { failed = 1 }
