@@ -61,7 +61,8 @@ register_pinned_abi (const char *plugin)
 	  { make_key_uses_pass (), "vregs", 1, PASS_POS_INSERT_AFTER },
 	  { make_key_uses_pass (), "shorten", 1, PASS_POS_INSERT_BEFORE } };
   place_passes (plugin, placements);
-  register_callback (plugin, PLUGIN_ALL_IPA_PASSES_START, check_pinned_unit, nullptr);
+  register_callback (plugin, PLUGIN_ALL_IPA_PASSES_START, check_pinned_unit,
+		     nullptr);
   pin_key_registers ();
   forbid_guarded_tail_calls ();
 }

@@ -3,8 +3,7 @@
 
 # debian/rules ignores the result of the Python module's tests.
 run_tests() {
-  local test
-  for test in obj/dbg/test/*_test; do logged "$test"; done | gtest_results
+  cat obj/test/*.log obj/so/test/*.log | gtest_results
   awk '/^Ran [0-9]+ tests/ { count = $2 } /^OK/ && count { print "PASS", count, "re2_test.py" }' \
     ../build.log
 }
