@@ -16,11 +16,12 @@ redis_results() {
 
 run_tests() {
   local suite name file
-  # The whole takes long, so a second run repeats only what failed.
+  # The whole takes long, so a second run repeats only what stock has passed.
   if [[ -e ../results.first ]]; then
     sed -nE 's|.*\*\*\* \[.*err.*\]: (.*) in tests/(.*)\.tcl$|\2 \1|p' ../tests.log | sort -u |
       while read -r file name; do
-        logged ./runtest --no-latency --single "$file" --only "$name" | redis_results
+        grep -qxF "$(redis_results <<<"[ok]: $name")" ../../lost-tests &&
+          logged ./runtest --no-latency --single "$file" --only "$name" | redis_results
       done
     return
   fi
