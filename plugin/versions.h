@@ -8,6 +8,9 @@
 namespace ccfi
 {
 
+/* Whether __builtin_apply can be told to leave out an argument register.  */
+const bool apply_can_skip_registers = GCCPLUGIN_VERSION_MAJOR >= 13;
+
 /* Return the name of the file that predefined macros come from.  */
 inline const char *
 builtin_file_name ()

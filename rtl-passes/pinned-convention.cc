@@ -110,6 +110,9 @@ start_va_list (tree list, rtx next_argument)
 fixed_size_mode
 raw_argument_mode (int regno)
 {
+  if (!apply_can_skip_registers)
+    fatal_error (input_location, "%<__builtin_apply%> would save the key of "
+				 "%<abi=pinned%>; use GCC 13 or later");
   return lost_register_p (regno) ? as_a<fixed_size_mode> (VOIDmode)
 				 : stock.calls.get_raw_arg_mode (regno);
 }

@@ -75,8 +75,13 @@ OPAQUE static double
 forwarded (double a, double b, double c, double d, double e, double f,
 	   double g, double h, double i)
 {
+#if __GNUC__ == 12 && defined __CCFI_PINNED__
+  /* That refuses the built-in; see version.exp.  */
+  return nine (a, b, c, d, e, f, g, h, i);
+#else
   __builtin_return (
       __builtin_apply ((void (*) ())nine, __builtin_apply_args (), 40));
+#endif
 }
 
 int

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 needs=(libonig-dev libtool)
-products=(.libs/libjq.so .libs/jq)
+products=(.libs/libjq.so jq)
 
 build() {
   autoreconf -i && ./configure --disable-docs --disable-valgrind --disable-static &&
