@@ -14,7 +14,6 @@
 
 /* Only the C family has these, and lto1 must be able to load us.  */
 extern cpp_reader *parse_in __attribute__ ((weak));
-
 extern void cpp_change_file (cpp_reader *, lc_reason, const char *)
     __attribute__ ((weak));
 
