@@ -1,5 +1,5 @@
 /* "ccfi-copies" hooks the library routines that move, free or hand out
-   pointers.
+   pointers, or that send control elsewhere.
 
      before:  memcpy (to, from, n);
 	      q = realloc (p, n);
@@ -54,6 +54,15 @@ struct call_site
   follow_with (builder &code) const
   {
     gsi_insert_seq_after (position, code.take (), GSI_CONTINUE_LINKING);
+  }
+
+  /* CODE must be one statement.  */
+  void
+  replace_with (builder &code) const
+  {
+    gimple *replacement = gimple_seq_first_stmt (code.take ());
+    gimple_set_block (replacement, gimple_block (stmt));
+    gsi_replace (position, replacement, false);
   }
 };
 
@@ -179,9 +188,7 @@ hook_realloc (const call_site &site)
 	       { site.argument (0), site.argument (1), site.argument (2),
 		 site.callee () },
 	       lhs);
-  gimple *replacement = gimple_seq_first_stmt (code.take ());
-  gimple_set_block (replacement, gimple_block (site.stmt));
-  gsi_replace (site.position, replacement, false);
+  site.replace_with (code);
 }
 
 void
@@ -258,6 +265,72 @@ hook_qsort (const call_site &site)
     redirect (site);
 }
 
+/* Whether TYPE points to glibc's jmp_buf, and that is ours to protect.  The
+   pinned glibc does so itself.  */
+bool
+jump_buffer_p (tree type)
+{
+  return !pinned_p () && POINTER_TYPE_P (type)
+	 && type_name (TREE_TYPE (type)) == "__jmp_buf_tag";
+}
+
+bool
+takes_jump_buffer_p (gcall *stmt)
+{
+  tree parameters = TYPE_ARG_TYPES (gimple_call_fntype (stmt));
+  return parameters && jump_buffer_p (TREE_VALUE (parameters));
+}
+
+/* Our routine sees the registers that go into the buffer, so it need not trust
+   what it finds there.  */
+void
+replace_setjmp (const call_site &site, tree saves_mask)
+{
+  /* Thread cancellation passes a shorter buffer, under a name of its own.  */
+  if (!takes_jump_buffer_p (site.stmt))
+    return;
+  builder code (site.stmt);
+  code.call (routine::setjmp, { site.argument (0), saves_mask },
+	     gimple_call_lhs (site.stmt));
+  site.replace_with (code);
+}
+
+void
+hook_setjmp (const call_site &site)
+{
+  bool saves_mask = library_name (gimple_call_fndecl (site.stmt)) == "setjmp";
+  replace_setjmp (site, saves_mask ? integer_one_node : integer_zero_node);
+}
+
+void
+hook_sigsetjmp (const call_site &site)
+{
+  replace_setjmp (site, site.argument (1));
+}
+
+void
+hook_longjmp (const call_site &site)
+{
+  builder code (site.stmt);
+  if (takes_jump_buffer_p (site.stmt)
+      && protections_of (current_function_decl) & CCFI_PROTECT_FPTR)
+    code.call (routine::check_longjmp, { site.argument (0) });
+  site.precede_with (code);
+}
+
+/* These calls signal other threads, which may be in the vault.  */
+template <routine Preparation>
+void
+hook_libc_signal (const call_site &site)
+{
+  builder code (site.stmt);
+  if (!pinned_p ())
+    code.call (Preparation, {});
+  site.precede_with (code);
+}
+
+constexpr auto hook_setuid = hook_libc_signal<routine::before_setuid>;
+
 const struct library_routine
 {
   const char *name;
@@ -293,6 +366,24 @@ const struct library_routine
   { "sigaction", "ipp", redirect, true },
   { "signal", "ip", redirect, true },
   { "__sysv_signal", "ip", redirect, true },
+  { "setjmp", "p", hook_setjmp, false },
+  { "_setjmp", "p", hook_setjmp, false },
+  { "__sigsetjmp", "pi", hook_sigsetjmp, false },
+  { "longjmp", "pi", hook_longjmp, true },
+  { "_longjmp", "pi", hook_longjmp, true },
+  { "siglongjmp", "pi", hook_longjmp, true },
+  { "__longjmp_chk", "pi", hook_longjmp, true },
+  { "pthread_cancel", "i", hook_libc_signal<routine::before_cancel>, false },
+  { "setuid", "i", hook_setuid, false },
+  { "setgid", "i", hook_setuid, false },
+  { "seteuid", "i", hook_setuid, false },
+  { "setegid", "i", hook_setuid, false },
+  { "setreuid", "ii", hook_setuid, false },
+  { "setregid", "ii", hook_setuid, false },
+  { "setresuid", "iii", hook_setuid, false },
+  { "setresgid", "iii", hook_setuid, false },
+  { "setgroups", "ip", hook_setuid, false },
+  { "initgroups", "pi", hook_setuid, false },
 };
 
 const library_routine *
@@ -306,8 +397,8 @@ find_routine (tree fndecl)
 }
 
 /* Whether the indirect call STMT could be one to a routine with a stand-in.
-   Those take a void * first, or a signal number and a pointer to a handler or
-   to an action.  */
+   Those take a void * or a jmp_buf first, or a signal number and a pointer to
+   a handler or to an action.  */
 bool
 may_need_stand_in_p (gcall *stmt)
 {
@@ -317,8 +408,12 @@ may_need_stand_in_p (gcall *stmt)
       || gimple_call_chain (stmt))
     return false;
   tree parameters = TYPE_ARG_TYPES (signature);
+  if (jump_buffer_p (TREE_VALUE (parameters)))
+    return arguments_fit_p (stmt, "pi")
+	   && protections_of (current_function_decl) & CCFI_PROTECT_FPTR;
   for (const library_routine &candidate : library_routines)
-    if (candidate.has_stand_in && arguments_fit_p (stmt, candidate.shape))
+    if (candidate.has_stand_in && candidate.hook != hook_longjmp
+	&& arguments_fit_p (stmt, candidate.shape))
       {
 	if (candidate.hook != redirect)
 	  return POINTER_TYPE_P (TREE_VALUE (parameters))

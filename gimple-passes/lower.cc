@@ -11,8 +11,9 @@
 
    A pointer that has lived across a call, or came as an argument, may have
    been on the stack; it gets the loose check where it is called or stored.
-   One that comes straight from its check is spared.  The pass also notes the
-   functions whose address is still taken.
+   One that comes straight from its check is spared, unless "ccfi-spills" finds
+   that it was spilled after all.  The pass also notes the functions whose
+   address is still taken.
 
    It runs just before "optimized", when nothing moves any more.
    SPDX-License-Identifier: GPL-3.0-or-later  */
@@ -21,6 +22,7 @@
 #include "plugin/lto.h"
 #include "plugin/notes.h"
 #include "plugin/passes.h"
+#include "plugin/spills.h"
 
 namespace ccfi
 {
@@ -124,8 +126,12 @@ guard_indirect_call (gcall *stmt)
   tree callee = gimple_call_fn (stmt);
   bool virtual_p = TREE_CODE (callee) == OBJ_TYPE_REF;
   tree target = virtual_p ? OBJ_TYPE_REF_EXPR (callee) : callee;
-  if (!checks_p (virtual_p ? CCFI_PROTECT_VPTR : CCFI_PROTECT_FPTR)
-      || redirected_p (target) || fresh_p (target, gsi_for_stmt (stmt)))
+  if (!checks_p (virtual_p ? CCFI_PROTECT_VPTR : CCFI_PROTECT_FPTR))
+    {
+      current_calls.all_checked = false;
+      return;
+    }
+  if (redirected_p (target) || fresh_p (target, gsi_for_stmt (stmt)))
     return;
 
   builder code (stmt);
@@ -176,20 +182,20 @@ lower_call (gcall *stmt)
 }
 
 /* Neither a call, the hook for one, nor a comparison makes a function
-   callable.  */
+   callable.  An allocator is, since the runtime calls it through a pointer. */
 void
 note_addresses (gimple *stmt)
 {
   routine which = routine_called_by (stmt);
-  if (is_a<gcond *> (stmt) || which == routine::redirect
-      || which == routine::drop_block || which == routine::resize
-      || which == routine::resize_array)
+  if (is_a<gcond *> (stmt) || which == routine::drop_block)
     return;
   const unsigned callee_operand = 1;
   for (unsigned i = 0; i < gimple_num_ops (stmt); i++)
     if (!is_gimple_call (stmt) || i != callee_operand)
       collect_addressed_functions (gimple_op (stmt, i),
-				   addressed_by_current_function);
+				   which == routine::redirect
+				       ? current_calls.redirected
+				       : addressed_by_current_function);
 }
 
 const pass_data lower_pass_data
@@ -214,6 +220,7 @@ public:
   execute (function *fn) override
   {
     addressed_by_current_function.clear ();
+    start_following_calls ();
     basic_block bb;
     FOR_EACH_BB_FN (bb, fn)
       {

@@ -20,6 +20,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/aggregates.h"
+#include "gimple-passes/dead-marks.h"
 #include "gimple-passes/marking.h"
 #include "plugin/passes.h"
 
@@ -77,6 +78,8 @@ public:
     std::vector<gimple *> statements = statements_of (fn);
     by_value_traffic traffic (statements);
 
+    for (gimple *hook : marks_of (fn))
+      mark_thread_locals (hook);
     /* These look at how values flow, which the marks after them obscure.  */
     for (gimple *stmt : statements)
       {

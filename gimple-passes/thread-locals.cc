@@ -27,10 +27,38 @@ needs_adoption_p (tree variable)
 }
 
 bool
+names_p (gimple *, tree base, tree, void *variable)
+{
+  return get_base_address (base) == variable;
+}
+
+/* Whether a mark just before STMT names VARIABLE, which is then signed
+   already. That mark may have signed what STMT is about to copy there, and to
+   sign the initial value again would undo it.  */
+bool
+follows_mark_p (gimple *stmt, tree variable)
+{
+  const int reach = 8;
+  gimple_stmt_iterator at = gsi_for_stmt (stmt);
+  for (int i = 0; i < reach; i++)
+    {
+      gsi_prev_nondebug (&at);
+      if (gsi_end_p (at))
+	break;
+      if (routine_called_by (gsi_stmt (at)) != routine::none
+	  && walk_stmt_load_store_addr_ops (gsi_stmt (at), variable, nullptr,
+					    nullptr, names_p))
+	return true;
+    }
+  return false;
+}
+
+bool
 adopt (gimple *stmt, tree base, tree, void *)
 {
   tree variable = get_base_address (base);
-  if (!variable || !needs_adoption_p (variable))
+  if (!variable || !needs_adoption_p (variable)
+      || follows_mark_p (stmt, variable))
     return false;
   layout slots = layout_of_object (variable);
 

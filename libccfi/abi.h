@@ -15,6 +15,13 @@
 #define CCFI_SYSV_CHECK_RETURN __ccfi_sysv_check_return
 #define CCFI_RETURN_FAILED __ccfi_return_failed
 
+/* The loose check of a call's target in r11, which is replaced by a stub if it
+   fails.  These keep all other registers but the flags, at the width given for
+   the vectors that carry arguments.  */
+#define CCFI_RECHECK_XMM __ccfi_recheck_xmm
+#define CCFI_RECHECK_YMM __ccfi_recheck_ymm
+#define CCFI_RECHECK_ZMM __ccfi_recheck_zmm
+
 /* Each module's first constructor jumps here with its own three arguments
    and, as a fourth, an address inside the module.  */
 #define CCFI_SYSV_MODULE_START __ccfi_sysv_module_start
@@ -259,6 +266,14 @@ typedef struct
      (void *result, void *old_start, size_t old_size, size_t new_size))       \
   /* dlsym has answered SYMBOL, which is callable from now on.  */            \
   X (allow, WRITES, ".cX ", void, (ccfi_code symbol))                         \
+  /* Only under abi=sysv.  Call __sigsetjmp, and sign BUFFER.  */             \
+  X (setjmp, TWICE, "", int, (void *buffer, int saves_mask))                  \
+  /* Stop the program unless longjmp may use BUFFER.  */                      \
+  X (check_longjmp, WRITES, "", void, (void *buffer))                         \
+  /* Put the trampoline before a handler that libc keeps to itself: the one   \
+     for setuid and its kin, or the one for pthread_cancel.  */               \
+  X (before_setuid, WRITES, "", void, (void))                                 \
+  X (before_cancel, CALLS, "", void, (void))                                  \
   /* Return one of 16 multiples of 16, at random.  */                         \
   X (stack_padding, WRITES, "", size_t, (void))                               \
   /* Return a stand-in if FUNCTION is a libc routine that moves pointers or   \

@@ -28,6 +28,9 @@ bool ccfi_callable_p (uintptr_t value);
 /* Return VALUE if it is callable, else a stub that names CALLER.  */
 ccfi_code ccfi_check_callable (ccfi_code value, uintptr_t caller);
 
+/* Likewise for a TARGET that was spilled, and may be a stand-in.  */
+ccfi_code ccfi_recheck (ccfi_code target, uintptr_t caller);
+
 /* Note which of the base system's addresses the loader has put in writable
    memory, before anything can overwrite them.  */
 void ccfi_callable_start (void);

@@ -25,7 +25,11 @@ enum ccfi_claim
   CCFI_CLAIM_SIGNAL_RIGHTS,
   CCFI_CLAIM_SIGNAL_IN_GUARD, /* The frame's registers are not the key.  */
   CCFI_CLAIM_REPORTED,	      /* In audit mode, of a site.  */
-  CCFI_CLAIM_FUNCTION_TYPE    /* The object is its definition's hash.  */
+  CCFI_CLAIM_FUNCTION_TYPE,   /* The object is its definition's hash.  */
+  CCFI_CLAIM_SIGNAL_REGISTER, /* A link in a chain over a frame's registers. */
+  CCFI_CLAIM_JUMP_PLACE,      /* Under abi=sysv, the two halves of the tag */
+  CCFI_CLAIM_JUMP_FRAME,      /* of a jmp_buf.  */
+  CCFI_CLAIM_STOCK_SETJMP     /* Stock code may have called it from there.  */
 };
 #endif
 

@@ -4,47 +4,9 @@
 
 #include "abi.h"
 #include "refusals.h"
+#include "save-registers.h"
 
 #include <cet.h>
-
-	.macro save_registers
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset %rbp, 0
-	mov %rsp, %rbp
-	.cfi_def_cfa_register %rbp
-	.irp name, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
-	push %\name
-	.endr
-	sub $512, %rsp
-	and $-16, %rsp
-#ifdef __CCFI_PINNED__
-	.irp n, 0, 1, 2, 3
-	movaps %xmm\n, 16 * \n(%rsp)
-	.endr
-#else
-	fxsave64 (%rsp)
-#endif
-	.endm
-
-#define SAVED_R11 -8(%rbp)
-
-	.macro restore_registers
-#ifdef __CCFI_PINNED__
-	.irp n, 0, 1, 2, 3
-	movaps 16 * \n(%rsp), %xmm\n
-	.endr
-#else
-	fxrstor64 (%rsp)
-#endif
-	lea -9 * 8(%rbp), %rsp
-	.irp name, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
-	pop %\name
-	.endr
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	.cfi_restore %rbp
-	.endm
 
 	.text
 	.globl CCFI_RETURN_FAILED, ccfi_return_failed
@@ -59,6 +21,8 @@ ccfi_return_failed:
 	lea 16(%rbp), %rsi
 	call ccfi_report_return
 	restore_registers
+	pop %r11
+	leave_frame
 	ret
 	.cfi_endproc
 	.size CCFI_RETURN_FAILED, . - CCFI_RETURN_FAILED
@@ -76,6 +40,8 @@ ccfi_resume_failed:
 	pextrq $1, %xmm3, %rdx
 	call ccfi_report_resume
 	restore_registers
+	pop %r11
+	leave_frame
 	ret
 	.cfi_endproc
 	.size ccfi_resume_failed, . - ccfi_resume_failed
@@ -102,8 +68,9 @@ ccfi_refusal_stubs:
 	save_registers
 	mov %r11, %rdi
 	call ccfi_refusal_called
-	mov %rax, SAVED_R11
+	mov %rax, %r11
 	restore_registers
+	leave_frame
 	notrack jmp *%r11
 	.cfi_endproc
 	.size ccfi_refusal_stubs, . - ccfi_refusal_stubs

@@ -78,10 +78,14 @@ call_allocator (const struct resize *resize)
 {
   typedef void *realloc_type (void *, size_t);
   typedef void *reallocarray_type (void *, size_t, size_t);
+  /* The allocator's address has been on the stack.  */
+  ccfi_code allocator = *(const volatile ccfi_code *)&resize->allocator;
+  if (allocator != (ccfi_code)realloc && allocator != (ccfi_code)reallocarray)
+    allocator = __ccfi_callable (allocator);
   if (resize->array)
-    return ((reallocarray_type *)resize->allocator) (
-	resize->block, resize->count, resize->size);
-  return ((realloc_type *)resize->allocator) (resize->block, resize->size);
+    return ((reallocarray_type *)allocator) (resize->block, resize->count,
+					     resize->size);
+  return ((realloc_type *)allocator) (resize->block, resize->size);
 }
 
 struct saved_tag

@@ -173,6 +173,8 @@ __ccfi_load_vptr (ccfi_slot slot, ccfi_code value, uint32_t access,
 void
 __ccfi_require_vptr (ccfi_slot slot, uint32_t access, const char *name)
 {
-  load ((uintptr_t)slot, ccfi_read_slot ((uintptr_t)slot, access), access,
-	name);
+  /* __dynamic_cast forgives a null "this", and programs rely on that.  */
+  if (slot)
+    load ((uintptr_t)slot, ccfi_read_slot ((uintptr_t)slot, access), access,
+	  name);
 }

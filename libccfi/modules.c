@@ -258,12 +258,32 @@ enlist (struct dl_phdr_info *info, size_t size, void *data)
   return 0;
 }
 
+/* Decisions depend on the modules' names, and the loader's are writable.  Put
+   copies after the COUNT modules in LIST.  */
+static void
+copy_paths (struct ccfi_buffer *list, size_t count)
+{
+  size_t size = 0;
+  for (size_t i = 0; i < count; i++)
+    size += strlen (((struct ccfi_module *)list->data)[i].path) + 1;
+  char *copy = ccfi_buffer_extend (list, size);
+  for (size_t i = 0; i < count; i++)
+    {
+      struct ccfi_module *module = (struct ccfi_module *)list->data + i;
+      size = strlen (module->path) + 1;
+      module->path = memcpy (copy, module->path, size);
+      copy += size;
+    }
+}
+
 void
 ccfi_modules_start (void)
 {
   struct census census = { 0 };
   dl_iterate_phdr (enlist, &census);
+  size_t count = census.list.size / sizeof *ccfi_state.modules;
+  copy_paths (&census.list, count);
   ccfi_seal (census.list.data, census.list.capacity);
   ccfi_state.modules = (const struct ccfi_module *)census.list.data;
-  ccfi_state.module_count = census.list.size / sizeof *ccfi_state.modules;
+  ccfi_state.module_count = count;
 }

@@ -7,6 +7,9 @@
 #include "copies.h"
 #include "signals.h"
 #include "sort.h"
+#if !CCFI_PINNED
+#include "sysv/jumps.h"
+#endif
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,22 +39,44 @@ tagged_free (void *block)
   free (block);
 }
 
+static const struct
+{
+  ccfi_code original;
+  ccfi_code stand_in;
+} replacements[] = {
+  { (ccfi_code)free, (ccfi_code)tagged_free },
+  { (ccfi_code)realloc, (ccfi_code)tagged_realloc },
+  { (ccfi_code)reallocarray, (ccfi_code)tagged_reallocarray },
+  { (ccfi_code)memcpy, (ccfi_code)__ccfi_memmove },
+  { (ccfi_code)memmove, (ccfi_code)__ccfi_memmove },
+  { (ccfi_code)mempcpy, (ccfi_code)tagged_mempcpy },
+  { (ccfi_code)qsort, (ccfi_code)ccfi_qsort },
+  { (ccfi_code)qsort_r, (ccfi_code)ccfi_qsort_r },
+#if !CCFI_PINNED
+  /* _longjmp and siglongjmp are the same function.  */
+  { (ccfi_code)longjmp, (ccfi_code)ccfi_longjmp },
+  { (ccfi_code)__longjmp_chk, (ccfi_code)ccfi_longjmp_chk },
+#endif
+};
+
 ccfi_code
 __ccfi_redirect (ccfi_code function)
 {
-  static const ccfi_code stand_ins[][2]
-      = { { (ccfi_code)free, (ccfi_code)tagged_free },
-	  { (ccfi_code)realloc, (ccfi_code)tagged_realloc },
-	  { (ccfi_code)reallocarray, (ccfi_code)tagged_reallocarray },
-	  { (ccfi_code)memcpy, (ccfi_code)__ccfi_memmove },
-	  { (ccfi_code)memmove, (ccfi_code)__ccfi_memmove },
-	  { (ccfi_code)mempcpy, (ccfi_code)tagged_mempcpy },
-	  { (ccfi_code)qsort, (ccfi_code)ccfi_qsort },
-	  { (ccfi_code)qsort_r, (ccfi_code)ccfi_qsort_r } };
-  for (size_t i = 0; i < ARRAY_LENGTH (stand_ins); i++)
-    if (function == stand_ins[i][0])
-      return stand_ins[i][1];
+  for (size_t i = 0; i < ARRAY_LENGTH (replacements); i++)
+    if (function == replacements[i].original)
+      return replacements[i].stand_in;
   return ccfi_signal_stand_in (function);
+}
+
+ccfi_code
+ccfi_recheck (ccfi_code target, uintptr_t caller)
+{
+  for (size_t i = 0; i < ARRAY_LENGTH (replacements); i++)
+    if (target == replacements[i].stand_in)
+      return target;
+  return ccfi_signal_stand_in_p (target)
+	     ? target
+	     : ccfi_check_callable (target, caller);
 }
 
 ccfi_code

@@ -53,6 +53,26 @@ resume_point (const ucontext_t *context)
 		    context->uc_mcontext.gregs[REG_RSP]);
 }
 
+/* A checked pointer, or a copy of a return address, may be in any register.
+   The pinned vectors that could hold one are signed where they are hidden.  */
+static struct ccfi_block
+saved_registers (const ucontext_t *context)
+{
+  const mcontext_t *saved = &context->uc_mcontext;
+  const int vectors = CCFI_PINNED || !saved->fpregs ? 0 : 16;
+  struct ccfi_block link = resume_point (context);
+  for (int i = 0; i <= REG_EFL + vectors; i++)
+    {
+      uint64_t word
+	  = i <= REG_EFL
+		? (uint64_t)saved->gregs[i]
+		: ccfi_read_word (
+		      (uintptr_t)&saved->fpregs->_xmm[i - REG_EFL - 1]);
+      link = ccfi_fact (CCFI_CLAIM_SIGNAL_REGISTER, i, word ^ ccfi_mac (link));
+    }
+  return link;
+}
+
 /* What sigreturn must restore to keep the key safe: PKRU, which hides the
    vault, and the pinned registers.  A header that the kernel rejects, or that
    leaves them out, would reset them.  */
@@ -123,6 +143,8 @@ ccfi_signal_dispatch (int number, siginfo_t *info, void *context,
       = ccfi_fact (CCFI_CLAIM_SIGNAL_CONTEXT, 0, (uintptr_t)frame);
   uint64_t resume_tag
       = ccfi_mac (disposition.wants_context ? may_edit : resume_point (frame));
+  uint64_t registers_tag
+      = disposition.wants_context ? 0 : ccfi_mac (saved_registers (frame));
   uint64_t rights_tag = ccfi_mac (key_rights (frame));
 
   /* Such a handler may also leave by setcontext.  */
@@ -142,8 +164,13 @@ ccfi_signal_dispatch (int number, siginfo_t *info, void *context,
   may_edit = ccfi_fact (CCFI_CLAIM_SIGNAL_CONTEXT, 0, (uintptr_t)frame);
   const greg_t *rip = &frame->uc_mcontext.gregs[REG_RIP];
   bool edited = !ccfi_verify (resume_point (frame), resume_tag);
-  if (edited && !ccfi_verify (may_edit, resume_tag))
-    report (*rip, rip, "the interrupted rip or rsp");
+  if (!ccfi_verify (may_edit, resume_tag))
+    {
+      if (edited)
+	report (*rip, rip, "the interrupted rip or rsp");
+      else if (!ccfi_verify (saved_registers (frame), registers_tag))
+	report (*rip, frame, "the interrupted registers");
+    }
   if (!ccfi_verify (key_rights (frame), rights_tag))
     report (key_rights (frame).high, frame,
 	    CCFI_PINNED ? "the saved vector state or PKRU" : "the saved PKRU");

@@ -75,6 +75,9 @@ void ccfi_signals_start (void);
    hardened callers.  Otherwise return FUNCTION.  */
 ccfi_code ccfi_signal_stand_in (ccfi_code function);
 
+/* Whether FUNCTION is such a version.  */
+bool ccfi_signal_stand_in_p (ccfi_code function);
+
 /* Whether ADDRESS is one of the few in libccfi that a program can come by.  */
 bool ccfi_signal_entry_p (uintptr_t address);
 

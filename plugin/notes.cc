@@ -124,8 +124,9 @@ record_writer::begin_record (unsigned kind)
   if (!m_open && discardable_p (m_owner))
     {
       tree group = DECL_COMDAT_GROUP (m_owner);
-      /* ld -r cannot merge these with notes that are tied to nothing.  */
-      fprintf (asm_out_file, SECTION ".tied,\"ao%s\",@note,",
+      /* ld -r cannot merge these with notes that are tied to nothing, and as
+	 warns of the flag in a section whose name starts with ".note".  */
+      fprintf (asm_out_file, "\t.pushsection .ccfi.tied,\"ao%s\",@note,",
 	       group ? "G" : "");
       print_symbol (m_owner);
       if (group)

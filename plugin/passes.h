@@ -15,10 +15,12 @@ opt_pass *make_mark_pass ();
 opt_pass *make_cancel_pass ();
 opt_pass *make_lower_pass ();
 opt_pass *make_padding_pass ();
+opt_pass *make_callees_pass ();
 opt_pass *make_key_uses_pass ();
 opt_pass *make_guard_pass ();
 opt_pass *make_return_slot_pass ();
 opt_pass *make_shrink_wrap_pass ();
+opt_pass *make_spills_pass ();
 opt_pass *make_return_pass ();
 opt_pass *make_entry_record_pass ();
 

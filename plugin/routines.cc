@@ -31,6 +31,7 @@ pointer_to_bytes (size_t count)
 TREE_TYPE_OF (void, void_type_node)
 TREE_TYPE_OF (void *, ptr_type_node)
 TREE_TYPE_OF (const char *, const_ptr_type_node)
+TREE_TYPE_OF (int, integer_type_node)
 TREE_TYPE_OF (uint32_t, unsigned_type_node)
 TREE_TYPE_OF (size_t, size_type_node)
 TREE_TYPE_OF (intptr_t, long_integer_type_node)
@@ -62,7 +63,8 @@ enum effect
   CONST = ECF_CONST | ECF_NOTHROW | ECF_LEAF,
   PURE = ECF_PURE | ECF_NOTHROW | ECF_LEAF,
   WRITES = ECF_NOTHROW | ECF_LEAF,
-  CALLS = ECF_NOTHROW /* Back into the program, perhaps.  */
+  CALLS = ECF_NOTHROW, /* Back into the program, perhaps.  */
+  TWICE = ECF_NOTHROW | ECF_RETURNS_TWICE
 };
 
 const struct
@@ -141,10 +143,9 @@ routine_decl (routine which)
 }
 
 routine
-routine_called_by (const gimple *stmt)
+routine_declared_by (tree callee)
 {
   /* By name, since lto1 reads declarations that another process made.  */
-  tree callee = is_gimple_call (stmt) ? gimple_call_fndecl (stmt) : NULL_TREE;
   if (!callee || !DECL_ARTIFICIAL (callee) || !DECL_NAME (callee))
     return routine::none;
   const char *name = IDENTIFIER_POINTER (DECL_NAME (callee));
@@ -153,6 +154,14 @@ routine_called_by (const gimple *stmt)
       if (strcmp (name + strlen (prefix), descriptions[i].name) == 0)
 	return static_cast<routine> (i);
   return routine::none;
+}
+
+routine
+routine_called_by (const gimple *stmt)
+{
+  return is_gimple_call (stmt)
+	     ? routine_declared_by (gimple_call_fndecl (stmt))
+	     : routine::none;
 }
 
 } // namespace ccfi

@@ -19,6 +19,9 @@ enum class routine
 
 tree routine_decl (routine which);
 
+/* Return the routine that CALLEE, which may be null, declares, or none.  */
+routine routine_declared_by (tree callee);
+
 /* Return the routine that STMT calls, or none.  */
 routine routine_called_by (const gimple *stmt);
 

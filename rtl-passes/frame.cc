@@ -211,6 +211,23 @@ calls_out_p ()
 }
 
 void
+emit_unwind_restores ()
+{
+  rtx_insn *marker = nullptr;
+  for (unsigned regno = 0; regno <= LAST_REX_SSE_REG; regno++)
+    if (!crtl->shrink_wrapped && !fixed_regs[regno]
+	&& !crtl->abi->clobbers_full_reg_p (regno)
+	&& (df_regs_ever_live_p (regno)
+	    || (regno == BP_REG && frame_pointer_needed)))
+      {
+	if (!marker)
+	  marker = emit_insn (gen_blockage ());
+	RTX_FRAME_RELATED_P (marker) = 1;
+	add_reg_note (marker, REG_CFA_RESTORE, gen_rtx_REG (DImode, regno));
+      }
+}
+
+void
 restore_shrink_wrapping ()
 {
   if (shrink_wrapping_suspended)

@@ -27,6 +27,11 @@ HARD_REG_SET used_registers ();
    entry and an exit.  */
 bool calls_out_p ();
 
+/* An epilogue leaves the unwind table pointing at the saved registers, which
+   stay intact in the red zone until the return.  A call there overwrites them,
+   so first say that each is back in its place.  */
+void emit_unwind_restores ();
+
 /* Undo what the pass before the prologue did to the options.  */
 void restore_shrink_wrapping ();
 

@@ -149,26 +149,6 @@ emit_comparisons (const copies &held, const_bitmap live)
 	.emit ();
 }
 
-/* An epilogue leaves the unwind table pointing at the saved registers, which
-   stay intact in the red zone until the return.  Our call overwrites them, so
-   say that each is back in its place.  */
-void
-emit_unwind_restores ()
-{
-  rtx_insn *marker = nullptr;
-  for (unsigned regno = 0; regno <= LAST_REX_SSE_REG; regno++)
-    if (!crtl->shrink_wrapped && !fixed_regs[regno]
-	&& !crtl->abi->clobbers_full_reg_p (regno)
-	&& (df_regs_ever_live_p (regno)
-	    || (regno == BP_REG && frame_pointer_needed)))
-      {
-	if (!marker)
-	  marker = emit_insn (gen_blockage ());
-	RTX_FRAME_RELATED_P (marker) = 1;
-	add_reg_note (marker, REG_CFA_RESTORE, gen_rtx_REG (DImode, regno));
-      }
-}
-
 /* Return the block of the prologue.  */
 basic_block
 sign_around_prologue ()

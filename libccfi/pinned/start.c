@@ -26,6 +26,13 @@ ccfi_signal_stand_in (ccfi_code function)
 }
 
 bool
+ccfi_signal_stand_in_p (ccfi_code function)
+{
+  (void)function;
+  return false;
+}
+
+bool
 ccfi_signal_entry_p (uintptr_t address)
 {
   return address == (uintptr_t)ccfi_signal_trampoline;

@@ -80,6 +80,15 @@ ccfi_signal_stand_in (ccfi_code function)
 }
 
 bool
+ccfi_signal_stand_in_p (ccfi_code function)
+{
+  for (size_t i = 0; i < ARRAY_LENGTH (installers); i++)
+    if (function == installers[i].stand_in)
+      return true;
+  return false;
+}
+
+bool
 ccfi_signal_entry_p (uintptr_t address)
 {
   for (size_t i = 0; i < ARRAY_LENGTH (installers); i++)

@@ -48,13 +48,13 @@
   __asm__ volatile ("syscall" : : "a"(231), "D"(42) : "rcx", "r11", "memory")
 
 /* Code that is no function, and whose address the program never takes.  */
-#define STRAY_CODE()                                                 \
-  ({                                                                 \
-    uintptr_t a_;                                                    \
-    __asm__ volatile ("jmp 2f\n1: mov $231, %%eax; mov $42, %%edi; " \
-		      "syscall\n2: lea 1b(%%rip), %0"                \
-		      : "=r"(a_));                                   \
-    a_;                                                              \
+#define STRAY_CODE()                                                  \
+  ({                                                                  \
+    uintptr_t a_;                                                     \
+    __asm__ volatile ("jmp 2f\n.balign 2\n1: mov $231, %%eax; "       \
+		      "mov $42, %%edi; syscall\n2: lea 1b(%%rip), %0" \
+		      : "=r"(a_));                                    \
+    a_;                                                               \
   })
 
 #define RETURN_SLOT() ((char *)__builtin_frame_address (0) + 8)

@@ -6,7 +6,7 @@
 static inline uintptr_t
 mangled (uintptr_t pointer)
 {
-#ifdef UNPROTECTED
+#ifndef __CCFI_PINNED__
   __asm__ ("xor %%fs:0x30, %0; rol $17, %0" : "+r"(pointer));
 #endif
   return pointer;

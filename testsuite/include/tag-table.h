@@ -11,10 +11,12 @@
 #endif
 
 #ifdef UNPROTECTED
-static void
-copy_tag (const void *to, const void *from)
+static uintptr_t
+place_of_tag (const void *slot)
 {
-  (void)to, (void)from;
+  static uintptr_t nowhere;
+  (void)slot;
+  return (uintptr_t)&nowhere;
 }
 #else
 /* Return the place of ADDRESS's tag if ROOT is the table's root, else 0.  A
@@ -25,9 +27,10 @@ find_tag (uintptr_t root, const void *address, const int *probe)
   uintptr_t node = root, word;
   for (int shift = 36; shift >= 12; shift -= 12)
     {
-      if (write (probe[1],
-		 (void *)(node + ((uintptr_t)address >> shift) % 4096 * 8), 8)
-	      != 8
+      /* The root has links for all 16 planes.  */
+      uintptr_t link
+	  = ((uintptr_t)address >> shift) % (shift == 36 ? 16 * 2048 : 4096);
+      if (write (probe[1], (void *)(node + link * 8), 8) != 8
 	  || read (probe[0], &word, 8) != 8 || !word || word % 4096)
 	return 0;
       node = word;
@@ -51,9 +54,9 @@ find_runtime_data (struct dl_phdr_info *module, size_t size, void *range)
   return 0;
 }
 
-/* Give the slot TO the tag of the slot FROM.  Both must have one.  */
-static void
-copy_tag (const void *to, const void *from)
+/* SLOT must have a tag.  */
+static uintptr_t
+place_of_tag (const void *slot)
 {
   uintptr_t range[2] = { 0, 0 };
   int probe[2];
@@ -61,15 +64,25 @@ copy_tag (const void *to, const void *from)
   dl_iterate_phdr (find_runtime_data, range);
   for (uintptr_t root = range[0] & -8; root < range[1]; root += 8)
     {
-      uintptr_t source = find_tag (root, from, probe),
-		target = source ? find_tag (root, to, probe) : 0;
-      if (target && PEEK (source) && PEEK (target))
-	{
-	  POKE (target, PEEK (source));
-	  return;
-	}
+      uintptr_t place = find_tag (root, slot, probe);
+      if (place && PEEK (place))
+	return place;
     }
   CHECK (!"the tag table was not found");
+  return 0;
 }
 #endif
+
+static uintptr_t
+tag_of (const void *slot)
+{
+  return PEEK (place_of_tag (slot));
+}
+
+/* Give the slot TO the tag of the slot FROM.  */
+static void
+copy_tag (const void *to, const void *from)
+{
+  POKE (place_of_tag (to), tag_of (from));
+}
 #endif

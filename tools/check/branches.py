@@ -154,7 +154,9 @@ class Flow:
         """Change STATE as the instruction at INDEX does."""
         step = self.steps[index]
         if step.mnemonic == "call":
-            if step.routine not in KEEP_REGISTERS:
+            if step.routine.startswith("recheck_"):
+                state["r11"] = Trust.TARGET
+            elif step.routine not in KEEP_REGISTERS:
                 state.clear()
             if step.routine in RESULTS:
                 state["rax"] = RESULTS[step.routine]

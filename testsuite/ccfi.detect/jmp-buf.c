@@ -10,7 +10,7 @@ main (void)
   if (setjmp (buffer))
     return 0;
   long *rip = &buffer->__jmpbuf[7];
-#ifdef UNPROTECTED
+#ifndef __CCFI_PINNED__
   POKE (rip, mangled (STRAY_CODE ()));
 #else
   POKE (rip, PEEK (rip) >> 48 << 48 | STRAY_CODE ());

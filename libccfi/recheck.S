@@ -1,0 +1,40 @@
+/* The loose check of a target that was spilled, made when the arguments of its
+   call are in place.  See abi.h.
+   SPDX-License-Identifier: MIT  */
+
+#include "abi.h"
+#include "save-registers.h"
+
+#include <cet.h>
+
+	.macro recheck name, kind
+	.globl \name
+	.type \name, @function
+\name:
+	.cfi_startproc
+	endbr64
+	save_registers \kind
+#ifdef __CCFI_PINNED__
+	/* On a path with no frame it has the copy of the return address.  */
+	movq %xmm4, 64 * 4(%rsp)
+#endif
+	mov %r11, %rdi
+	mov 8(%rbp), %rsi
+	call ccfi_recheck
+	mov %rax, %r11
+#ifdef __CCFI_PINNED__
+	movq 64 * 4(%rsp), %xmm4
+#endif
+	restore_registers \kind
+	leave_frame
+	ret
+	.cfi_endproc
+	.size \name, . - \name
+	.endm
+
+	.text
+	recheck CCFI_RECHECK_XMM, xmm
+	recheck CCFI_RECHECK_YMM, ymm
+	recheck CCFI_RECHECK_ZMM, zmm
+
+	.section .note.GNU-stack, "", @progbits

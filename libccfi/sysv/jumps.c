@@ -1,0 +1,123 @@
+/* Signing and checking the jmp_buf of a stock glibc.  The tag is in the last
+   word of the saved signal mask, which libc never uses.  It is not bound to
+   the buffer's address, since programs copy these.
+   SPDX-License-Identifier: MIT  */
+
+/* With that, longjmp would mean __longjmp_chk.  */
+#undef _FORTIFY_SOURCE
+
+#include "jumps.h"
+
+#include "../callable.h"
+#include "../dynamic.h"
+#include "../facts.h"
+#include "../functions.h"
+#include "../report.h"
+
+#include <string.h>
+
+enum
+{
+  SAVED_RBP = 1,
+  SAVED_RSP = 6,
+  SAVED_RIP = 7,
+  TAG_WORD = sizeof (__sigset_t) / sizeof (unsigned long) - 1,
+  POINTER_GUARD = 0x30, /* In the thread control block.  */
+  MANGLING_ROTATION = 17
+};
+
+static struct ccfi_block
+jump_block (uintptr_t rip, uintptr_t rsp, uintptr_t rbp)
+{
+  return ccfi_fact (CCFI_CLAIM_JUMP_FRAME, rbp,
+		    ccfi_mac (ccfi_fact (CCFI_CLAIM_JUMP_PLACE, rip, rsp)));
+}
+
+void
+ccfi_sign_jump (jmp_buf buffer, uintptr_t rip, uintptr_t rsp, uintptr_t rbp)
+{
+  buffer->__saved_mask.__val[TAG_WORD] = ccfi_mac (jump_block (rip, rsp, rbp));
+}
+
+/* Return what longjmp will make of a saved register.  The guard is writable,
+   so the tag must cover the outcome and not the stored word.  */
+static uintptr_t
+demangled (jmp_buf buffer, int index)
+{
+  uintptr_t word = (uintptr_t)buffer->__jmpbuf[index];
+  return (word >> MANGLING_ROTATION | word << (64 - MANGLING_ROTATION))
+	 ^ *(const __seg_fs uintptr_t *)POINTER_GUARD;
+}
+
+static bool
+setjmp_name_p (const char *name, void *data)
+{
+  (void)data;
+  return strstr (name, "setjmp") != NULL;
+}
+
+/* Whether RIP follows a call: a direct one, one through the GOT, or one
+   through a register.  */
+static bool
+after_call_p (const uint8_t *rip)
+{
+  return rip[-5] == 0xe8 || (rip[-6] == 0xff && rip[-5] == 0x15)
+	 || (rip[-2] == 0xff && rip[-1] >> 3 == 0xd0 >> 3);
+}
+
+/* Whether code that signs nothing may have called setjmp just before RIP.  */
+static bool
+stock_setjmp_p (uintptr_t rip)
+{
+  struct ccfi_block fact = ccfi_fact (CCFI_CLAIM_STOCK_SETJMP, rip, 0);
+  if (ccfi_known_p (fact))
+    return true;
+  /* Code outside every module was generated at run time.  */
+  struct ccfi_module module;
+  if (!ccfi_module_find (rip, &module))
+    return !ccfi_sentinel_p (rip);
+
+  bool possible = (ccfi_module_rights (&module, rip) & PF_X)
+		  && !ccfi_base_function_p (&module, rip)
+		  && !ccfi_function_name (&module, rip)
+		  && (module.role == CCFI_MODULE_STOCK
+			  ? ccfi_import_any (&module, setjmp_name_p, NULL)
+			  : ccfi_has_stock_code_p (&module))
+		  && after_call_p ((const uint8_t *)rip);
+  if (possible)
+    ccfi_learn (fact);
+  return possible;
+}
+
+static void
+check_jump (jmp_buf buffer, uintptr_t caller)
+{
+  uintptr_t rip = demangled (buffer, SAVED_RIP);
+  struct ccfi_block block = jump_block (rip, demangled (buffer, SAVED_RSP),
+					demangled (buffer, SAVED_RBP));
+  if (ccfi_checking_p ()
+      && (rip >> CCFI_ADDRESS_BITS
+	  || !(ccfi_verify (block, buffer->__saved_mask.__val[TAG_WORD])
+	       || stock_setjmp_p (rip))))
+    ccfi_report_resume (caller, rip, (uintptr_t)buffer);
+}
+
+void
+__ccfi_check_longjmp (void *buffer)
+{
+  check_jump (buffer, CCFI_CALLER ());
+}
+
+void
+ccfi_longjmp (jmp_buf buffer, int value)
+{
+  check_jump (buffer, CCFI_CALLER ());
+  longjmp (buffer, value);
+}
+
+void
+ccfi_longjmp_chk (jmp_buf buffer, int value)
+{
+  check_jump (buffer, CCFI_CALLER ());
+  __longjmp_chk (buffer, value);
+}

@@ -1,0 +1,89 @@
+/* libc has two signal handlers of its own, which it installs with no call to
+   sigaction.  Their frames would keep the key of a thread that is in the
+   vault, so they get the trampoline before their signals are first sent.
+   SPDX-License-Identifier: MIT  */
+
+#include "../signals.h"
+#include "../system.h"
+
+#include <pthread.h>
+#include <sys/single_threaded.h>
+
+enum
+{
+  SIGCANCEL = __SIGRTMIN,
+  SIGSETXID = __SIGRTMIN + 1
+};
+
+struct kernel_action
+{
+  sighandler_t handler;
+  unsigned long flags;
+  void (*restorer) (void);
+  uint64_t mask;
+};
+
+static long
+kernel_sigaction (int number, const struct kernel_action *action,
+		  struct kernel_action *old_action)
+{
+  return ccfi_syscall6 (SYS_rt_sigaction, number, (long)action,
+			(long)old_action, sizeof action->mask, 0, 0);
+}
+
+/* Return whether signal NUMBER has a handler.  */
+static bool
+adopt_handler (int number)
+{
+  struct kernel_action action = { 0 };
+  kernel_sigaction (number, NULL, &action);
+  sighandler_t installed = action.handler;
+  action.handler
+      = ccfi_enter_handler (number, installed, action.flags & SA_SIGINFO);
+  if (action.handler != installed)
+    kernel_sigaction (number, &action, NULL);
+  return installed != SIG_DFL && installed != SIG_IGN;
+}
+
+/* libc installs this one with the first thread.  */
+void
+__ccfi_before_setuid (void)
+{
+  if (ccfi_checking_p () && !__libc_single_threaded)
+    adopt_handler (SIGSETXID);
+}
+
+/* A static program that never cancels a thread need not contain these.  */
+#pragma weak pthread_cancel
+#pragma weak pthread_create
+
+static void *
+cancel_self (void *done)
+{
+  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, NULL);
+  pthread_cancel (pthread_self ());
+  return done;
+}
+
+/* libc installs this one in the very call that first sends it.  So spend that
+   call on a thread of our own.  */
+void
+__ccfi_before_cancel (void)
+{
+  if (!ccfi_checking_p () || __libc_single_threaded
+      || adopt_handler (SIGCANCEL))
+    return;
+
+  /* The thread inherits the mask, and must take none of the program's.  */
+  sigset_t all, mask;
+  int cancel_state;
+  pthread_t thread;
+  sigfillset (&all);
+  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);
+  pthread_sigmask (SIG_SETMASK, &all, &mask);
+  if (pthread_create (&thread, NULL, cancel_self, NULL) == 0)
+    pthread_join (thread, NULL);
+  pthread_sigmask (SIG_SETMASK, &mask, NULL);
+  adopt_handler (SIGCANCEL);
+  pthread_setcancelstate (cancel_state, NULL);
+}

@@ -1,0 +1,370 @@
+/* "ccfi-spills" checks a pointer again if it has left the registers since its
+   check.
+
+     before:  call __ccfi_load_function     after:  call __ccfi_load_function
+	      mov %rax, 8(%rsp)                     mov %rax, 8(%rsp)
+	      ...                                   ...
+	      call *8(%rsp)                         mov 8(%rsp), %r11
+						    call __ccfi_recheck_xmm
+						    call *%r11
+
+   "ccfi-lower" has seen to the calls that GIMPLE shows.  This is for what came
+   later: spills, constants that were hoisted out of a loop, and library calls
+   such as __tls_get_addr, across which a callee may save any register.  Such a
+   pointer also loses the right to be signed with no check.
+
+   It runs after "pro_and_epilogue", when no more spills can come, and before
+   "ccfi-return", so that the check of a tail call's return comes last.
+
+   To tell direct calls from others it needs their REG_CALL_DECL notes, which
+   "expand" writes only under -fipa-ra.  So that is on until "ccfi-callees".
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/spills.h"
+
+#include "plugin/notes.h"
+#include "plugin/passes.h"
+#include "plugin/routines.h"
+#include "rtl-passes/assembly.h"
+#include "rtl-passes/frame.h"
+
+/* clang-format off */
+#include "df.h"
+#include "regs.h"
+#include "function-abi.h"
+#include "insn-config.h"
+#include "recog.h"
+#include "rtl-iter.h"
+/* clang-format on */
+
+namespace ccfi
+{
+namespace
+{
+
+bool following;
+int users_ipa_ra;
+
+/* Return the place that the call INSN goes to, if the source called through a
+   pointer.  GCC may also put a known function's address in a register.  */
+rtx *
+indirect_target (rtx_insn *insn)
+{
+  rtx note = find_reg_note (insn, REG_CALL_DECL, NULL_RTX);
+  return note && !XEXP (note, 0)
+	     ? &XEXP (XEXP (get_call_rtx_from (insn), 0), 0)
+	     : nullptr;
+}
+
+routine
+routine_of (rtx_insn *insn)
+{
+  rtx note = find_reg_note (insn, REG_CALL_DECL, NULL_RTX);
+  return note && XEXP (note, 0)
+	     ? routine_declared_by (SYMBOL_REF_DECL (XEXP (note, 0)))
+	     : routine::none;
+}
+
+/* The registers whose values no write to the stack can have changed: results
+   of calls, constants, and what was computed or loaded by way of those.  */
+class intact_registers
+{
+public:
+  explicit intact_registers (bool all = false)
+  {
+    CLEAR_HARD_REG_SET (m_set);
+    if (all)
+      SET_HARD_REG_SET (m_set);
+  }
+
+  bool
+  operator== (const intact_registers &other) const
+  {
+    return m_set == other.m_set;
+  }
+
+  void
+  intersect (const intact_registers &other)
+  {
+    m_set &= other.m_set;
+  }
+
+  bool
+  has (unsigned regno) const
+  {
+    return TEST_HARD_REG_BIT (m_set, regno);
+  }
+
+  bool determine_p (const_rtx value) const;
+  void step (rtx_insn *insn);
+
+private:
+  HARD_REG_SET m_set;
+};
+
+bool
+intact_registers::determine_p (const_rtx value) const
+{
+  subrtx_iterator::array_type storage;
+  FOR_EACH_SUBRTX (part, storage, value, NONCONST)
+  if (REG_P (*part) && !has (REGNO (*part)))
+    return false;
+  return true;
+}
+
+void
+intact_registers::step (rtx_insn *insn)
+{
+  if (CALL_P (insn) && insn_callee_abi (insn).id () != ABI_VZEROUPPER)
+    {
+      /* A redirection may hand its argument back with no check.  */
+      bool checked = routine_of (insn) != routine::redirect || has (DI_REG);
+      CLEAR_HARD_REG_SET (m_set);
+      if (checked)
+	SET_HARD_REG_BIT (m_set, AX_REG);
+      return;
+    }
+
+  /* A condition only chooses between its two values.  */
+  rtx set = single_set (insn);
+  rtx source = set ? SET_SRC (set) : NULL_RTX;
+  bool intact = set && REG_P (SET_DEST (set))
+		&& (GET_CODE (source) == IF_THEN_ELSE
+			? determine_p (XEXP (source, 1))
+			      && determine_p (XEXP (source, 2))
+			: determine_p (source));
+  df_ref definition;
+  FOR_EACH_INSN_DEF (definition, insn)
+    if (!CALL_P (insn))
+      CLEAR_HARD_REG_BIT (m_set, DF_REF_REGNO (definition));
+  if (intact && REGNO (SET_DEST (set)) != SP_REG)
+    SET_HARD_REG_BIT (m_set, REGNO (SET_DEST (set)));
+}
+
+using block_states = std::vector<intact_registers>;
+
+intact_registers
+at_start_of (basic_block bb, const block_states &at_end)
+{
+  intact_registers state (true);
+  for (edge path : bb->preds)
+    state.intersect (path->flags & EDGE_ABNORMAL ? intact_registers ()
+						 : at_end[path->src->index]);
+  return state;
+}
+
+block_states
+solve (function *fn)
+{
+  block_states at_end (last_basic_block_for_fn (fn), intact_registers (true));
+  at_end[ENTRY_BLOCK] = intact_registers ();
+  for (bool changed = true; changed;)
+    {
+      changed = false;
+      basic_block bb;
+      FOR_EACH_BB_FN (bb, fn)
+	{
+	  intact_registers state = at_start_of (bb, at_end);
+	  rtx_insn *insn;
+	  FOR_BB_INSNS (bb, insn)
+	  if (NONDEBUG_INSN_P (insn))
+	    state.step (insn);
+	  changed |= !(state == at_end[bb->index]);
+	  at_end[bb->index] = state;
+	}
+    }
+  return at_end;
+}
+
+/* Return the routine that keeps all of CALL's vector arguments.  */
+const char *
+recheck_routine (rtx_insn *call)
+{
+  const char *name = CCFI_SYMBOL (CCFI_RECHECK_XMM);
+  for (rtx link = CALL_INSN_FUNCTION_USAGE (call); link; link = XEXP (link, 1))
+    {
+      subrtx_iterator::array_type storage;
+      FOR_EACH_SUBRTX (part, storage, XEXP (link, 0), NONCONST)
+      if (REG_P (*part))
+	{
+	  poly_uint16 size = GET_MODE_SIZE (GET_MODE (*part));
+	  if (known_gt (size, GET_MODE_SIZE (OImode)))
+	    return CCFI_SYMBOL (CCFI_RECHECK_ZMM);
+	  if (known_gt (size, GET_MODE_SIZE (TImode)))
+	    name = CCFI_SYMBOL (CCFI_RECHECK_YMM);
+	}
+    }
+  return name;
+}
+
+/* No argument travels in r11, and no callee keeps it.  */
+void
+recheck_target (rtx_insn *call, rtx *target)
+{
+  rtx checked = gen_rtx_REG (DImode, R11_REG);
+  rtx spilled = *target;
+  auto emit = [&] {
+    if (!rtx_equal_p (spilled, checked))
+      emit_insn (gen_rtx_SET (checked, copy_rtx (spilled)));
+    if (SIBLING_CALL_P (call))
+      emit_unwind_restores ();
+    assembly ()
+	.call (recheck_routine (call))
+	.reads (R11_REG)
+	.sets (R11_REG)
+	.clobbers (FLAGS_REG)
+	.emit ();
+  };
+  emit_insn_before (sequence_of (INSN_LOCATION (call), emit), call);
+  bool valid = validate_change (call, target, checked, false);
+  gcc_assert (valid);
+
+  /* The target may be one of these, which a redirection has handed back.  */
+  for (tree function : current_calls.redirected)
+    addressed_by_current_function.push_back (function);
+}
+
+/* Return the constant that REGNO is given on the way to INSN, or null.  */
+rtx
+constant_in (unsigned regno, rtx_insn *insn)
+{
+  rtx_insn *head = BB_HEAD (BLOCK_FOR_INSN (insn));
+  rtx reg = gen_rtx_REG (SImode, regno);
+  while (insn != head)
+    {
+      insn = PREV_INSN (insn);
+      if (NONDEBUG_INSN_P (insn) && reg_set_p (reg, insn))
+	{
+	  rtx set = single_set (insn);
+	  return set && REG_P (SET_DEST (set)) && CONST_INT_P (SET_SRC (set))
+		     ? SET_SRC (set)
+		     : NULL_RTX;
+	}
+    }
+  return NULL_RTX;
+}
+
+/* Have the store CALL, whose access is in REGNO, check its value first.  */
+bool
+withdraw_verification (rtx_insn *call, unsigned regno)
+{
+  rtx access = constant_in (regno, call);
+  if (access && !(INTVAL (access) & CCFI_ACCESS_VERIFIED))
+    return false;
+  auto emit = [regno] {
+    assembly ()
+	.line ("andq\t$~" + std::to_string (CCFI_ACCESS_VERIFIED) + ", "
+	       + operand (regno))
+	.reads (regno)
+	.sets (regno)
+	.clobbers (FLAGS_REG)
+	.emit ();
+  };
+  emit_insn_before (sequence_of (INSN_LOCATION (call), emit), call);
+  return true;
+}
+
+/* Return whether CALL needed mending.  */
+bool
+mend (rtx_insn *call, const intact_registers &intact)
+{
+  if (rtx *target = indirect_target (call))
+    {
+      if (!current_calls.all_checked || intact.determine_p (*target))
+	return false;
+      recheck_target (call, target);
+      return true;
+    }
+  routine which = routine_of (call);
+  return (which == routine::store || which == routine::store_method)
+	 && !intact.has (SI_REG)
+	 && (protections_of (current_function_decl) & CCFI_PROTECT_FPTR)
+	 && withdraw_verification (call,
+				   which == routine::store ? DX_REG : CX_REG);
+}
+
+const pass_data callees_pass_data
+    = describe_pass (RTL_PASS, "ccfi-callees", PROP_rtl);
+
+class callees_pass final : public rtl_opt_pass
+{
+public:
+  callees_pass () : rtl_opt_pass (callees_pass_data, g)
+  {
+  }
+
+  unsigned
+  execute (function *) override
+  {
+    if (following)
+      flag_ipa_ra = users_ipa_ra;
+    following = false;
+    return 0;
+  }
+};
+
+const pass_data spills_pass_data
+    = describe_pass (RTL_PASS, "ccfi-spills", PROP_rtl);
+
+class spills_pass final : public rtl_opt_pass
+{
+public:
+  spills_pass () : rtl_opt_pass (spills_pass_data, g)
+  {
+  }
+
+  bool
+  gate (function *fn) override
+  {
+    return !seen_error () && (protections_of (fn->decl) & PROTECT_POINTERS);
+  }
+
+  unsigned
+  execute (function *fn) override
+  {
+    block_states at_end = solve (fn);
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, fn)
+      {
+	intact_registers state = at_start_of (bb, at_end);
+	rtx_insn *insn;
+	FOR_BB_INSNS (bb, insn)
+	{
+	  if (CALL_P (insn) && mend (insn, state) && dump_file)
+	    fprintf (dump_file, "call %d: its pointer is checked again\n",
+		     INSN_UID (insn));
+	  if (NONDEBUG_INSN_P (insn))
+	    state.step (insn);
+	}
+      }
+    return 0;
+  }
+};
+
+} // namespace
+
+call_facts current_calls;
+
+void
+start_following_calls ()
+{
+  current_calls = { true, {} };
+  if (!following)
+    users_ipa_ra = flag_ipa_ra;
+  following = true;
+  flag_ipa_ra = 1;
+}
+
+opt_pass *
+make_callees_pass ()
+{
+  return new callees_pass;
+}
+
+opt_pass *
+make_spills_pass ()
+{
+  return new spills_pass;
+}
+
+} // namespace ccfi

@@ -1,0 +1,57 @@
+/* A target that is checked again after a spill keeps its arguments, and may be
+   a stand-in.  __tls_get_addr and memcpy come between check and call here.  */
+/* { dg-options "-fPIC -ftls-model=global-dynamic" } */
+#include "case.h"
+#include <signal.h>
+struct large
+{
+  char bytes[20000];
+};
+typedef double wide __attribute__ ((vector_size (32)));
+__thread int numbers[2] = { 2, 1 };
+__thread struct sigaction old_action;
+
+static double
+sum (struct large l, int a, int b, int c, int d, int e, int f, double g,
+     double h)
+{
+  return l.bytes[7] + a + b + c + d + e + f + g + h;
+}
+static int
+compare (const void *a, const void *b)
+{
+  return *(const int *)a - *(const int *)b;
+}
+__attribute__ ((target ("avx"))) static double
+last (int *unused, wide w)
+{
+  (void)unused;
+  return w[3];
+}
+static struct
+{
+  __typeof__ (sum) *sum;
+  __typeof__ (last) *last;
+  void *(*copy) (void *, const void *, size_t);
+} hooks = { sum, last, memcpy };
+
+__attribute__ ((target ("avx"))) OPAQUE static double
+pass_wide (void)
+{
+  return HIDE (&hooks)->last (numbers, (wide){ 1, 2, 3, 4 });
+}
+OPAQUE static void *
+copy_in_tail (const int *from)
+{
+  return HIDE (&hooks)->copy (numbers, from, sizeof *from);
+}
+int
+main (void)
+{
+  static struct large l = { "1234567\1" };
+  CHECK (HIDE (&hooks)->sum (l, 1, 2, 3, 4, 5, 6, 0.5, 0.25) == 22.75);
+  qsort (numbers, 2, sizeof *numbers, compare);
+  CHECK (numbers[0] == 1 && !sigaction (SIGUSR1, NULL, &old_action));
+  CHECK (copy_in_tail (&(int){ 9 }) == numbers && numbers[0] == 9);
+  CHECK (!__builtin_cpu_supports ("avx") || pass_wide () == 4);
+}

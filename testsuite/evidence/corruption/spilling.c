@@ -1,0 +1,62 @@
+/* Three pointers that leave the registers before their use, and a switch whose
+   index is loaded from the stack again after its bound has been checked.  */
+struct large
+{
+  char bytes[20000];
+};
+
+struct hooks
+{
+  long (*with_address) (int *);
+  long (*with_large) (struct large);
+};
+
+__thread int per_thread;
+long exported (int *);
+void escape (void *);
+
+long
+across_tls_call (struct hooks *hooks)
+{
+  return hooks->with_address (&per_thread);
+}
+
+long
+across_memcpy (struct hooks *hooks, struct large *large)
+{
+  return hooks->with_large (*large) + 1;
+}
+
+void
+hoisted_constant (struct hooks *hooks, int count)
+{
+  for (int i = 0; i < count; i++)
+    {
+      hooks[i].with_address = exported;
+      escape (hooks);
+    }
+}
+
+long
+reloaded_index (long a, long b)
+{
+  unsigned choice;
+  escape (&choice);
+  switch (choice)
+    {
+    case 0:
+      return a + b;
+    case 1:
+      return a - b;
+    case 2:
+      return a * b;
+    case 3:
+      return a / b;
+    case 4:
+      return a % b;
+    case 5:
+      return a << b;
+    default:
+      return 0;
+    }
+}
