@@ -6,7 +6,7 @@ AM_DISTCHECK_CONFIGURE_FLAGS = CC='$(CC)' CXX='$(CXX)'
 CLEANFILES =
 EXTRA_DIST = .clang-format .clang-tidy benchmarks debian examples scripts
 dist_doc_DATA = README.md COPYING libccfi/LICENSE docs/architecture.md \
-  docs/corpus.md docs/packaging.md \
+  docs/corpus.md docs/evidence.md docs/packaging.md \
   docs/performance.md docs/pinned.md docs/security.md docs/testing.md \
   docs/troubleshooting.md docs/usage.md
 
@@ -44,11 +44,28 @@ corpus: distdir
 	$(srcdir)/testsuite/corpus/run $(distdir) "$${CCFI_CORPUS_WORK:-corpus-work}" \
 	  $$CCFI_CORPUS
 
+# The suites behind docs/evidence.md.  EVIDENCEFLAGS=--quick takes a sample.
+evidence = PYTHONDONTWRITEBYTECODE=1 /usr/bin/python3 $(srcdir)/testsuite/evidence \
+  --build . --gcc '$(GCC_COMMAND)' --gxx '$(GXX_COMMAND)' $(EVIDENCEFLAGS)
+evidence_targets = check-gcc-tests check-generated check-matrix check-secrecy \
+  check-state check-spills
+
+check-evidence: $(evidence_targets)
+
+$(evidence_targets): all
+	$(evidence) $(@:check-%=%)
+
+check-corpus-spills: all distdir
+	$(srcdir)/testsuite/corpus/run $(distdir) "$${CCFI_CORPUS_WORK:-corpus-work}" \
+	  --binaries $$CCFI_CORPUS
+	$(evidence) --corpus "$${CCFI_CORPUS_WORK:-corpus-work}" spills
+
 benchmark: all
 	$(srcdir)/benchmarks/run '$(abs_builddir)/tools' '$(GCC_COMMAND)'
 
 clean-local:
-	rm -rf corpus-work debian-tests programs sysroot versions plugin/gcc-*
+	rm -rf corpus-work debian-tests evidence programs sysroot versions plugin/gcc-*
 
-.PHONY: benchmark check-debian check-other-versions check-programs \
-  check-versions corpus other-versions
+.PHONY: $(evidence_targets) benchmark check-corpus-spills check-debian \
+  check-evidence check-other-versions check-programs check-versions corpus \
+  other-versions

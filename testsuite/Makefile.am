@@ -20,5 +20,5 @@ clean-local:
 
 CLEANFILES = build.exp
 EXTRA_DIST = .clang-tidy ccfi.compat ccfi.compile ccfi.detect ccfi.mixed \
-  ccfi.pinned ccfi.runtime ccfi.tools config corpus debian include lib \
-  programs versions
+  ccfi.pinned ccfi.runtime ccfi.tools config corpus debian evidence include \
+  lib programs versions

@@ -23,7 +23,7 @@ def parse_arguments():
     add("--abi", action="append", choices=("sysv", "pinned"), help="default: both")
     add("--level", action="append", help="optimisation flags, as in --level=-O2")
     add("--count", type=int, help="how many programs to generate")
-    add("--scan", type=Path, action="append", help="binaries for the spill scan")
+    add("--corpus", type=Path, help="the corpus's work directory, to scan for spills")
     return parser.parse_args()
 
 

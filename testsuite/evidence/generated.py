@@ -108,9 +108,7 @@ def run(session):
         mixed = sum(trial.stock_part is not None for trial, _ in outcomes)
         agreeing = len(outcomes) - len(failures)
         rows.append([f"`{abi}`", language, len(outcomes), mixed, agreeing])
-    session.table(
-        ("ABI", "Language", "Programs", "…with a stock part", "Agree"), rows
-    )
+    session.table(("ABI", "Language", "Programs", "…with a stock part", "Agree"), rows)
 
 
 def order(group):

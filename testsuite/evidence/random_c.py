@@ -89,7 +89,9 @@ class Type:
             return f"f{self.signature}_{dice.randrange(FUNCTIONS)}"
         if self.kind == "union":
             live = dice.randrange(len(self.members))
-            return f"{{ {live}, {{ .m{live} = {self.members[live].initialiser(dice)} }} }}"
+            return (
+                f"{{ {live}, {{ .m{live} = {self.members[live].initialiser(dice)} }} }}"
+            )
         return f"{{ {', '.join(m.initialiser(dice) for m in self.members)} }}"
 
 
@@ -188,21 +190,26 @@ class CProgram:
         for types, wanted in (self.used, True), (self.exported, "library" in move):
             if wanted and each not in types:
                 types.append(each)
-        return move.format(
-            T=each.name,
-            A=target,
-            B=dice.choice(sources),
-            C=dice.choice(sources),
-            N=dice.randrange(1000),
-            I=each.initialiser(dice),
-        ) + f"\n  REPORT (call_{each.name} (&{target}));"
+        return (
+            move.format(
+                T=each.name,
+                A=target,
+                B=dice.choice(sources),
+                C=dice.choice(sources),
+                N=dice.randrange(1000),
+                I=each.initialiser(dice),
+            )
+            + f"\n  REPORT (call_{each.name} (&{target}));"
+        )
 
     def functions(self, numbers, linkage):
         for i, (result, parameters, value, _) in enumerate(SIGNATURES):
             for j in numbers:
                 yield f"{linkage} {result} f{i}_{j} ({parameters}) {{ return {value} + {j}; }}"
             names = [f"f{i}_{j}" for j in range(FUNCTIONS) if j in numbers or linkage]
-            cases = "".join(f"n % {len(names)} == {k} ? {x} : " for k, x in enumerate(names))
+            cases = "".join(
+                f"n % {len(names)} == {k} ? {x} : " for k, x in enumerate(names)
+            )
             yield f"static F{i} pick{i} (unsigned n) {{ return {cases}0; }}"
 
     def header(self):

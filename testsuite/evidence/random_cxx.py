@@ -34,7 +34,10 @@ MOVES = (
     ("{A} = pass ({B});", ""),
     ("std::swap ({A}, {B});", ""),
     ("{{ {T} moved ({B}); {A} = std::move (*HIDE (&moved)); }}", ""),
-    ("{{ auto closure = [kept = {B}] {{ return kept; }}; {A} = pass (closure) (); }}", ""),
+    (
+        "{{ auto closure = [kept = {B}] {{ return kept; }}; {A} = pass (closure) (); }}",
+        "",
+    ),
     ("try {{ raise ({B}); }} catch ({T} caught) {{ {A} = caught; }}", ""),
     ("by_placement ({A}, {B});", ""),
     ("by_threads ({A}, {B});", ""),

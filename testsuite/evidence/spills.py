@@ -11,14 +11,15 @@ import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
-from session import HERE, INCLUDE, Unsupported, fresh_directory, require
+from generated import SUPPORT, Trial
+from session import HERE, Unsupported, fresh_directory, require
 
 if importlib.util.find_spec("elftools"):
     sys.path.append(str(HERE.parents[1] / "tools/check"))
     from branches import WHOLE_REGISTERS, Step
     from disassembly import disassemble
-    from elf import read_file
-    from functions import functions_of_module
+    from elf import read_file, read_members
+    from functions import functions_of_module, functions_of_object
 else:
     Step = None
 
@@ -28,6 +29,7 @@ KEEP_REGISTERS = ("sysv_sign_return", "sysv_check_return", "return_failed", "gua
 CALLEE_SAVED = frozenset("rbx rbp r12 r13 r14 r15".split())
 WRITES_NOTHING = re.compile(r"cmp[bwlq]?$|test|push|bt[wlq]?$|v?u?comis|v?ptest|nop|j")
 OVERWRITES = re.compile(r"v?mov|lea|pop|set|v?pextr")
+TABLE_ENTRY = re.compile(r"\((%\w+)?,(%\w+),[48]\)")
 OPERAND = re.compile(r"[^,(]*(?:\([^)]*\))?")
 
 
@@ -132,27 +134,26 @@ class Function:
         return any(step.routine.endswith(("check_return", "failed")) for step in recent)
 
     def verified_store(self, index):
-        register = ACCESS_REGISTERS[self.steps[index].routine]
-        source = self.origin(register, index)[1]
-        return source.startswith("$") and int(source[1:], 16) & VERIFIED > 0 and (
-            self.steps[self.origin(register, index)[0]].mnemonic != "and"
-        )
+        """Whether the store at INDEX signs its value with no check."""
+        at, source = self.origin(ACCESS_REGISTERS[self.steps[index].routine], index)
+        if at is not None and self.steps[at].mnemonic == "and":
+            return False
+        # An access that is no constant here may have the flag.
+        return source[0] != "$" or int(source[1:], 16) & VERIFIED != 0
 
     def table_faults(self, jump):
-        """Yield "table" if JUMP goes by one, and then its weaknesses."""
+        """Yield "table" if JUMP goes by one, and each thing that it reloads."""
         target = self.steps[jump].operands[1:]
         reloaded = target[0] == "%" and self.origin(target[1:], jump)[1]
         if self.stacked(reloaded or target):
             yield "target"
-        lookups = (
-            i
-            for i in reversed(range(max(jump - 12, 0), jump + 1))
-            if re.search(r"\((%\w+)?,%\w+,[48]\)", self.steps[i].operands)
-        )
-        if (lookup := next(lookups, None)) is None:
+        for lookup in reversed(range(max(jump - 12, 0), jump + 1)):
+            if entry := TABLE_ENTRY.search(self.steps[lookup].operands):
+                break
+        else:
             return
         yield "table"
-        base, index = re.search(r"\((%\w+)?,(%\w+),", self.steps[lookup].operands).groups()
+        base, index = entry.groups()
         if base:
             at, source = self.origin(base[1:], lookup)
             if self.stacked(source):
@@ -189,83 +190,96 @@ class Function:
             yield from ((kind, step.instruction) for kind in kinds)
 
 
+def hardened_functions(path):
+    archive = path.suffix == ".a"
+    members = read_members(path) if archive else [read_file(path)]
+    for elf, (_, code) in zip(members, disassemble(path, archive), strict=True):
+        if elf.kind == "object":
+            yield from functions_of_object(code) if elf.notes.abis else ()
+        else:
+            functions = functions_of_module(path, elf, code)
+            yield from (x for x in functions if x[0].address in elf.notes.functions)
+
+
 def scan(path):
-    """Return the counts for the hardened functions of a module, and its gaps."""
-    elf = read_file(path)
+    """Return the counts for a file, and its gaps."""
     counts, gaps = Counter(), []
-    if not elf.notes.functions or elf.kind == "object":
-        return counts, gaps
-    counts["file"] = 1
-    for _, code in disassemble(path, False):
-        for function in functions_of_module(path, elf, code):
-            if function[0].address not in elf.notes.functions:
-                continue
-            counts["function"] += 1
-            for kind, each in Function(function).findings():
-                counts[kind] += 1
-                if kind == "gap":
-                    gaps.append(f"{path}: {each.address:#x} <{each.symbol}> {each.text}")
+    for function in hardened_functions(path):
+        counts["file"] = 1
+        counts["function"] += 1
+        for kind, each in Function(function).findings():
+            counts[kind] += 1
+            if kind == "gap":
+                gaps.append(f"{path}: {each.address:#x} <{each.symbol}> {each.text}")
     return counts, gaps
 
 
-def modules_in(paths):
-    """Yield each linked ELF file once."""
-    for top in paths:
-        for path in sorted(top.rglob("*")) if top.is_dir() else [top]:
-            if path.is_file() and not path.is_symlink() and path.suffix != ".debug":
-                with path.open("rb") as file:
-                    header = file.read(20)
-                if header[:5] == b"\x7fELF\2" and header[16] in (2, 3):
+def binaries_under(directories):
+    for path in sorted(path for top in directories for path in top.rglob("*")):
+        if path.is_file() and not path.is_symlink():
+            with path.open("rb") as file:
+                if file.read(5) in (b"\x7fELF\2", b"!<arc"):
                     yield path
 
 
 def check_scanner(session, toolchain):
-    """With the second checks taken out, the scan must find each kind of gap."""
-    directory = fresh_directory(session.work / toolchain.name)
-    found = {}
-    for name, flags in ("whole", ()), ("cut", ("-fdisable-rtl-ccfi-spills",)):
-        source, library = HERE / "corruption/spilling.c", directory / f"{name}.so"
-        options = ("-O2", "-shared", "-fPIC", INCLUDE)
-        require(*toolchain.cc, *options, "-S", source, "-o", directory / "code.s")
-        text = (directory / "code.s").read_text()
-        if flags:
-            text = re.sub(r"(?m)^\t(call\t\*__ccfi_recheck|andq\t\$~).*$", "", text)
-        (directory / "code.s").write_text(text)
-        require(*toolchain.cc, *options, directory / "code.s", "-o", library)
-        found[name] = scan(library)[0]
-    counts = found["whole"]["gap"], found["cut"]["gap"], found["whole"]["bound"]
-    session.check(
-        f"{toolchain.name}: the scan finds the sample's gaps, but only if they are open",
-        counts == (0, 3, 1),
-        str(found),
-    )
+    """With the second checks cut out, the scan must find each kind of gap."""
+    directory = fresh_directory(session.work / f"sample-{toolchain.name}")
+    compiler = (*toolchain.cc, "-O2", "-shared", "-fPIC")
+    whole = require(*compiler, "-S", HERE / "corruption/spilling.c", "-o", "-")
+    cut = re.sub(r"(?m)^\t(call\t\*__ccfi_recheck|andq\t\$~).*$", "", whole)
+    found = []
+    for text in whole, cut:
+        (directory / "sample.s").write_text(text)
+        require(*compiler, "sample.s", "-o", "sample.so", cwd=directory)
+        counts, _ = scan(directory / "sample.so")
+        found.append((counts["gap"], counts["bound"]))
+    name = f"{toolchain.name}: the scan finds the sample's gaps only if they are open"
+    session.check(name, found == [(0, 1), (3, 1)], f"gaps and bounds: {found}")
 
 
-def subjects(session):
-    """Return the paths to scan, by title."""
-    if session.options.scan:
-        return {"Named files": session.options.scan}
-    programs = session.build / "programs"
-    found = {
-        "Lua, bzip2, tinyxml2": [
-            programs / name
-            for name in ("lua/hardened", "bzip2/libbz2.so", "tinyxml2/libtinyxml2.so")
-        ],
-        "The sysroot (`pinned`)": [session.build / "sysroot/root/usr/lib64/libc.so.6"],
-    }
-    return found
+def generated_programs(session, toolchain):
+    directory = fresh_directory(session.work / f"generated-{toolchain.name}")
+    for number in range(5 if session.quick else 50):
+        trial = Trial(session.options.seed * 1000 + number, [toolchain])
+        for name, text in trial.files.items():
+            (directory / name).write_text(text)
+        source = "main" + trial.suffix
+        require(
+            *toolchain.compiler(source),
+            *(*trial.flags, "-w", "-shared", "-fPIC", f"-I{SUPPORT}"),
+            *(source, "-o", f"{trial.number}.so"),
+            cwd=directory,
+        )
+    return binaries_under([directory])
+
+
+def subjects(session, toolchains):
+    """Yield a title and the files for each body of code."""
+    if corpus := session.options.corpus:
+        yield "The corpus, `sysv`", binaries_under(corpus.glob("*/binaries"))
+    for toolchain in toolchains:
+        if toolchain.name == "pinned":
+            library = session.build / "sysroot/root/usr/lib64/libstdc++.so.6"
+            yield "libstdc++, `pinned`", [library]
+        if not corpus:
+            yield (
+                f"Generated, `{toolchain.name}`",
+                generated_programs(session, toolchain),
+            )
 
 
 def run(session):
     if not Step:
         raise Unsupported("needs python3-pyelftools")
-    for toolchain in session.hardened():
+    toolchains = session.hardened()
+    for toolchain in toolchains:
         check_scanner(session, toolchain)
 
     pointers, tables = [], []
-    for title, paths in subjects(session).items():
+    for title, paths in subjects(session, toolchains):
         with ProcessPoolExecutor(os.process_cpu_count()) as pool:
-            results = list(pool.map(scan, modules_in(paths)))
+            results = list(pool.map(scan, paths))
         counts = sum((each for each, _ in results), Counter())
         gaps = [gap for _, each in results for gap in each]
         session.check(
