@@ -14,17 +14,10 @@
 	.cfi_startproc
 	endbr64
 	save_registers \kind
-#ifdef __CCFI_PINNED__
-	/* On a path with no frame it has the copy of the return address.  */
-	movq %xmm4, 64 * 4(%rsp)
-#endif
 	mov %r11, %rdi
 	mov 8(%rbp), %rsi
 	call ccfi_recheck
 	mov %rax, %r11
-#ifdef __CCFI_PINNED__
-	movq 64 * 4(%rsp), %xmm4
-#endif
 	restore_registers \kind
 	leave_frame
 	ret

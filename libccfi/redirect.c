@@ -54,7 +54,7 @@ static const struct
   { (ccfi_code)qsort_r, (ccfi_code)ccfi_qsort_r },
 #if !CCFI_PINNED
   /* _longjmp and siglongjmp are the same function.  */
-  { (ccfi_code)longjmp, (ccfi_code)ccfi_longjmp },
+  { (ccfi_code)plain_longjmp, (ccfi_code)ccfi_longjmp },
   { (ccfi_code)__longjmp_chk, (ccfi_code)ccfi_longjmp_chk },
 #endif
 };

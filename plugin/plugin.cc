@@ -40,9 +40,8 @@ register_passes (const char *plugin)
     { make_return_slot_pass (), "ira", 1, PASS_POS_INSERT_BEFORE },
     { make_shrink_wrap_pass (), "pro_and_epilogue", 1,
       PASS_POS_INSERT_BEFORE },
-    /* Of these two, the one that is placed last runs first.  */
     { make_return_pass (), "pro_and_epilogue", 1, PASS_POS_INSERT_AFTER },
-    { make_spills_pass (), "pro_and_epilogue", 1, PASS_POS_INSERT_AFTER },
+    { make_spills_pass (), "alignments", 1, PASS_POS_INSERT_BEFORE },
     { make_entry_record_pass (), "final", 1, PASS_POS_INSERT_AFTER }
   };
   place_passes (plugin, placements);

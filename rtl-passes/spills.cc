@@ -13,8 +13,8 @@
    such as __tls_get_addr, across which a callee may save any register.  Such a
    pointer also loses the right to be signed with no check.
 
-   It runs after "pro_and_epilogue", when no more spills can come, and before
-   "ccfi-return", so that the check of a tail call's return comes last.
+   It runs before "alignments", when nothing moves any more: even "sched2"
+   lifts a constant over a call.
 
    To tell direct calls from others it needs their REG_CALL_DECL notes, which
    "expand" writes only under -fipa-ra.  So that is on until "ccfi-callees".
@@ -29,7 +29,6 @@
 #include "rtl-passes/frame.h"
 
 /* clang-format off */
-#include "df.h"
 #include "regs.h"
 #include "function-abi.h"
 #include "insn-config.h"
@@ -133,10 +132,9 @@ intact_registers::step (rtx_insn *insn)
 			? determine_p (XEXP (source, 1))
 			      && determine_p (XEXP (source, 2))
 			: determine_p (source));
-  df_ref definition;
-  FOR_EACH_INSN_DEF (definition, insn)
-    if (!CALL_P (insn))
-      CLEAR_HARD_REG_BIT (m_set, DF_REF_REGNO (definition));
+  HARD_REG_SET written;
+  find_all_hard_reg_sets (insn, &written, false);
+  m_set &= ~written;
   if (intact && REGNO (SET_DEST (set)) != SP_REG)
     SET_HARD_REG_BIT (m_set, REGNO (SET_DEST (set)));
 }
@@ -216,7 +214,13 @@ recheck_target (rtx_insn *call, rtx *target)
 	.emit ();
   };
   emit_insn_before (sequence_of (INSN_LOCATION (call), emit), call);
-  bool valid = validate_change (call, target, checked, false);
+
+  /* A tail call by way of memory has a pattern of its own.  */
+  rtx body = PATTERN (call);
+  if (SIBLING_CALL_P (call) && GET_CODE (body) == PARALLEL && MEM_P (spilled))
+    validate_change (call, &PATTERN (call), XVECEXP (body, 0, 0), true);
+  validate_change (call, target, checked, true);
+  bool valid = apply_change_group ();
   gcc_assert (valid);
 
   /* The target may be one of these, which a redirection has handed back.  */
@@ -224,41 +228,53 @@ recheck_target (rtx_insn *call, rtx *target)
     addressed_by_current_function.push_back (function);
 }
 
-/* Return the constant that REGNO is given on the way to INSN, or null.  */
+/* Return the constant that REGNO has at INSN, by copies within the block, or
+   null.  */
 rtx
 constant_in (unsigned regno, rtx_insn *insn)
 {
   rtx_insn *head = BB_HEAD (BLOCK_FOR_INSN (insn));
-  rtx reg = gen_rtx_REG (SImode, regno);
   while (insn != head)
     {
       insn = PREV_INSN (insn);
-      if (NONDEBUG_INSN_P (insn) && reg_set_p (reg, insn))
-	{
-	  rtx set = single_set (insn);
-	  return set && REG_P (SET_DEST (set)) && CONST_INT_P (SET_SRC (set))
-		     ? SET_SRC (set)
-		     : NULL_RTX;
-	}
+      if (!NONDEBUG_INSN_P (insn)
+	  || !reg_set_p (gen_rtx_REG (DImode, regno), insn))
+	continue;
+      rtx set = CALL_P (insn) ? NULL_RTX : single_set (insn);
+      if (!set || !REG_P (SET_DEST (set)) || REGNO (SET_DEST (set)) != regno)
+	break;
+      rtx source = SET_SRC (set);
+      bool whole = GET_MODE (SET_DEST (set)) == DImode;
+      if (CONSTANT_P (source) && (whole || CONST_INT_P (source)))
+	return source;
+      if (!whole || !REG_P (source))
+	break;
+      regno = REGNO (source);
     }
   return NULL_RTX;
 }
 
-/* Have the store CALL, whose access is in REGNO, check its value first.  */
+/* The store CALL, whose access is in ACCESS_REGNO, must not trust the value as
+   it is.  Load that again if it is a known address; if not, have it checked.
+ */
 bool
-withdraw_verification (rtx_insn *call, unsigned regno)
+mend_store (rtx_insn *call, unsigned access_regno)
 {
-  rtx access = constant_in (regno, call);
+  rtx access = constant_in (access_regno, call);
   if (access && !(INTVAL (access) & CCFI_ACCESS_VERIFIED))
     return false;
-  auto emit = [regno] {
-    assembly ()
-	.line ("andq\t$~" + std::to_string (CCFI_ACCESS_VERIFIED) + ", "
-	       + operand (regno))
-	.reads (regno)
-	.sets (regno)
-	.clobbers (FLAGS_REG)
-	.emit ();
+  rtx value = constant_in (SI_REG, call);
+  auto emit = [&] {
+    if (value && !CONST_INT_P (value))
+      emit_insn (gen_rtx_SET (gen_rtx_REG (DImode, SI_REG), copy_rtx (value)));
+    else
+      assembly ()
+	  .line ("andq\t$~" + std::to_string (CCFI_ACCESS_VERIFIED) + ", "
+		 + operand (access_regno))
+	  .reads (access_regno)
+	  .sets (access_regno)
+	  .clobbers (FLAGS_REG)
+	  .emit ();
   };
   emit_insn_before (sequence_of (INSN_LOCATION (call), emit), call);
   return true;
@@ -279,8 +295,7 @@ mend (rtx_insn *call, const intact_registers &intact)
   return (which == routine::store || which == routine::store_method)
 	 && !intact.has (SI_REG)
 	 && (protections_of (current_function_decl) & CCFI_PROTECT_FPTR)
-	 && withdraw_verification (call,
-				   which == routine::store ? DX_REG : CX_REG);
+	 && mend_store (call, which == routine::store ? DX_REG : CX_REG);
 }
 
 const pass_data callees_pass_data

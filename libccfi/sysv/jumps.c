@@ -3,9 +3,6 @@
    the buffer's address, since programs copy these.
    SPDX-License-Identifier: MIT  */
 
-/* With that, longjmp would mean __longjmp_chk.  */
-#undef _FORTIFY_SOURCE
-
 #include "jumps.h"
 
 #include "../callable.h"
@@ -112,7 +109,7 @@ void
 ccfi_longjmp (jmp_buf buffer, int value)
 {
   check_jump (buffer, CCFI_CALLER ());
-  longjmp (buffer, value);
+  plain_longjmp (buffer, value);
 }
 
 void

@@ -12,7 +12,8 @@
 void ccfi_sign_jump (jmp_buf buffer, uintptr_t rip, uintptr_t rsp,
 		     uintptr_t rbp);
 
-/* What longjmp is under _FORTIFY_SOURCE.  */
+/* libc's two.  Under _FORTIFY_SOURCE the name longjmp means the second.  */
+_Noreturn void plain_longjmp (jmp_buf buffer, int value) __asm__ ("longjmp");
 _Noreturn void __longjmp_chk (jmp_buf buffer, int value);
 
 /* The two with a check, for calls through a pointer.  */

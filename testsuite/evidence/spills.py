@@ -130,7 +130,7 @@ class Function:
 
     def leaves(self, index):
         """Whether the jump at INDEX follows the check of a return."""
-        recent = self.steps[max(index - 6, 0) : index]
+        recent = self.steps[max(index - 8, 0) : index]
         return any(step.routine.endswith(("check_return", "failed")) for step in recent)
 
     def verified_store(self, index):
