@@ -6,7 +6,7 @@ import resource
 import shutil
 from pathlib import Path
 
-from session import HERE, INCLUDE, execute, fresh_directory, require
+from session import HERE, INCLUDE, cpu_has, execute, fresh_directory, require
 
 SCENES = {
     "start": "after start-up",
@@ -101,6 +101,9 @@ def check_keys_differ(session, subject):
 def run(session):
     rows = []
     for toolchain in session.hardened():
+        if toolchain.name == "sysv" and not cpu_has("ospke"):
+            session.unsupported("sysv: the vault itself is readable without PKU")
+            continue
         subject = Subject(session, toolchain)
         totals = check_scenes(session, subject)
         rows.append([f"`{subject.abi}`", *totals, check_scanner(session, subject)])

@@ -14,6 +14,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 INCLUDE = f"-I{HERE.parent / 'include'}"
+PROCESSORS = len(os.sched_getaffinity(0))
 DIVERTED = 42  # As in include/case.h.
 
 
@@ -75,7 +76,7 @@ def require(*command, **arguments):
 
 
 def in_parallel(function, jobs):
-    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+    with ThreadPoolExecutor(PROCESSORS) as pool:
         return list(pool.map(function, jobs))
 
 
