@@ -37,6 +37,12 @@ GROUPS = (
     ("g++", "g++.dg/coroutines/coroutines.exp", "*.C", True),
     ("g++", "g++.dg/coroutines/torture/coro-torture.exp", "*.C", True),
 )
+# The harness would put libgcc's directory in LD_LIBRARY_PATH, where the shell
+# would find the pinned libc.  The drivers need no such help.
+WRAPPER = """#!/bin/sh
+case "$*" in *-print-file-name=libgcc_s.so*) echo libgcc_s.so && exit ;; esac
+exec {} "$@"
+"""
 RESULT = re.compile(r"^(PASS|X?FAIL|XPASS|UNRESOLVED|UNSUPPORTED|ERROR): (.*)", re.M)
 GOOD = ("PASS", "XPASS", "XFAIL")
 
@@ -89,7 +95,7 @@ def run_batch(work, source, batch):
         for tool, command in ("gcc", batch.toolchain.cc), ("g++", batch.toolchain.cxx):
             # The tests that no torture option reaches take the level from here.
             words = shlex.join([*command, *batch.level.split()[:1]])
-            (directory / tool).write_text(f'#!/bin/sh\nexec {words} "$@"\n')
+            (directory / tool).write_text(WRAPPER.format(words))
             (directory / tool).chmod(0o755)
         (directory / "site.exp").write_text(
             "set rootme .\nset tmpdir [pwd]\nset CFLAGS {}\nset CXXFLAGS {}\n"
