@@ -116,8 +116,12 @@ class Function:
 
     def leaves(self, index):
         """Whether the jump at INDEX follows the check of a return."""
-        recent = self.steps[max(index - 8, 0) : index]
-        return any(step.routine.endswith(("check_return", "failed")) for step in recent)
+        for earlier in reversed(range(max(index - 8, 0), index)):
+            if not self.falls_through(earlier):
+                break
+            if self.steps[earlier].routine.endswith(("check_return", "failed")):
+                return True
+        return False
 
     def compares_copy(self, index):
         """Whether the step at INDEX checks a return address against a register."""
