@@ -105,6 +105,15 @@ code_or_vtable_p (uintptr_t value)
 	 && ccfi_read_only_p (value);
 }
 
+/* Whether VALUE could name a virtual method: its offset in a vtable, plus 1.
+ */
+static bool
+virtual_method_p (uintptr_t value)
+{
+  const uintptr_t largest_vtable = 1 << 16;
+  return value % sizeof value == 1 && value < largest_vtable;
+}
+
 void
 __ccfi_import_object (void *object, size_t size, const char *layout)
 {
@@ -120,7 +129,9 @@ __ccfi_import_object (void *object, size_t size, const char *layout)
 	  ccfi_sign_slot (slot, pointer, run->access & CCFI_ACCESS_KIND_MASK);
 	else if (ccfi_domain_of (run->access) != CCFI_DOMAIN_LOOSE)
 	  ccfi_store (slot, pointer, run->access);
-	else if (ccfi_checking_p () && code_or_vtable_p (pointer.value))
+	else if (ccfi_checking_p ()
+		 && (virtual_method_p (pointer.value)
+		     || code_or_vtable_p (pointer.value)))
 	  ccfi_mark_loose (slot, 0);
       }
 }
