@@ -2,7 +2,7 @@
  * took.  */
 /* { dg-violation "function pointer to no valid target .*quick_exit" } */
 #include "ops.h"
-#include <dlfcn.h>
+#include "unseen-symbol.h"
 union value
 {
   long number;
@@ -16,15 +16,7 @@ set (void)
 int
 main (void)
 {
-  int ends[2];
-  uintptr_t target;
-  CHECK (!pipe (ends));
-  if (!fork ())
-    {
-      target = (uintptr_t)dlsym (RTLD_DEFAULT, "quick_exit");
-      _exit (write (ends[1], &target, sizeof target) < 0);
-    }
-  CHECK (read (ends[0], &target, sizeof target) > 0);
+  uintptr_t target = unseen_symbol ("quick_exit");
   set ();
   POKE (&value, target);
   return value.run (42);

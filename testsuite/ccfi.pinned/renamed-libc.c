@@ -2,7 +2,7 @@
  */
 /* { dg-violation "function pointer to no valid target" } */
 #include "case.h"
-#include <dlfcn.h>
+#include "unseen-symbol.h"
 #include <link.h>
 static union
 {
@@ -12,15 +12,7 @@ static union
 int
 main (void)
 {
-  int ends[2];
-  uintptr_t target;
-  CHECK (!pipe (ends));
-  if (!fork ())
-    {
-      target = (uintptr_t)dlsym (RTLD_DEFAULT, "quick_exit");
-      _exit (write (ends[1], &target, sizeof target) < 0);
-    }
-  CHECK (read (ends[0], &target, sizeof target) > 0);
+  uintptr_t target = unseen_symbol ("quick_exit");
   for (struct link_map *map = _r_debug.r_map; map; map = map->l_next)
     if (strstr (map->l_name, "/libc.so"))
       strcpy (map->l_name, "linux-vdso.so.1");
