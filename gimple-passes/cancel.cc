@@ -77,25 +77,6 @@ known_function (tree value)
 	     : NULL_TREE;
 }
 
-/* Let the mark at POSITION yield VALUE with no call.  */
-void
-replace_by_value (gimple_stmt_iterator *position, tree value)
-{
-  gimple *mark = gsi_stmt (*position);
-  tree lhs = gimple_call_lhs (mark);
-  if (lhs)
-    {
-      bool same
-	  = useless_type_conversion_p (TREE_TYPE (lhs), TREE_TYPE (value));
-      gimple *copy = same ? gimple_build_assign (lhs, value)
-			  : gimple_build_assign (lhs, NOP_EXPR, value);
-      gimple_set_location (copy, gimple_location (mark));
-      gimple_call_set_lhs (mark, NULL_TREE);
-      gsi_insert_before (position, copy, GSI_SAME_STMT);
-    }
-  remove_mark (mark);
-}
-
 /* To compare a pointer is not to use it, and needs no check.  */
 void
 compare_raw_value (gimple *mark, tree raw)
@@ -177,10 +158,7 @@ simplify (gimple *mark)
 
   tree lhs = gimple_call_lhs (mark);
   if (needless || !lhs || (!optimize && has_zero_uses (lhs)))
-    {
-      gimple_stmt_iterator position = gsi_for_stmt (mark);
-      replace_by_value (&position, unshare_expr (value));
-    }
+    replace_by_value (mark, unshare_expr (value));
 }
 
 const pass_data cancel_pass_data

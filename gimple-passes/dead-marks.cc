@@ -187,6 +187,24 @@ remove_mark (gimple *mark)
 }
 
 void
+replace_by_value (gimple *mark, tree value)
+{
+  tree lhs = gimple_call_lhs (mark);
+  if (lhs)
+    {
+      bool same
+	  = useless_type_conversion_p (TREE_TYPE (lhs), TREE_TYPE (value));
+      gimple *copy = same ? gimple_build_assign (lhs, value)
+			  : gimple_build_assign (lhs, NOP_EXPR, value);
+      gimple_set_location (copy, gimple_location (mark));
+      gimple_call_set_lhs (mark, NULL_TREE);
+      gimple_stmt_iterator position = gsi_for_stmt (mark);
+      gsi_insert_before (&position, copy, GSI_SAME_STMT);
+    }
+  remove_mark (mark);
+}
+
+void
 remove_dead_marks (function *fn)
 {
   /* Each removal of a copy may leave its source unread in turn.  */

@@ -14,6 +14,9 @@ std::vector<gimple *> marks_of (function *fn);
 
 void remove_mark (gimple *mark);
 
+/* Let MARK yield VALUE with no call.  */
+void replace_by_value (gimple *mark, tree value);
+
 /* A local variable may lose the last use of its address by this.  */
 void remove_dead_marks (function *fn);
 

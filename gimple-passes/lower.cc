@@ -12,12 +12,13 @@
    A pointer that has lived across a call, or came as an argument, may have
    been on the stack; it gets the loose check where it is called or stored.
    One that comes straight from its check is spared, unless "ccfi-spills" finds
-   that it was spilled after all.  The pass also notes the functions whose
-   address is still taken.
+   that it was spilled after all.  So is a second check of the same slot and
+   value.  The pass also notes the functions whose address is still taken.
 
    It runs just before "optimized", when nothing moves any more.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "gimple-passes/dead-marks.h"
 #include "gimple-passes/marking.h"
 #include "plugin/lto.h"
 #include "plugin/notes.h"
@@ -30,6 +31,24 @@ namespace
 {
 
 bool fresh_p (tree value, gimple_stmt_iterator before, int budget = 8);
+
+bool
+may_spill_p (const gimple *stmt)
+{
+  return is_gimple_call (stmt) || is_a<const gasm *> (stmt);
+}
+
+/* The same at the start of PATH.  */
+bool
+fresh_on_p (tree value, edge path, int budget = 8)
+{
+  if (path->src == ENTRY_BLOCK_PTR_FOR_FN (cfun))
+    return false;
+  gimple_stmt_iterator end = gsi_last_bb (path->src);
+  if (!gsi_end_p (end))
+    gsi_next (&end);
+  return fresh_p (value, end, budget);
+}
 
 /* Whether the statement at AT, which defines a value, makes a trusted one.  */
 bool
@@ -81,7 +100,7 @@ fresh_p (tree value, gimple_stmt_iterator before, int budget)
   for (; !gsi_end_p (at); gsi_prev (&at))
     if (gsi_stmt (at) == definition)
       return fresh_definition_p (at, budget);
-    else if (is_gimple_call (gsi_stmt (at)) || is_a<gasm *> (gsi_stmt (at)))
+    else if (may_spill_p (gsi_stmt (at)))
       return false;
 
   int branches = static_cast<int> (EDGE_COUNT (bb->preds));
@@ -92,12 +111,7 @@ fresh_p (tree value, gimple_stmt_iterator before, int budget)
       tree incoming = is_a<gphi *> (definition) && gimple_bb (definition) == bb
 			  ? PHI_ARG_DEF_FROM_EDGE (definition, path)
 			  : value;
-      if (path->src == ENTRY_BLOCK_PTR_FOR_FN (cfun))
-	return false;
-      gimple_stmt_iterator end = gsi_last_bb (path->src);
-      if (!gsi_end_p (end))
-	gsi_next (&end);
-      if (!fresh_p (incoming, end, (budget - 1) / branches))
+      if (!fresh_on_p (incoming, path, (budget - 1) / branches))
 	return false;
     }
   return true;
@@ -120,6 +134,50 @@ redirected_p (tree value, int depth = 2)
   return which == routine::redirect || which == routine::redirect_callable;
 }
 
+/* Return VALUE after the loose check, which CODE makes.  It stands in for an
+   earlier one, so that may be left with no use.  */
+tree
+checked_again (builder &code, tree value, tree type)
+{
+  tree origin = origin_of (value);
+  gimple *earlier
+      = TREE_CODE (origin) == SSA_NAME ? SSA_NAME_DEF_STMT (origin) : nullptr;
+  if (optimize && earlier && origin == value && has_single_use (value)
+      && routine_called_by (earlier) == routine::callable)
+    replace_by_value (earlier, gimple_call_arg (earlier, 0));
+  return code.call_for (type, routine::callable, { value });
+}
+
+/* If TARGET is chosen just before STMT, check only the choices that need it,
+   and return true.  A call through a method pointer has one of each.  */
+bool
+guard_choices (tree target, gcall *stmt)
+{
+  auto *choice = TREE_CODE (target) == SSA_NAME
+		     ? dyn_cast<gphi *> (SSA_NAME_DEF_STMT (target))
+		     : nullptr;
+  if (!choice || gimple_bb (choice) != gimple_bb (stmt)
+      || !has_single_use (target) || gimple_phi_num_args (choice) != 2
+      || bb_has_abnormal_pred (gimple_bb (stmt)))
+    return false;
+  for (gimple_stmt_iterator at = gsi_start_bb (gimple_bb (stmt));
+       gsi_stmt (at) != stmt; gsi_next (&at))
+    if (may_spill_p (gsi_stmt (at)))
+      return false;
+
+  std::vector<edge> stale;
+  for (edge path : gimple_bb (choice)->preds)
+    if (!fresh_on_p (PHI_ARG_DEF_FROM_EDGE (choice, path), path))
+      stale.push_back (path);
+  if (stale.size () != 1)
+    return false;
+  builder code (stmt);
+  use_operand_p use = PHI_ARG_DEF_PTR_FROM_EDGE (choice, stale[0]);
+  SET_USE (use, checked_again (code, USE_FROM_PTR (use), TREE_TYPE (target)));
+  code.insert_on (stale[0]);
+  return true;
+}
+
 void
 guard_indirect_call (gcall *stmt)
 {
@@ -131,12 +189,13 @@ guard_indirect_call (gcall *stmt)
       current_calls.all_checked = false;
       return;
     }
-  if (redirected_p (target) || fresh_p (target, gsi_for_stmt (stmt)))
+  if (redirected_p (target) || fresh_p (target, gsi_for_stmt (stmt))
+      || guard_choices (target, stmt))
     return;
 
   builder code (stmt);
-  gimple_call_set_fn (stmt, code.call_for (any_function_type (),
-					   routine::callable, { target }));
+  gimple_call_set_fn (stmt,
+		      checked_again (code, target, any_function_type ()));
   update_stmt (stmt);
   code.insert_before (stmt);
 }
@@ -153,6 +212,44 @@ lower_store (gcall *mark)
 	mark, last,
 	access_argument (tree_to_uhwi (gimple_call_arg (mark, last))
 			 | CCFI_ACCESS_VERIFIED));
+}
+
+/* Return the result of an earlier check like MARK that has stayed in a
+   register since, or null.  A store between them hides this from "fre".  */
+tree
+earlier_verdict (gcall *mark)
+{
+  tree raw = gimple_call_arg (mark, 1);
+  if (TREE_CODE (raw) != SSA_NAME)
+    return NULL_TREE;
+  imm_use_iterator uses;
+  use_operand_p use;
+  FOR_EACH_IMM_USE_FAST (use, uses, raw)
+    {
+      gimple *other = USE_STMT (use);
+      if (other != mark
+	  && routine_called_by (other) == routine_called_by (mark)
+	  && gimple_call_lhs (other) && gimple_call_arg (other, 1) == raw
+	  && split_address (gimple_call_arg (other, 0))
+		 == split_address (gimple_call_arg (mark, 0))
+	  && operand_equal_p (gimple_call_arg (other, 2),
+			      gimple_call_arg (mark, 2))
+	  && operand_equal_p (gimple_call_arg (other, 3),
+			      gimple_call_arg (mark, 3))
+	  && fresh_p (gimple_call_lhs (other), gsi_for_stmt (mark)))
+	return gimple_call_lhs (other);
+    }
+  return NULL_TREE;
+}
+
+void
+merge_repeated_checks (function *fn)
+{
+  for (gimple *mark : marks_of (fn))
+    if (routine which = routine_called_by (mark);
+	which == routine::load_function || which == routine::load_vptr)
+      if (tree verdict = earlier_verdict (as_a<gcall *> (mark)))
+	replace_by_value (mark, verdict);
 }
 
 void
@@ -221,6 +318,8 @@ public:
   {
     addressed_by_current_function.clear ();
     start_following_calls ();
+    if (optimize)
+      merge_repeated_checks (fn);
     basic_block bb;
     FOR_EACH_BB_FN (bb, fn)
       {

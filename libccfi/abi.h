@@ -5,14 +5,23 @@
 #ifndef CCFI_ABI_H
 #define CCFI_ABI_H
 
-/* Return addresses under abi=sysv.  These routines keep every register but
-   r11, xmm13 and xmm14, and run where rsp points at the return slot.
+/* Return addresses under abi=sysv.  These routines change r11, xmm13 and
+   xmm14, and run where rsp points at the return slot.
 
-   sign:   return address in xmm15; tag out in xmm14; keeps the flags.
-   check:  tag in xmm15; reports unless it matches the slot, rbp and rsp.
-   failed: reports the return slot; keeps every register.  */
+   sign:    return address in xmm15, whose high half is 0; tag out in xmm14.
+   check:   tag in r9; reports unless it matches the slot, rbp and rsp.
+   Both also change r10 and the flags.
+
+   careful: the same, for where those are in use.  Only the check changes the
+	    flags, and it has its tag in xmm15.
+   late:    signs from inside the frame.  xmm11 has the return address and
+	    above it rbp; r10 points at the slot.  It keeps the flags.
+   failed:  reports the return slot; keeps every register.  */
 #define CCFI_SYSV_SIGN_RETURN __ccfi_sysv_sign_return
 #define CCFI_SYSV_CHECK_RETURN __ccfi_sysv_check_return
+#define CCFI_SYSV_CAREFUL_SIGN_RETURN __ccfi_sysv_careful_sign_return
+#define CCFI_SYSV_CAREFUL_CHECK_RETURN __ccfi_sysv_careful_check_return
+#define CCFI_SYSV_LATE_SIGN_RETURN __ccfi_sysv_late_sign_return
 #define CCFI_RETURN_FAILED __ccfi_return_failed
 
 /* The loose check of a call's target in r11, which is replaced by a stub if it
@@ -191,9 +200,13 @@ struct ccfi_slots_record
    the symbol of the static type's vtable, or empty.  A layout's address does
    the same.  The plugin reads this list through the macro.
 
-   The second column is GCC's "fn spec", which tells the optimisers that a
+   The third column is GCC's "fn spec", which tells the optimisers that a
    routine touches nothing but the slots it is given: a tag counts as a part
-   of its slot.  */
+   of its slot.
+
+   The frequent routines are "light".  They take their arguments in rdi, rax,
+   r8, r9 and rcx, or a lone one in rax.  They keep rdi, rsi, rdx and rcx too,
+   and the low 128 bits of xmm11, or under abi=pinned of xmm3.  */
 typedef void (*ccfi_code) (void);
 typedef uintptr_t *ccfi_slot;
 typedef struct
@@ -206,20 +219,20 @@ typedef struct
 #define CCFI_ROUTINES(X)                                                      \
   /* Return VALUE if it is valid in SLOT.  If not, return a stub that         \
      reports when called or, for a vtable pointer, stop the program.  */      \
-  X (load_function, PURE, ".cRtRt. X ", ccfi_code,                            \
+  X (load_function, LIGHT_PURE, ".cRtRt. X ", ccfi_code,                      \
      (ccfi_slot slot, ccfi_code value, uint32_t access, const char *name))    \
-  X (load_method, PURE, ".cRtRt. . X ", ccfi_code,                            \
+  X (load_method, LIGHT_PURE, ".cRtRt. . X ", ccfi_code,                      \
      (ccfi_method_slot slot, ccfi_code value, intptr_t adjustment,            \
       uint32_t access, const char *name))                                     \
-  X (load_vptr, PURE, ".cRtRt. X ", void *,                                   \
+  X (load_vptr, LIGHT_PURE, ".cRtRt. X ", void *,                             \
      (ccfi_slot slot, ccfi_code value, uint32_t access, const char *name))    \
   /* Check the vtable pointer in SLOT for code that will read it again.  */   \
   X (require_vptr, WRITES, ".cRt. X ", void,                                  \
      (ccfi_slot slot, uint32_t access, const char *name))                     \
   /* The loose check: return VALUE if it is callable, else a stub.  */        \
-  X (callable, CONST, "", ccfi_code, (ccfi_code value))                       \
+  X (callable, LIGHT_CONST, "", ccfi_code, (ccfi_code value))                 \
   /* Sign VALUE for SLOT.  The caller stores it next.  */                     \
-  X (store, WRITES, ".cOtRt. ", void,                                         \
+  X (store, LIGHT_WRITES, ".cOtRt. ", void,                                   \
      (ccfi_slot slot, ccfi_code value, uint32_t access))                      \
   X (store_method, WRITES, ".cOtRt. . ", void,                                \
      (ccfi_method_slot slot, ccfi_code value, intptr_t adjustment,            \
@@ -232,7 +245,8 @@ typedef struct
   X (move_object, WRITES, ".cO3R3. X ", void,                                 \
      (void *to, void *from, size_t size, const char *layout))                 \
   /* Likewise for bytes of no known type.  */                                 \
-  X (copy, WRITES, ".cO3R3. ", void, (void *to, void *from, size_t size))     \
+  X (copy, LIGHT_WRITES, ".cO3R3. ", void,                                    \
+     (void *to, void *from, size_t size))                                     \
   /* TO, a copy of FROM, is about to be passed or returned by value: turn     \
      each pointer that is not valid in FROM into a stub.  */                  \
   X (export_object, WRITES, ".cW3R3. X ", void,                               \
@@ -254,7 +268,7 @@ typedef struct
   X (store_data, WRITES, ".cO4. . . ", void,                                  \
      (void *slot, uint64_t value, uint32_t access, size_t size))              \
   /* Drop the tags of memory whose life ends.  */                             \
-  X (drop, WRITES, ".cO2. ", void, (void *start, size_t size))                \
+  X (drop, LIGHT_WRITES, ".cO2. ", void, (void *start, size_t size))          \
   X (drop_block, WRITES, ".cO X ", void, (void *block, ccfi_code deallocator))\
   /* Call ALLOCATOR, a realloc or reallocarray, and carry the tags along.  */ \
   X (resize, CALLS, "", void *,                                               \
@@ -279,8 +293,8 @@ typedef struct
   /* Return a stand-in if FUNCTION is a libc routine that moves pointers or   \
      installs signal handlers, else FUNCTION.  The second form also makes     \
      the loose check.  Not CONST, so that they stay next to their call.  */   \
-  X (redirect, WRITES, ".cRt", ccfi_code, (ccfi_code function))               \
-  X (redirect_callable, WRITES, ".cRt", ccfi_code, (ccfi_code function))
+  X (redirect, LIGHT_WRITES, ".cRt", ccfi_code, (ccfi_code function))         \
+  X (redirect_callable, LIGHT_WRITES, ".cRt", ccfi_code, (ccfi_code function))
 /* clang-format on */
 
 #endif /* !__ASSEMBLER__ */

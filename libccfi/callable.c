@@ -6,10 +6,12 @@
 #include "dynamic.h"
 #include "facts.h"
 #include "functions.h"
+#include "light.h"
 #include "memory.h"
 #include "records.h"
 #include "refusals.h"
 #include "signals.h"
+#include "table.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -183,16 +185,32 @@ examine (uintptr_t value)
   return true;
 }
 
+/* Whether VALUE is known to be callable.  The quick path sees only the cache.
+ */
+static bool
+known_callable_p (uintptr_t value)
+{
+  struct ccfi_block fact = ccfi_fact (CCFI_CLAIM_CALLABLE, value, 0);
+  uint64_t *cached = &ccfi_tables ()->callable_tags[ccfi_function_index (
+      value, CCFI_CALLABLE_TAG_BITS)];
+  uint64_t tag = ccfi_tag_read (cached);
+  if (tag && ccfi_verify (fact, tag))
+    return true;
+  if (!ccfi_known_p (fact))
+    return false;
+  ccfi_tag_write (cached, ccfi_sign (fact, 0));
+  return true;
+}
+
 bool
 ccfi_callable_p (uintptr_t value)
 {
-  return ccfi_sentinel_p (value)
-	 || ccfi_known_p (ccfi_fact (CCFI_CLAIM_CALLABLE, value, 0))
+  return ccfi_sentinel_p (value) || known_callable_p (value)
 	 || examine (value);
 }
 
 ccfi_code
-ccfi_check_callable (ccfi_code value, uintptr_t caller)
+ccfi_callable_slowly (uintptr_t caller, ccfi_code value)
 {
   if (likely (ccfi_callable_p ((uintptr_t)value)))
     return value;
@@ -202,9 +220,9 @@ ccfi_check_callable (ccfi_code value, uintptr_t caller)
 }
 
 ccfi_code
-__ccfi_callable (ccfi_code value)
+ccfi_check_callable (ccfi_code value)
 {
-  return ccfi_check_callable (value, CCFI_CALLER ());
+  return ccfi_callable_slowly (CCFI_CALLER (), value);
 }
 
 void

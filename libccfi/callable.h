@@ -25,10 +25,11 @@ bool ccfi_harmless_p (uintptr_t value);
    or harmless.  */
 bool ccfi_callable_p (uintptr_t value);
 
-/* Return VALUE if it is callable, else a stub that names CALLER.  */
-ccfi_code ccfi_check_callable (ccfi_code value, uintptr_t caller);
+/* Return VALUE if it is callable, else a stub that names the caller.  */
+__attribute__ ((noinline)) ccfi_code ccfi_check_callable (ccfi_code value);
 
-/* Likewise for a TARGET that was spilled, and may be a stand-in.  */
+/* Likewise for a TARGET that was spilled, and may be a stand-in.  The stub
+ * names CALLER.  */
 ccfi_code ccfi_recheck (ccfi_code target, uintptr_t caller);
 
 /* Note which of the base system's addresses the loader has put in writable

@@ -10,6 +10,7 @@
 #define CCFI_CLAIM_USER_CONTEXT 1
 #define CCFI_CLAIM_HIDDEN_TAG 2
 #define CCFI_CLAIM_HIDDEN_PAD 3
+#define CCFI_CLAIM_LIGHT_FRAME 0x100
 
 #ifndef __ASSEMBLER__
 enum ccfi_claim

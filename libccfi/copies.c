@@ -4,6 +4,7 @@
 
 #include "copies.h"
 
+#include "light.h"
 #include "tags.h"
 
 #include <string.h>
@@ -54,8 +55,9 @@ ccfi_carry (const struct ccfi_transfer *transfer)
 }
 
 void
-__ccfi_copy (void *to, void *from, size_t size)
+ccfi_copy_slowly (uintptr_t caller, void *to, const void *from, size_t size)
 {
+  (void)caller;
   ccfi_carry (&(struct ccfi_transfer){ (uintptr_t)to, (uintptr_t)from,
 				       (uintptr_t)from, size });
 }
@@ -63,6 +65,6 @@ __ccfi_copy (void *to, void *from, size_t size)
 void *
 __ccfi_memmove (void *to, const void *from, size_t size)
 {
-  __ccfi_copy (to, (void *)from, size);
+  ccfi_copy_slowly (0, to, from, size);
   return memmove (to, from, size);
 }

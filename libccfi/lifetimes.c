@@ -3,8 +3,10 @@
 
 #include "lifetimes.h"
 
+#include "callable.h"
 #include "copies.h"
 #include "dynamic.h"
+#include "light.h"
 #include "memory.h"
 #include "tags.h"
 
@@ -37,10 +39,17 @@ drop_one (uint64_t *place, uintptr_t granule, void *data)
 }
 
 void
-__ccfi_drop (void *start, size_t size)
+ccfi_drop (void *start, size_t size)
 {
   struct ccfi_transfer range = { .from = (uintptr_t)start, .size = size };
   ccfi_table_visit (range.from, size, false, drop_one, &range);
+}
+
+void
+ccfi_drop_slowly (uintptr_t caller, void *start, size_t size)
+{
+  (void)caller;
+  ccfi_drop (start, size);
 }
 
 /* Whether DEALLOCATOR hands its block to the free that we see.  The caller's
@@ -48,11 +57,25 @@ __ccfi_drop (void *start, size_t size)
 static bool
 global_deallocator_p (ccfi_code deallocator)
 {
+  /* To forge an entry drops tags, which anyone can, or stops the program.  */
+  enum
+  {
+    KNOWN_BITS = 4
+  };
+  static ccfi_code known[1 << KNOWN_BITS];
+  ccfi_code *entry
+      = &known[ccfi_function_index ((uintptr_t)deallocator, KNOWN_BITS)];
+  if (deallocator == (ccfi_code)free
+      || deallocator == __atomic_load_n (entry, __ATOMIC_RELAXED))
+    return true;
+
   struct ccfi_module module;
-  return deallocator == (ccfi_code)free
-	 || (ccfi_module_find ((uintptr_t)deallocator, &module)
-	     && module.role == CCFI_MODULE_BASE
-	     && !ccfi_defines_p (&module, "free"));
+  if (!ccfi_module_find ((uintptr_t)deallocator, &module)
+      || module.role != CCFI_MODULE_BASE || ccfi_defines_p (&module, "free"))
+    return false;
+  if (module.sealed)
+    __atomic_store_n (entry, deallocator, __ATOMIC_RELAXED);
+  return true;
 }
 
 void
@@ -60,7 +83,7 @@ __ccfi_drop_block (void *block, ccfi_code deallocator)
 {
   if (block && ccfi_state.usable_size_trusted
       && global_deallocator_p (deallocator))
-    __ccfi_drop (block, malloc_usable_size (block));
+    ccfi_drop (block, malloc_usable_size (block));
 }
 
 /* A call of realloc or reallocarray.  */
@@ -81,7 +104,7 @@ call_allocator (const struct resize *resize)
   /* The allocator's address has been on the stack.  */
   ccfi_code allocator = *(const volatile ccfi_code *)&resize->allocator;
   if (allocator != (ccfi_code)realloc && allocator != (ccfi_code)reallocarray)
-    allocator = __ccfi_callable (allocator);
+    allocator = ccfi_check_callable (allocator);
   if (resize->array)
     return ((reallocarray_type *)allocator) (resize->block, resize->count,
 					     resize->size);
@@ -137,12 +160,12 @@ drop_vacated (const struct ccfi_transfer *transfer, size_t size)
   uintptr_t end = start + size;
   uintptr_t filled_end = transfer->to + transfer->size;
   if (start < transfer->to)
-    __ccfi_drop ((void *)start,
-		 (end < transfer->to ? end : transfer->to) - start);
+    ccfi_drop ((void *)start,
+	       (end < transfer->to ? end : transfer->to) - start);
   if (end > filled_end)
     {
       start = start > filled_end ? start : filled_end;
-      __ccfi_drop ((void *)start, end - start);
+      ccfi_drop ((void *)start, end - start);
     }
 }
 

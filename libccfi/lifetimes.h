@@ -4,7 +4,12 @@
 #ifndef CCFI_LIFETIMES_H
 #define CCFI_LIFETIMES_H
 
+#include <stddef.h>
+
 /* Find out whether malloc_usable_size can be trusted.  */
 void ccfi_lifetimes_start (void);
+
+/* Drop the tags of the slots that start in the SIZE bytes at START.  */
+void ccfi_drop (void *start, size_t size);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "callable.h"
 #include "functions.h"
+#include "light.h"
 #include "refusals.h"
 #include "stock.h"
 #include "vtables.h"
@@ -104,7 +105,7 @@ ccfi_load_valid_p (struct ccfi_load *load)
   return valid_after_race_p (load);
 }
 
-__attribute__ ((noinline)) uintptr_t
+uintptr_t
 ccfi_load_checked (struct ccfi_load *load)
 {
   enum ccfi_domain domain = ccfi_domain_of (load->access);
@@ -127,47 +128,23 @@ ccfi_load_checked (struct ccfi_load *load)
   return value;
 }
 
-__attribute__ ((always_inline)) static inline uintptr_t
-load (uintptr_t slot, struct ccfi_pointer pointer, uint32_t access,
-      const char *name)
+uintptr_t
+ccfi_load_method_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,
+			 intptr_t adjustment, uint32_t access,
+			 const char *name)
 {
-  if (likely (ccfi_tag_matches_p (ccfi_table_get (slot), slot, pointer,
-				  access & CCFI_ACCESS_KIND_MASK)))
-    return pointer.value;
-  return ccfi_load_checked (
-      &(struct ccfi_load){ slot, pointer, access, name, CCFI_CALLER () });
+  return ccfi_load_checked (&(struct ccfi_load){
+      slot, { value, adjustment }, access, name, caller });
 }
 
-ccfi_code
-__ccfi_load_function (ccfi_slot slot, ccfi_code value, uint32_t access,
-		      const char *name)
+uintptr_t
+ccfi_load_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,
+		  uint32_t access, const char *name)
 {
-  if (ccfi_sentinel_p ((uintptr_t)value))
+  if (ccfi_domain_of (access) == CCFI_DOMAIN_FUNCTION
+      && ccfi_sentinel_p (value))
     return value;
-  return (ccfi_code)load ((uintptr_t)slot,
-			  (struct ccfi_pointer){ (uintptr_t)value, 0 }, access,
-			  name);
-}
-
-ccfi_code
-__ccfi_load_method (ccfi_method_slot slot, ccfi_code value,
-		    intptr_t adjustment, uint32_t access, const char *name)
-{
-  return (ccfi_code)load (
-      (uintptr_t)slot, (struct ccfi_pointer){ (uintptr_t)value, adjustment },
-      access, name);
-}
-
-void *
-__ccfi_load_vptr (ccfi_slot slot, ccfi_code value, uint32_t access,
-		  const char *name)
-{
-  struct ccfi_pointer pointer = { (uintptr_t)value, 0 };
-  /* An object's own vtable pointer must not pass for an entry of a VTT.  */
-  if (unlikely (ccfi_class_of (access) == CCFI_CLASS_READ_ONLY))
-    return (void *)ccfi_load_checked (&(struct ccfi_load){
-	(uintptr_t)slot, pointer, access, name, CCFI_CALLER () });
-  return (void *)load ((uintptr_t)slot, pointer, access, name);
+  return ccfi_load_method_slowly (caller, slot, value, 0, access, name);
 }
 
 void
@@ -175,6 +152,6 @@ __ccfi_require_vptr (ccfi_slot slot, uint32_t access, const char *name)
 {
   /* __dynamic_cast forgives a null "this", and programs rely on that.  */
   if (slot)
-    load ((uintptr_t)slot, ccfi_read_slot ((uintptr_t)slot, access), access,
-	  name);
+    ccfi_load_slowly (CCFI_CALLER (), (uintptr_t)slot,
+		      ccfi_read_word ((uintptr_t)slot), access, name);
 }

@@ -3,8 +3,11 @@
    swap happens at the call.
    SPDX-License-Identifier: MIT  */
 
+#include "redirect.h"
+
 #include "callable.h"
 #include "copies.h"
+#include "light.h"
 #include "signals.h"
 #include "sort.h"
 #if !CCFI_PINNED
@@ -59,9 +62,19 @@ static const struct
 #endif
 };
 
-ccfi_code
-__ccfi_redirect (ccfi_code function)
+void
+ccfi_redirect_start (void)
 {
+  memset (ccfi_state.no_stand_in, true, sizeof ccfi_state.no_stand_in);
+  for (size_t i = 0; i < ARRAY_LENGTH (replacements); i++)
+    ccfi_note_stand_in (replacements[i].original);
+  ccfi_note_signal_stand_ins ();
+}
+
+ccfi_code
+ccfi_redirect_slowly (uintptr_t caller, ccfi_code function)
+{
+  (void)caller;
   for (size_t i = 0; i < ARRAY_LENGTH (replacements); i++)
     if (function == replacements[i].original)
       return replacements[i].stand_in;
@@ -76,11 +89,12 @@ ccfi_recheck (ccfi_code target, uintptr_t caller)
       return target;
   return ccfi_signal_stand_in_p (target)
 	     ? target
-	     : ccfi_check_callable (target, caller);
+	     : ccfi_callable_slowly (caller, target);
 }
 
 ccfi_code
-__ccfi_redirect_callable (ccfi_code function)
+ccfi_redirect_callable_slowly (uintptr_t caller, ccfi_code function)
 {
-  return __ccfi_redirect (ccfi_check_callable (function, CCFI_CALLER ()));
+  return ccfi_redirect_slowly (caller,
+			       ccfi_callable_slowly (caller, function));
 }

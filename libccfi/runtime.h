@@ -6,6 +6,7 @@
 #define CCFI_RUNTIME_H
 
 #include "abi.h"
+#include "hashes.h"
 
 #include <stdbool.h>
 
@@ -25,10 +26,17 @@
 /* The hardened code that called the routine in which this is written.  */
 #define CCFI_CALLER() ((uintptr_t)__builtin_return_address (0))
 
+/* C cannot call or define a light routine.  */
 #define CCFI_DECLARE(name, effect, spec, result, parameters) \
-  CCFI_EXPORT result __ccfi_##name parameters;
+  CCFI_DECLARE_##effect (result __ccfi_##name parameters)
+#define CCFI_DECLARE_PURE(prototype) CCFI_EXPORT prototype;
+#define CCFI_DECLARE_WRITES(prototype) CCFI_EXPORT prototype;
+#define CCFI_DECLARE_CALLS(prototype) CCFI_EXPORT prototype;
+#define CCFI_DECLARE_TWICE(prototype) CCFI_EXPORT prototype;
+#define CCFI_DECLARE_LIGHT_CONST(prototype)
+#define CCFI_DECLARE_LIGHT_PURE(prototype)
+#define CCFI_DECLARE_LIGHT_WRITES(prototype)
 CCFI_ROUTINES (CCFI_DECLARE)
-#undef CCFI_DECLARE
 
 enum
 {
@@ -57,6 +65,8 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
 {
   /* Rounds 1 to 10; not secret.  The vault relies on their being first.  */
   uint8_t round_keys[CCFI_AES_ROUNDS][16];
+  /* By ccfi_function_index: no function that goes here has a stand-in.  */
+  bool no_stand_in[1 << CCFI_STAND_IN_BITS];
   enum ccfi_mode mode;
   bool require_xom;
   bool has_rdrand;
@@ -99,14 +109,6 @@ ccfi_write_word (uintptr_t address, uintptr_t value)
 {
   typedef uintptr_t __attribute__ ((aligned (1), may_alias)) any_word;
   *(volatile any_word *)address = value;
-}
-
-/* Spread the bits of A and B; the top ones are best.  No secret.  */
-static inline uint64_t
-ccfi_mix (uint64_t a, uint64_t b)
-{
-  const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-  return (a ^ b * golden_ratio >> 7) * golden_ratio;
 }
 
 #endif

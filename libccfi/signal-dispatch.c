@@ -54,20 +54,20 @@ resume_point (const ucontext_t *context)
 }
 
 /* A checked pointer, or a copy of a return address, may be in any register.
-   The pinned vectors that could hold one are signed where they are hidden.  */
+   The pinned xmm4 is signed where it is hidden, and the key follows it.  */
 static struct ccfi_block
 saved_registers (const ucontext_t *context)
 {
   const mcontext_t *saved = &context->uc_mcontext;
-  const int vectors = CCFI_PINNED || !saved->fpregs ? 0 : 16;
+  const int vectors = CCFI_PINNED ? 4 : 16;
+  const int halves = saved->fpregs ? 2 * vectors : 0;
   struct ccfi_block link = resume_point (context);
-  for (int i = 0; i <= REG_EFL + vectors; i++)
+  for (int i = 0; i <= REG_EFL + halves; i++)
     {
-      uint64_t word
-	  = i <= REG_EFL
-		? (uint64_t)saved->gregs[i]
-		: ccfi_read_word (
-		      (uintptr_t)&saved->fpregs->_xmm[i - REG_EFL - 1]);
+      uint64_t word = i <= REG_EFL
+			  ? (uint64_t)saved->gregs[i]
+			  : ccfi_read_word ((uintptr_t)saved->fpregs->_xmm
+					    + (i - REG_EFL - 1) * sizeof word);
       link = ccfi_fact (CCFI_CLAIM_SIGNAL_REGISTER, i, word ^ ccfi_mac (link));
     }
   return link;

@@ -75,6 +75,9 @@ void ccfi_signals_start (void);
    hardened callers.  Otherwise return FUNCTION.  */
 ccfi_code ccfi_signal_stand_in (ccfi_code function);
 
+/* Call ccfi_note_stand_in for each function that may have one.  */
+void ccfi_note_signal_stand_ins (void);
+
 /* Whether FUNCTION is such a version.  */
 bool ccfi_signal_stand_in_p (ccfi_code function);
 

@@ -5,7 +5,9 @@
 
 #include "sort.h"
 
+#include "callable.h"
 #include "copies.h"
+#include "lifetimes.h"
 #include "memory.h"
 #include "table.h"
 
@@ -25,7 +27,7 @@ ccfi_compare_pointed_to (const void *a, const void *b, void *data)
   /* ORDER is on the stack, in reach of the program's bugs.  */
   const struct order *order = data;
   comparison *compare
-      = (comparison *)__ccfi_callable ((ccfi_code)order->compare);
+      = (comparison *)ccfi_check_callable ((ccfi_code)order->compare);
   return compare (*(void *const *)a, *(void *const *)b, order->argument);
 }
 
@@ -67,7 +69,7 @@ permute (char *records, size_t count, size_t size, char **sources, char *spare)
 	  place = next;
 	}
     }
-  __ccfi_drop (spare, size);
+  ccfi_drop (spare, size);
 }
 
 static void

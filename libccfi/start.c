@@ -6,6 +6,7 @@
 #include "memory.h"
 #include "options.h"
 #include "random.h"
+#include "redirect.h"
 #include "signals.h"
 #include "statics.h"
 #include "system.h"
@@ -45,6 +46,7 @@ start_runtime (int argc, char **argv, char **environment)
   struct ccfi_options options = ccfi_read_options (environment);
   ccfi_state.require_xom = options.require_xom;
   ccfi_random_start ();
+  ccfi_redirect_start ();
   if (options.mode != CCFI_OFF)
     start_protection ();
   ccfi_state.mode = options.mode;

@@ -4,19 +4,15 @@
 #include "slots.h"
 
 #include "callable.h"
+#include "light.h"
 #include "vtables.h"
 
-enum
-{
-  HANDOVER_BITS = 8
-};
-
-static struct ccfi_handover handovers[1 << HANDOVER_BITS];
+struct ccfi_handover ccfi_handovers[1 << CCFI_HANDOVER_BITS];
 
 struct ccfi_handover *
 ccfi_handover_of (uintptr_t slot)
 {
-  return &handovers[ccfi_mix (slot, 0) >> (64 - HANDOVER_BITS)];
+  return &ccfi_handovers[ccfi_mix (slot, 0) >> (64 - CCFI_HANDOVER_BITS)];
 }
 
 /* A value that may have been spilled since its check gets the loose one, or
@@ -63,8 +59,8 @@ replace_pointer (uintptr_t slot, uintptr_t value, uint64_t *place,
   ccfi_tag_write (&handover->old_tag, 0);
 }
 
-__attribute__ ((always_inline)) static inline void
-store (uintptr_t slot, struct ccfi_pointer pointer, uint32_t access)
+void
+ccfi_store (uintptr_t slot, struct ccfi_pointer pointer, uint32_t access)
 {
   if (unlikely (ccfi_state.mode == CCFI_OFF))
     return;
@@ -92,16 +88,11 @@ store (uintptr_t slot, struct ccfi_pointer pointer, uint32_t access)
 }
 
 void
-ccfi_store (uintptr_t slot, struct ccfi_pointer pointer, uint32_t access)
+ccfi_store_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,
+		   uint32_t access)
 {
-  store (slot, pointer, access);
-}
-
-void
-__ccfi_store (ccfi_slot slot, ccfi_code value, uint32_t access)
-{
-  store ((uintptr_t)slot, (struct ccfi_pointer){ (uintptr_t)value, 0 },
-	 access);
+  (void)caller;
+  ccfi_store (slot, (struct ccfi_pointer){ value, 0 }, access);
 }
 
 void

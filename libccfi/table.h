@@ -41,6 +41,8 @@ struct ccfi_tables
   unsigned data_planes; /* A bit for each one in use.  */
   void *facts[CCFI_FACT_LEVELS];
   void *root[CCFI_ROOT_LINKS];
+  /* By ccfi_function_index: the MAC of a fact that one is callable.  */
+  uint64_t callable_tags[1 << CCFI_CALLABLE_TAG_BITS];
 };
 
 #if CCFI_PINNED
@@ -120,6 +122,22 @@ ccfi_table_get (uintptr_t address)
   return place ? ccfi_tag_read (place) : 0;
 }
 
+/* Whether any of the COUNT words at FIRST is not 0.  It reads several at a
+   time, and only those of memory that the caller is copying or freeing.  */
+static inline bool
+ccfi_any_tag_p (const uint64_t *first, size_t count)
+{
+  typedef uint64_t
+      __attribute__ ((vector_size (16), aligned (8), may_alias)) pair;
+  const pair *pairs = (const pair *)first;
+  pair seen = { 0, 0 };
+  for (size_t i = 0; i < count / 4; i++)
+    seen |= pairs[2 * i] | pairs[2 * i + 1];
+  for (size_t i = count / 4 * 4; i < count; i++)
+    seen[0] |= first[i];
+  return seen[0] | seen[1];
+}
+
 /* Called with the place of a tag that is not 0, and its granule.  */
 typedef void ccfi_tag_visitor (uint64_t *place, uintptr_t granule, void *data);
 
@@ -139,9 +157,11 @@ ccfi_plane_visit (uintptr_t plane, uintptr_t start, size_t size,
       if (count > left)
 	count = left;
       uint64_t *place = ccfi_table_find (plane | index * CCFI_GRANULE);
-      for (ptrdiff_t i = 0; place && i < (ptrdiff_t)count; i++)
-	if (unlikely (ccfi_tag_read (place + i * step)))
-	  visit (place + i * step, (index + i * step) * CCFI_GRANULE, data);
+      if (place
+	  && ccfi_any_tag_p (backwards ? place - (count - 1) : place, count))
+	for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++)
+	  if (ccfi_tag_read (place + i * step))
+	    visit (place + i * step, (index + i * step) * CCFI_GRANULE, data);
       index += count * step;
       left -= count;
     }

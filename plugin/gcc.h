@@ -6,6 +6,7 @@
 #define CCFI_GCC_H
 
 #define INCLUDE_ALGORITHM
+#define INCLUDE_MAP
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 

@@ -10,6 +10,7 @@
 #include "plugin/notes.h"
 #include "plugin/passes.h"
 #include "plugin/routines.h"
+#include "rtl-passes/light-calls.h"
 #include "rtl-passes/pinned.h"
 
 namespace ccfi
@@ -42,6 +43,7 @@ register_passes (const char *plugin)
       PASS_POS_INSERT_BEFORE },
     { make_return_pass (), "pro_and_epilogue", 1, PASS_POS_INSERT_AFTER },
     { make_spills_pass (), "alignments", 1, PASS_POS_INSERT_BEFORE },
+    { make_clobbers_pass (), "alignments", 1, PASS_POS_INSERT_BEFORE },
     { make_entry_record_pass (), "final", 1, PASS_POS_INSERT_AFTER }
   };
   place_passes (plugin, placements);
@@ -114,6 +116,7 @@ ccfi_start (plugin_name_args *plugin)
 		     demand_plugin_at_link_time, nullptr);
   register_callback (name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
   register_passes (name);
+  register_light_calls ();
   if (pinned_p ())
     register_pinned_abi (name);
   record_thunks ();

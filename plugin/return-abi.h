@@ -17,6 +17,13 @@ struct frame_slot
   HOST_WIDE_INT offset;
 };
 
+/* Whether an instruction has room for SLOT's offset.  */
+inline bool
+near_p (frame_slot slot)
+{
+  return slot.offset == static_cast<int32_t> (slot.offset);
+}
+
 /* The emitters add to the current sequence.  LIVE holds the hard registers
    whose values are needed afterwards.  */
 class return_abi
@@ -36,12 +43,29 @@ public:
   virtual unsigned last_resort () const = 0;
 
   /* Before the prologue, and after it.  */
-  virtual void emit_sign (const_bitmap live) const = 0;
+  virtual void emit_sign (const_hard_reg_set live) const = 0;
   virtual void emit_save_tag (frame_slot slot) const = 0;
 
-  /* Before an epilogue, and after it.  */
-  virtual void emit_fetch_tag (frame_slot slot) const = 0;
-  virtual void emit_check (const_bitmap live) const = 0;
+  /* Return where the tag goes for its check, if the epilogue or the exit needs
+     the registers in BUSY.  */
+  virtual unsigned tag_holder (const_hard_reg_set busy) const = 0;
+
+  /* Before an epilogue, and after it.  The check either reports by itself, or
+     returns true and sets the zero flag if all is well.  */
+  virtual void emit_fetch_tag (frame_slot slot, unsigned holder) const = 0;
+  virtual bool emit_check (unsigned holder, const_hard_reg_set live) const = 0;
+
+  /* The vector register that holds the return address, and above it rbp, on a
+     path that may never sign them.  The light routines keep it.  */
+  virtual unsigned keeper () const = 0;
+  virtual void emit_keep_rbp () const = 0;
+
+  /* Sign those from inside the frame, for the return SLOT; r10 is free.  */
+  virtual void emit_late_sign (frame_slot slot, const_hard_reg_set live) const
+      = 0;
+
+  /* How often that is worth its size in one function.  */
+  virtual size_t most_signing_sites () const = 0;
 
 protected:
   ~return_abi () = default;

@@ -58,13 +58,20 @@ struct signature<Result (Parameters...)>
   }
 };
 
+/* Not one of GCC's flags for calls.  */
+const int LIGHT = 1 << 30;
+const char light_attribute[] = "ccfi light";
+
 enum effect
 {
   CONST = ECF_CONST | ECF_NOTHROW | ECF_LEAF,
   PURE = ECF_PURE | ECF_NOTHROW | ECF_LEAF,
   WRITES = ECF_NOTHROW | ECF_LEAF,
   CALLS = ECF_NOTHROW, /* Back into the program, perhaps.  */
-  TWICE = ECF_NOTHROW | ECF_RETURNS_TWICE
+  TWICE = ECF_NOTHROW | ECF_RETURNS_TWICE,
+  LIGHT_CONST = CONST | LIGHT,
+  LIGHT_PURE = PURE | LIGHT,
+  LIGHT_WRITES = WRITES | LIGHT
 };
 
 const struct
@@ -95,6 +102,8 @@ declare (routine which)
   /* Also under -mabi=ms.  */
   tree type
       = with_attribute (description.build_type (), "sysv_abi", NULL_TREE);
+  if (description.flags & LIGHT)
+    type = with_attribute (type, light_attribute, NULL_TREE);
   if (*description.spec)
     type = with_attribute (
 	type, "fn spec",
@@ -122,7 +131,7 @@ declare (routine which)
   /* A GOT entry is read-only even where the PLT's are bound lazily.  */
   DECL_ATTRIBUTES (decl)
       = tree_cons (get_identifier ("noplt"), NULL_TREE, NULL_TREE);
-  set_call_expr_flags (decl, description.flags);
+  set_call_expr_flags (decl, description.flags & ~LIGHT);
   return decl;
 }
 
@@ -154,6 +163,12 @@ routine_declared_by (tree callee)
       if (strcmp (name + strlen (prefix), descriptions[i].name) == 0)
 	return static_cast<routine> (i);
   return routine::none;
+}
+
+bool
+light_type_p (const_tree type)
+{
+  return lookup_attribute (light_attribute, TYPE_ATTRIBUTES (type));
 }
 
 routine

@@ -25,6 +25,9 @@ routine routine_declared_by (tree callee);
 /* Return the routine that STMT calls, or none.  */
 routine routine_called_by (const gimple *stmt);
 
+/* Whether the function TYPE is that of a light routine.  */
+bool light_type_p (const_tree type);
+
 /* Keeps the declarations from the garbage collector.  */
 extern const ggc_root_tab routine_roots[];
 

@@ -17,13 +17,15 @@ namespace
 rtx
 hard_register (unsigned regno)
 {
-  return gen_rtx_REG (regno == FLAGS_REG ? CCmode : DImode, regno);
+  return gen_rtx_REG (regno == FLAGS_REG ? CCZmode : DImode, regno);
 }
 
 const char *
 constraint (unsigned regno, bool output)
 {
-  const char *text = SSE_REGNO_P (regno) ? "=x" : "=r";
+  const char *text = SSE_REGNO_P (regno)  ? "=x"
+		     : regno == FLAGS_REG ? "=Bf"
+					  : "=r";
   return output ? text : text + 1;
 }
 
@@ -35,26 +37,25 @@ nameable_p (unsigned regno)
   return TARGET_SSE2 || !SSE_REGNO_P (regno);
 }
 
+} // namespace
+
 unsigned
-dead_general_register (const_bitmap live)
+dead_general_register (const_hard_reg_set live)
 {
   for (unsigned regno : spare_registers ())
-    if (GENERAL_REGNO_P (regno)
-	&& !bitmap_bit_p (live, static_cast<int> (regno)))
+    if (GENERAL_REGNO_P (regno) && !TEST_HARD_REG_BIT (live, regno))
       return regno;
   return INVALID_REGNUM;
 }
-
-} // namespace
 
 std::vector<unsigned>
 spare_registers ()
 {
   static const unsigned candidates[]
-      = { R11_REG,   R10_REG,	R9_REG,	   R8_REG,    CX_REG,
-	  SI_REG,    DI_REG,	DX_REG,	   AX_REG,    XMM15_REG,
-	  XMM14_REG, XMM13_REG, XMM11_REG, XMM10_REG, XMM9_REG,
-	  XMM8_REG,  XMM7_REG,	XMM6_REG,  XMM5_REG,  XMM4_REG };
+      = { R11_REG,   R10_REG,	R9_REG,	   R8_REG,   CX_REG,
+	  SI_REG,    DI_REG,	DX_REG,	   AX_REG,   XMM15_REG,
+	  XMM14_REG, XMM13_REG, XMM10_REG, XMM9_REG, XMM8_REG,
+	  XMM7_REG,  XMM6_REG,	XMM5_REG,  XMM4_REG, XMM11_REG };
   std::vector<unsigned> spare;
   for (unsigned regno : candidates)
     if (!fixed_regs[regno] && !global_regs[regno]
@@ -122,31 +123,43 @@ assembly::clobbers (unsigned regno)
 }
 
 assembly &
-assembly::require_equal (unsigned copy, const std::string &original,
-			 const_bitmap live)
+assembly::compare (unsigned copy, const std::string &original,
+		   const_hard_reg_set live)
 {
-  reads (copy).reads (BP_REG).clobbers (FLAGS_REG);
+  reads (copy).reads (BP_REG).sets (FLAGS_REG);
   unsigned general = SSE_REGNO_P (copy) ? take_scratch (live) : copy;
   if (general == INVALID_REGNUM)
     /* Pair the halves of both values, and subtract within each pair.  */
-    line ("pinsrq\t$1, " + original + ", " + operand (copy))
+    return line ("pinsrq\t$1, " + original + ", " + operand (copy))
 	.line ("pshufd\t$0xd8, " + operand (copy) + ", " + operand (copy))
 	.line ("phsubd\t" + operand (copy) + ", " + operand (copy))
 	.line ("ptest\t" + operand (copy) + ", " + operand (copy))
-	.sets (copy);
-  else
-    {
-      if (general != copy)
-	move (operand (copy), operand (general));
-      line ("cmpq\t" + operand (general) + ", " + original);
-    }
-  return line ("je\t.Lccfi_intact%=")
-      .call (CCFI_SYMBOL (CCFI_RETURN_FAILED))
-      .line (".Lccfi_intact%=:");
+	.clobbers (copy);
+  if (general != copy)
+    move (operand (copy), operand (general));
+  return line ("cmpq\t" + operand (general) + ", " + original);
+}
+
+assembly &
+assembly::test_zero (unsigned vector, const_hard_reg_set live)
+{
+  reads (vector).sets (FLAGS_REG);
+  unsigned general = take_scratch (live);
+  if (general == INVALID_REGNUM)
+    return line ("ptest\t" + operand (vector) + ", " + operand (vector));
+  return move (operand (vector), operand (general))
+      .line ("testq\t" + operand (general) + ", " + operand (general));
+}
+
+assembly &
+assembly::clear (unsigned vector)
+{
+  return line ("pxor\t" + operand (vector) + ", " + operand (vector))
+      .sets (vector);
 }
 
 unsigned
-assembly::take_scratch (const_bitmap live)
+assembly::take_scratch (const_hard_reg_set live)
 {
   unsigned scratch = dead_general_register (live);
   if (scratch != INVALID_REGNUM)
@@ -160,7 +173,7 @@ assembly::take_scratch (const_bitmap live)
 }
 
 void
-assembly::borrow_r11 (const_bitmap live)
+assembly::borrow_r11 (const_hard_reg_set live)
 {
   unsigned dead = dead_general_register (live);
   if (dead != R11_REG)
@@ -176,7 +189,7 @@ std::string
 assembly::reach (frame_slot slot, unsigned spare)
 {
   reads (slot.base);
-  if (slot.offset == static_cast<int32_t> (slot.offset))
+  if (near_p (slot))
     return operand (slot);
   m_r11_parked_in = spare;
   move (operand (R11_REG), operand (spare)).clobbers (spare);
@@ -205,7 +218,8 @@ assembly::emit ()
 
   bool has_output = m_output != INVALID_REGNUM;
   rtx body = gen_rtx_ASM_OPERANDS (
-      has_output ? DImode : VOIDmode, ggc_strdup (m_text.c_str ()),
+      has_output ? GET_MODE (hard_register (m_output)) : VOIDmode,
+      ggc_strdup (m_text.c_str ()),
       has_output ? constraint (m_output, true) : "", 0, inputs, constraints,
       rtvec_alloc (0), UNKNOWN_LOCATION);
   MEM_VOLATILE_P (body) = 1;

@@ -26,12 +26,17 @@ public:
   assembly &sets (unsigned regno);
   assembly &clobbers (unsigned regno);
 
-  /* Report a bad return unless the register COPY equals ORIGINAL.  */
-  assembly &require_equal (unsigned copy, const std::string &original,
-			   const_bitmap live);
+  /* Set the zero flag if the register COPY equals ORIGINAL.  A vector COPY may
+     be destroyed.  */
+  assembly &compare (unsigned copy, const std::string &original,
+		     const_hard_reg_set live);
+
+  /* Set the zero flag if the VECTOR was cleared.  */
+  assembly &test_zero (unsigned vector, const_hard_reg_set live);
+  assembly &clear (unsigned vector);
 
   /* Let the lines that follow change r11, even if LIVE holds it.  */
-  void borrow_r11 (const_bitmap live);
+  void borrow_r11 (const_hard_reg_set live);
 
   /* Return SLOT as an operand.  One in a frame of gigabytes takes r11, which
      waits in the free register SPARE.  */
@@ -42,7 +47,7 @@ public:
 private:
   /* Return a general register for the lines that follow to use freely, or
      INVALID_REGNUM.  If LIVE leaves none, try to borrow r11 until the end.  */
-  unsigned take_scratch (const_bitmap live);
+  unsigned take_scratch (const_hard_reg_set live);
 
   std::string m_text;
   std::vector<unsigned> m_inputs;
@@ -69,6 +74,10 @@ std::string operand (frame_slot slot);
 
 /* Where the return address is, outside the frame.  */
 const frame_slot return_slot = { SP_REG, 0 };
+
+/* Return a caller-saved general register that is not LIVE, or INVALID_REGNUM.
+ */
+unsigned dead_general_register (const_hard_reg_set live);
 
 /* The caller-saved registers that can hold a pointer, least used first.  */
 std::vector<unsigned> spare_registers ();

@@ -31,6 +31,7 @@ namespace
 
 /* These pass from one pass to the next, within one function.  */
 bool slot_reserved;
+bool has_opaque_asm;
 HOST_WIDE_INT slot_offset;
 bool shrink_wrapping_suspended;
 
@@ -75,6 +76,17 @@ opaque_asm_p (const rtx_insn *insn)
   return GET_CODE (body) == ASM_INPUT && *XSTR (body, 0);
 }
 
+/* Return the place OFFSET bytes above the soft register POINTER.  */
+frame_slot
+eliminated (int pointer, HOST_WIDE_INT offset)
+{
+  int base = targetm.can_eliminate (pointer, STACK_POINTER_REGNUM)
+		 ? STACK_POINTER_REGNUM
+		 : HARD_FRAME_POINTER_REGNUM;
+  return { static_cast<unsigned> (base),
+	   offset + ix86_initial_elimination_offset (pointer, base) };
+}
+
 const pass_data slot_pass_data
     = describe_pass (RTL_PASS, "ccfi-return-slot", PROP_rtl);
 
@@ -110,6 +122,7 @@ public:
     gcc_assert (base == frame_pointer_rtx);
     slot_offset = offset.to_constant ();
     slot_reserved = true;
+    has_opaque_asm = any_insn_p (opaque_asm_p);
     return 0;
   }
 };
@@ -135,7 +148,7 @@ public:
   {
     /* A path with no frame keeps its copy in the carrier, which an opaque
        asm on that path could change.  */
-    bool conflict = any_insn_p (opaque_asm_p);
+    bool conflict = has_opaque_asm;
     HARD_REG_SET used = used_registers ();
     for (unsigned regno = 0; regno < FIRST_PSEUDO_REGISTER; regno++)
       conflict |= TEST_HARD_REG_BIT (used, regno)
@@ -160,19 +173,31 @@ has_tag_slot_p ()
 frame_slot
 tag_slot ()
 {
-  unsigned base
-      = targetm.can_eliminate (FRAME_POINTER_REGNUM, STACK_POINTER_REGNUM)
-	    ? STACK_POINTER_REGNUM
-	    : HARD_FRAME_POINTER_REGNUM;
-  return { base, slot_offset
-		     + ix86_initial_elimination_offset (
-			 FRAME_POINTER_REGNUM, static_cast<int> (base)) };
+  return eliminated (FRAME_POINTER_REGNUM, slot_offset);
+}
+
+frame_slot
+return_slot_in_frame ()
+{
+  return eliminated (ARG_POINTER_REGNUM, -UNITS_PER_WORD);
 }
 
 bool
-exit_p (const rtx_insn *insn)
+note_p (const rtx_insn *insn, insn_note kind)
 {
-  return returnjump_p (insn) || (CALL_P (insn) && SIBLING_CALL_P (insn));
+  return NOTE_P (insn) && NOTE_KIND (insn) == kind;
+}
+
+void
+note_registers_of (rtx_insn *insn, HARD_REG_SET &used)
+{
+  df_ref ref;
+  FOR_EACH_INSN_USE (ref, insn)
+    SET_HARD_REG_BIT (used, DF_REF_REGNO (ref));
+  /* What a call may clobber is for changed_by to judge.  */
+  FOR_EACH_INSN_DEF (ref, insn)
+    if (!CALL_P (insn) || !DF_REF_FLAGS_IS_SET (ref, DF_REF_MAY_CLOBBER))
+      SET_HARD_REG_BIT (used, DF_REF_REGNO (ref));
 }
 
 HARD_REG_SET
@@ -181,33 +206,17 @@ used_registers ()
   HARD_REG_SET used;
   CLEAR_HARD_REG_SET (used);
   any_insn_p ([&used] (rtx_insn *insn) {
-    df_ref ref;
-    FOR_EACH_INSN_USE (ref, insn)
-      SET_HARD_REG_BIT (used, DF_REF_REGNO (ref));
-    /* What a call may clobber is for calls_out_p to judge.  */
-    FOR_EACH_INSN_DEF (ref, insn)
-      if (!CALL_P (insn) || !DF_REF_FLAGS_IS_SET (ref, DF_REF_MAY_CLOBBER))
-	SET_HARD_REG_BIT (used, DF_REF_REGNO (ref));
+    note_registers_of (insn, used);
     return false;
   });
   return used;
 }
 
 bool
-calls_out_p ()
+has_hidden_calls_p ()
 {
   return crtl->profile || ix86_current_function_calls_tls_descriptor
-	 || any_insn_p ([] (rtx_insn *insn) {
-	      if (!CALL_P (insn))
-		return opaque_asm_p (insn);
-	      /* GCC describes vzeroupper as a call.  It keeps what we use.  */
-	      if (insn_callee_abi (insn).id () == ABI_VZEROUPPER)
-		return false;
-	      /* From a call that neither returns nor is caught here, no
-			      path leads to an exit.  */
-	      return !SIBLING_CALL_P (insn)
-		     && EDGE_COUNT (BLOCK_FOR_INSN (insn)->succs) != 0;
-	    });
+	 || has_opaque_asm;
 }
 
 void

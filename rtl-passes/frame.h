@@ -17,15 +17,20 @@ bool has_tag_slot_p ();
 /* Return that room.  Valid once the prologue exists.  */
 frame_slot tag_slot ();
 
-/* Whether INSN leaves the function for its caller's return address.  */
-bool exit_p (const rtx_insn *insn);
+/* Return the return address's place, in a frame that is not realigned.  */
+frame_slot return_slot_in_frame ();
 
-/* Return the hard registers that any instruction reads or names.  */
+bool note_p (const rtx_insn *insn, insn_note kind);
+
+/* Add the hard registers that INSN reads or names to USED.  */
+void note_registers_of (rtx_insn *insn, HARD_REG_SET &used);
+
+/* Return those of all instructions.  */
 HARD_REG_SET used_registers ();
 
-/* Whether code that may change any caller-saved register can run between the
-   entry and an exit.  */
-bool calls_out_p ();
+/* Whether code that no call instruction shows may change any caller-saved
+   register.  */
+bool has_hidden_calls_p ();
 
 /* An epilogue leaves the unwind table pointing at the saved registers, which
    stay intact in the red zone until the return.  A call there overwrites them,

@@ -33,19 +33,21 @@ wholesale_p (const std::string &name)
       = { "",	 "64",	  "q",	   "c",	    "c64", "s",	 "s64",
 	  "opt", "opt64", "128kl", "256kl", "128", "256" };
   for (const char *stem : stems)
-    for (const char *ending : endings)
-      if (name == std::string (stem) + ending)
-	return true;
+    if (startswith (name.c_str (), stem))
+      for (const char *ending : endings)
+	if (strcmp (name.c_str () + strlen (stem), ending) == 0)
+	  return true;
   return false;
 }
 
 bool
 key_register_name_p (const std::string &word)
 {
-  for (int number = 5; number <= 15; number++)
-    for (const char *width : { "xmm", "ymm", "zmm" })
-      if (word == width + std::to_string (number))
-	return true;
+  for (const char *width : { "xmm", "ymm", "zmm" })
+    if (startswith (word.c_str (), width))
+      for (int number = 5; number <= 15; number++)
+	if (word == width + std::to_string (number))
+	  return true;
   return false;
 }
 
@@ -93,20 +95,21 @@ offence_in (rtx_insn *insn)
   std::string found;
   subrtx_iterator::array_type stack;
   FOR_EACH_SUBRTX (part, stack, PATTERN (insn), ALL)
-  {
-    const_rtx x = *part;
-    if (REG_P (x) && key_register_p (REGNO (x)))
-      found = reg_names[REGNO (x)];
-    else if (GET_CODE (x) == ASM_OPERANDS || GET_CODE (x) == ASM_INPUT)
-      found = offending_word (XSTR (x, 0));
-    else if (GET_CODE (x) == UNSPEC_VOLATILE)
-      {
-	std::string name = unspecv_strings[XINT (x, 1)] + strlen ("UNSPECV_");
-	found = offending_word (name);
-      }
-    if (!found.empty ())
-      break;
-  }
+    {
+      const_rtx x = *part;
+      if (REG_P (x) && key_register_p (REGNO (x)))
+	found = reg_names[REGNO (x)];
+      else if (GET_CODE (x) == ASM_OPERANDS || GET_CODE (x) == ASM_INPUT)
+	found = offending_word (XSTR (x, 0));
+      else if (GET_CODE (x) == UNSPEC_VOLATILE)
+	{
+	  std::string name
+	      = unspecv_strings[XINT (x, 1)] + strlen ("UNSPECV_");
+	  found = offending_word (name);
+	}
+      if (!found.empty ())
+	break;
+    }
   return found;
 }
 

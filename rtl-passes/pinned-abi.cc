@@ -3,6 +3,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "rtl-passes/assembly.h"
+#include "rtl-passes/frame.h"
 
 namespace ccfi
 {
@@ -26,9 +27,7 @@ add_mac (assembly &code)
       .line ("pslldq\t$2, %%xmm4")
       .line ("pinsrd\t$0, %%esp, %%xmm4")
       .line (CCFI_PINNED_ROUNDS)
-      .reads (block)
-      .reads (BP_REG)
-      .sets (block);
+      .reads (BP_REG);
 }
 
 /* Move the low half of xmm4 to SLOT, or from it unless STORE.  A frame of
@@ -37,7 +36,7 @@ void
 emit_tag_move (frame_slot slot, bool store)
 {
   assembly code;
-  bool near = slot.offset == static_cast<int32_t> (slot.offset);
+  bool near = near_p (slot);
   std::string place
       = near ? operand (slot) : "(" + operand (slot.base) + ",%%r11)";
   if (!near)
@@ -80,10 +79,10 @@ public:
   }
 
   void
-  emit_sign (const_bitmap) const override
+  emit_sign (const_hard_reg_set) const override
   {
     assembly code;
-    add_mac (code).emit ();
+    add_mac (code).reads (block).sets (block).emit ();
   }
 
   void
@@ -92,22 +91,90 @@ public:
     emit_tag_move (slot, true);
   }
 
-  void
-  emit_fetch_tag (frame_slot slot) const override
+  /* The comparison takes a second general register.  */
+  unsigned
+  tag_holder (const_hard_reg_set busy) const override
   {
-    emit_tag_move (slot, false);
+    unsigned holder = dead_general_register (busy);
+    if (holder == INVALID_REGNUM || !near_p (tag_slot ()))
+      return block;
+    HARD_REG_SET taken = busy;
+    SET_HARD_REG_BIT (taken, holder);
+    return dead_general_register (taken) == INVALID_REGNUM ? block : holder;
+  }
+
+  void
+  emit_fetch_tag (frame_slot slot, unsigned holder) const override
+  {
+    if (holder == block)
+      emit_tag_move (slot, false);
+    else
+      assembly ()
+	  .move (operand (slot), operand (holder))
+	  .reads (slot.base)
+	  .sets (holder)
+	  .emit ();
   }
 
   /* A tag is no secret, so it may wait in memory while xmm4 is busy.  */
-  void
-  emit_check (const_bitmap live) const override
+  bool
+  emit_check (unsigned holder, const_hard_reg_set live) const override
   {
+    HARD_REG_SET busy = live;
+    SET_HARD_REG_BIT (busy, holder);
     assembly code;
-    code.move (operand (block), operand (tag_in_red_zone))
-	.move (operand (return_slot), operand (block));
+    if (holder == block)
+      code.move (operand (block), operand (tag_in_red_zone));
+    code.move (operand (return_slot), operand (block)).reads (holder);
     add_mac (code)
-	.require_equal (block, operand (tag_in_red_zone), live)
+	.clobbers (block)
+	.compare (block,
+		  holder == block ? operand (tag_in_red_zone)
+				  : operand (holder),
+		  busy)
 	.emit ();
+    return true;
+  }
+
+  unsigned
+  keeper () const override
+  {
+    return XMM3_REG;
+  }
+
+  void
+  emit_keep_rbp () const override
+  {
+    assembly ()
+	.line ("pinsrq\t$1, %%rbp, %%xmm3")
+	.reads (BP_REG)
+	.reads (keeper ())
+	.sets (keeper ())
+	.emit ();
+  }
+
+  void
+  emit_late_sign (frame_slot slot, const_hard_reg_set) const override
+  {
+    assembly ()
+	.line ("leal\t" + operand (slot) + ", %%r10d")
+	.line ("movaps\t%%xmm3, %%xmm4")
+	.line ("psllq\t$16, %%xmm4")
+	.line ("pblendw\t$0xf0, %%xmm3, %%xmm4")
+	.line ("pslldq\t$2, %%xmm4")
+	.line ("pinsrd\t$0, %%r10d, %%xmm4")
+	.line (CCFI_PINNED_ROUNDS)
+	.reads (slot.base)
+	.reads (keeper ())
+	.sets (block)
+	.clobbers (R10_REG)
+	.emit ();
+  }
+
+  size_t
+  most_signing_sites () const override
+  {
+    return 2;
   }
 };
 

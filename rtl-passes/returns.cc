@@ -1,15 +1,19 @@
 /* "ccfi-return" protects return addresses and saved frame pointers.
 
-     before:               after:                       a leaf, after:
-			     movq (%rsp), %xmm15          movq (%rsp), %r11
-			     call *sign
-       <prologue>            <prologue>
-			     movq %xmm14, tag
-       <body>                <body>                       <body>
-			     movq tag, %xmm15
-       <epilogue>            <epilogue>                   cmpq %r11, (%rsp)
-			     call *check                  <fail if not equal>
-       ret                   ret                          ret
+     before:        a leaf:             any other:
+		    movq (%rsp), %r11   movq (%rsp), %xmm15
+					call *sign
+     <prologue>     <prologue>          <prologue>
+					movq %xmm14, tag
+     <body>         <body>              <body>
+					movq tag, %r9
+     <epilogue>     <epilogue>          <epilogue>
+		    cmpq %r11, (%rsp)   call *check
+		    jne fail
+     ret            ret                 ret
+
+   A function that calls only on some paths starts as a leaf, with its copy in
+   xmm11, and signs that where a path reaches its first call.
 
    That is abi=sysv; abi=pinned has its AES rounds in place of the calls.
 
@@ -22,9 +26,13 @@
 
 #include "plugin/passes.h"
 #include "rtl-passes/assembly.h"
+#include "rtl-passes/clobbers.h"
+#include "rtl-passes/exits.h"
 #include "rtl-passes/frame.h"
+#include "rtl-passes/late-signing.h"
 
 /* clang-format off */
+#include "cfghooks.h"
 #include "emit-rtl.h"
 #include "cfgrtl.h"
 #include "df.h"
@@ -37,81 +45,60 @@ namespace ccfi
 namespace
 {
 
-/* The registers that hold copies, each INVALID_REGNUM if there is none.  */
-struct copies
+struct prologue
 {
-  unsigned return_address = INVALID_REGNUM;
-  unsigned frame_pointer = INVALID_REGNUM;
+  prologue ();
+
+  basic_block
+  block () const
+  {
+    return BLOCK_FOR_INSN (end);
+  }
+
+  rtx_insn *start;
+  rtx_insn *end;
 };
 
-void
-live_before (rtx_insn *insn, bitmap live)
+prologue::prologue () : end (get_insns ())
 {
-  basic_block bb = BLOCK_FOR_INSN (insn);
-  bitmap_copy (live, df_get_live_out (bb));
-  df_simulate_initialize_backwards (bb, live);
-  for (rtx_insn *later = BB_END (bb); later != PREV_INSN (insn);
-       later = PREV_INSN (later))
-    df_simulate_one_insn_backwards (bb, later, live);
+  while (!note_p (end, NOTE_INSN_PROLOGUE_END))
+    end = NEXT_INSN (end);
+  start = end;
+  for (rtx_insn *insn = end; insn != BB_HEAD (block ());
+       insn = PREV_INSN (insn))
+    if (INSN_P (insn) && prologue_contains (insn))
+      start = insn;
 }
 
+/* Return the calls, in the blocks that lead to an exit, that come back.  */
 std::vector<rtx_insn *>
-find_exits ()
+returning_calls ()
 {
-  std::vector<rtx_insn *> exits;
+  block_set returning = returning_blocks ();
+  std::vector<rtx_insn *> calls;
   for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
-    if (exit_p (insn))
-      exits.push_back (insn);
-  return exits;
+    if (CALL_P (insn) && !SIBLING_CALL_P (insn)
+	&& returning.has (BLOCK_FOR_INSN (insn)))
+      calls.push_back (insn);
+  return calls;
 }
 
+/* Find registers that nothing changes for all that a leaf must copy.  */
 bool
-note_p (const rtx_insn *insn, insn_note kind)
+choose_leaf_copies (const std::vector<rtx_insn *> &calls, copies &chosen)
 {
-  return NOTE_P (insn) && NOTE_KIND (insn) == kind;
-}
-
-/* Return where EXIT's epilogue starts.  An empty one may have left no note. */
-rtx_insn *
-epilogue_of (rtx_insn *exit)
-{
-  basic_block bb = BLOCK_FOR_INSN (exit);
-  for (rtx_insn *insn = exit; insn != BB_HEAD (bb); insn = PREV_INSN (insn))
-    if (note_p (insn, NOTE_INSN_EPILOGUE_BEG))
-      return insn;
-  for (rtx_insn *insn = exit; insn != BB_HEAD (bb); insn = PREV_INSN (insn))
-    gcc_assert (insn == exit || !epilogue_contains (insn));
-  return exit;
-}
-
-/* Add to BLOCKS all that can be reached from START.  */
-void
-collect_reachable (basic_block start, bitmap blocks)
-{
-  for (std::vector<basic_block> pending = { start }; !pending.empty ();)
-    {
-      basic_block bb = pending.back ();
-      pending.pop_back ();
-      if (bitmap_set_bit (blocks, bb->index))
-	for (edge onward : bb->succs)
-	  pending.push_back (onward->dest);
-    }
-}
-
-/* Find free registers for all that a leaf must copy.  */
-bool
-choose_leaf_copies (copies &chosen)
-{
-  if (calls_out_p ())
+  if (has_hidden_calls_p ())
     return false;
   HARD_REG_SET used = used_registers ();
+  bool saves_rbp = TEST_HARD_REG_BIT (used, BP_REG);
+  for (rtx_insn *call : calls)
+    used |= changed_by (call);
+
   std::vector<unsigned> free;
   for (unsigned regno : spare_registers ())
     if (!TEST_HARD_REG_BIT (used, regno)
 	&& !bitmap_bit_p (df->exit_block_uses, static_cast<int> (regno)))
       free.push_back (regno);
-
-  bool saves_rbp = TEST_HARD_REG_BIT (used, BP_REG);
   if (free.size () < (saves_rbp ? 2U : 1U))
     return false;
   chosen.return_address = free[0];
@@ -120,86 +107,137 @@ choose_leaf_copies (copies &chosen)
   return true;
 }
 
+/* On the edge, since the first block may be the head of a loop.  */
 void
-emit_copies (const copies &held)
+copy_at_entry (const copies &held)
 {
-  assembly ()
-      .move (operand (return_slot), operand (held.return_address))
-      .sets (held.return_address)
-      .emit ();
-  if (held.frame_pointer != INVALID_REGNUM)
+  auto emit = [&held] {
     assembly ()
-	.move (operand (BP_REG), operand (held.frame_pointer))
-	.reads (BP_REG)
-	.sets (held.frame_pointer)
+	.move (operand (return_slot), operand (held.return_address))
+	.sets (held.return_address)
 	.emit ();
+    if (held.frame_pointer != INVALID_REGNUM)
+      assembly ()
+	  .move (operand (BP_REG), operand (held.frame_pointer))
+	  .reads (BP_REG)
+	  .sets (held.frame_pointer)
+	  .emit ();
+  };
+  insert_insn_on_edge (sequence_of (prologue_location, emit),
+		       single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (cfun)));
 }
 
-/* The frame pointer's copy is the later choice, so it is the one that may be
-   a vector register; by its turn the other copy is free as a scratch.  */
-void
-emit_comparisons (const copies &held, const_bitmap live)
+bool
+protect_as_leaf (std::vector<function_exit> &exits)
 {
-  assembly ()
-      .require_equal (held.return_address, operand (return_slot), live)
-      .emit ();
-  if (held.frame_pointer != INVALID_REGNUM)
-    assembly ()
-	.require_equal (held.frame_pointer, operand (BP_REG), live)
-	.emit ();
+  copies held;
+  std::vector<rtx_insn *> calls = returning_calls ();
+  if (!choose_leaf_copies (calls, held))
+    return false;
+  for (rtx_insn *call : calls)
+    for (unsigned regno : { held.return_address, held.frame_pointer })
+      if (regno != INVALID_REGNUM)
+	keep_across (call, regno);
+  for (function_exit &exit : exits)
+    exit.compare_with (held);
+  copy_at_entry (held);
+  return true;
 }
 
-/* Return the block of the prologue.  */
-basic_block
-sign_around_prologue ()
+void
+sign_late (const signing_site &site)
 {
-  rtx_insn *end = get_insns ();
-  while (!note_p (end, NOTE_INSN_PROLOGUE_END))
-    end = NEXT_INSN (end);
-  rtx_insn *start = end;
-  for (rtx_insn *insn = end; insn != BB_HEAD (BLOCK_FOR_INSN (end));
-       insn = PREV_INSN (insn))
-    if (INSN_P (insn) && prologue_contains (insn))
-      start = insn;
-
-  auto_bitmap live;
-  live_before (start, live);
+  const HARD_REG_SET &live = site.live;
   const return_abi &abi = selected_abi ();
+  basic_block bb = site.path ? split_edge (site.path) : site.block;
+  auto append = [] (rtx_insn *after, auto emit) {
+    return emit_insn_after (sequence_of (UNKNOWN_LOCATION, emit), after);
+  };
+  rtx_insn *test = bb_note (bb);
+  if (site.conditional)
+    test = append (
+	test, [&] { assembly ().test_zero (abi.keeper (), live).emit (); });
+  rtx_insn *last = append (test, [&] {
+    abi.emit_late_sign (return_slot_in_frame (), live);
+    abi.emit_save_tag (tag_slot ());
+  });
+  if (site.conditional)
+    {
+      basic_block rest = split_block (bb, last)->dest;
+      split_block (bb, test);
+      jump_if (EQ, bb, rest, profile_probability::even ());
+    }
+}
+
+bool
+protect_by_paths (std::vector<function_exit> &exits)
+{
+  prologue frame;
+  signing_plan plan;
+  if (!std::all_of (
+	  exits.begin (), exits.end (),
+	  [] (const function_exit &exit) { return exit.has_scratch_p (); })
+      || !plan_late_signing (frame.block (), plan))
+    return false;
+
+  const return_abi &abi = selected_abi ();
+  copies held = { abi.keeper () };
+  for (rtx_insn *call : returning_calls ())
+    if (!plan.signed_blocks.has (BLOCK_FOR_INSN (call)))
+      keep_across (call, held.return_address);
+  bool saves_rbp = TEST_HARD_REG_BIT (used_registers (), BP_REG);
+  if (saves_rbp || !plan.sites.empty ())
+    emit_insn_before (
+	sequence_of (prologue_location, [&] { abi.emit_keep_rbp (); }),
+	frame.start);
+
+  block_set framed;
+  framed.add_after (frame.block ());
+  for (edge path : plan.resumptions)
+    insert_insn_on_edge (
+	sequence_of (UNKNOWN_LOCATION,
+		     [&] { assembly ().clear (abi.keeper ()).emit (); }),
+	path);
+  for (function_exit &exit : exits)
+    {
+      basic_block bb = exit.block ();
+      held.rbp_above = saves_rbp && framed.has (bb);
+      if (plan.signed_blocks.has (bb))
+	exit.check_tag ();
+      else if (plan.after_signed.has (bb))
+	exit.compare_or_check (held);
+      else
+	exit.compare_with (held);
+    }
+  for (const signing_site &site : plan.sites)
+    sign_late (site);
+  copy_at_entry (held);
+  return true;
+}
+
+void
+protect_by_tag (std::vector<function_exit> &exits)
+{
+  const return_abi &abi = selected_abi ();
+  prologue frame;
+  block_set framed;
+  framed.add_after (frame.block ());
+
+  HARD_REG_SET live = live_before (frame.start);
   emit_insn_before (
-      sequence_of (prologue_location, [&] { abi.emit_sign (live); }), start);
+      sequence_of (prologue_location, [&] { abi.emit_sign (live); }),
+      frame.start);
   emit_insn_before (sequence_of (prologue_location,
 				 [&] { abi.emit_save_tag (tag_slot ()); }),
-		    end);
-  return BLOCK_FOR_INSN (end);
-}
+		    frame.end);
 
-/* Check before EXIT: by the tag if SIGNED_P, else against the copies in
-   HELD.  */
-void
-check_before_exit (rtx_insn *exit, const copies &held, bool signed_p)
-{
-  auto_bitmap live;
-  live_before (exit, live);
-  const return_abi &abi = selected_abi ();
-  location_t location = INSN_LOCATION (exit);
-  rtx_insn *epilogue = signed_p ? epilogue_of (exit) : nullptr;
-
-  if (epilogue)
-    emit_insn_before (
-	sequence_of (location, [&] { abi.emit_fetch_tag (tag_slot ()); }),
-	epilogue);
-  emit_insn_before (sequence_of (location,
-				 [&] {
-				   emit_unwind_restores ();
-				   if (epilogue)
-				     abi.emit_check (live);
-				   else
-				     emit_comparisons (held, live);
-				 }),
-		    exit);
-  if (dump_file)
-    fprintf (dump_file, "exit %d: checked against %s\n", INSN_UID (exit),
-	     epilogue ? "its tag" : "a copy");
+  copies held = { abi.carrier () };
+  for (function_exit &exit : exits)
+    if (framed.has (exit.block ()))
+      exit.check_tag ();
+    else
+      exit.compare_with (held);
+  copy_at_entry (held);
 }
 
 const pass_data return_pass_data
@@ -219,30 +257,15 @@ public:
   }
 
   unsigned
-  execute (function *fn) override
+  execute (function *) override
   {
     restore_shrink_wrapping ();
-    std::vector<rtx_insn *> exits = find_exits ();
+    df_analyze ();
+    std::vector<function_exit> exits = find_exits ();
     if (exits.empty ())
       return 0;
-    df_analyze ();
-
-    copies held;
-    auto_bitmap signed_blocks;
-    if (!choose_leaf_copies (held))
-      {
-	held.return_address = selected_abi ().carrier ();
-	collect_reachable (sign_around_prologue (), signed_blocks);
-      }
-    for (rtx_insn *exit : exits)
-      check_before_exit (
-	  exit, held,
-	  bitmap_bit_p (signed_blocks, BLOCK_FOR_INSN (exit)->index));
-
-    /* On the edge, since the first block may be the head of a loop.  */
-    insert_insn_on_edge (
-	sequence_of (prologue_location, [&] { emit_copies (held); }),
-	single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (fn)));
+    if (!protect_as_leaf (exits) && !protect_by_paths (exits))
+      protect_by_tag (exits);
     commit_edge_insertions ();
     df_analyze ();
     return 0;

@@ -27,6 +27,7 @@
 #include "plugin/routines.h"
 #include "rtl-passes/assembly.h"
 #include "rtl-passes/frame.h"
+#include "rtl-passes/light-calls.h"
 
 /* clang-format off */
 #include "regs.h"
@@ -53,15 +54,6 @@ indirect_target (rtx_insn *insn)
   return note && !XEXP (note, 0)
 	     ? &XEXP (XEXP (get_call_rtx_from (insn), 0), 0)
 	     : nullptr;
-}
-
-routine
-routine_of (rtx_insn *insn)
-{
-  rtx note = find_reg_note (insn, REG_CALL_DECL, NULL_RTX);
-  return note && XEXP (note, 0)
-	     ? routine_declared_by (SYMBOL_REF_DECL (XEXP (note, 0)))
-	     : routine::none;
 }
 
 /* The registers whose values no write to the stack can have changed: results
@@ -106,8 +98,8 @@ intact_registers::determine_p (const_rtx value) const
 {
   subrtx_iterator::array_type storage;
   FOR_EACH_SUBRTX (part, storage, value, NONCONST)
-  if (REG_P (*part) && !has (REGNO (*part)))
-    return false;
+    if (REG_P (*part) && !has (REGNO (*part)))
+      return false;
   return true;
 }
 
@@ -117,7 +109,7 @@ intact_registers::step (rtx_insn *insn)
   if (CALL_P (insn) && insn_callee_abi (insn).id () != ABI_VZEROUPPER)
     {
       /* A redirection may hand its argument back with no check.  */
-      bool checked = routine_of (insn) != routine::redirect || has (DI_REG);
+      bool checked = routine_of (insn) != routine::redirect || has (AX_REG);
       CLEAR_HARD_REG_SET (m_set);
       if (checked)
 	SET_HARD_REG_BIT (m_set, AX_REG);
@@ -165,8 +157,8 @@ solve (function *fn)
 	  intact_registers state = at_start_of (bb, at_end);
 	  rtx_insn *insn;
 	  FOR_BB_INSNS (bb, insn)
-	  if (NONDEBUG_INSN_P (insn))
-	    state.step (insn);
+	    if (NONDEBUG_INSN_P (insn))
+	      state.step (insn);
 	  changed |= !(state == at_end[bb->index]);
 	  at_end[bb->index] = state;
 	}
@@ -183,14 +175,14 @@ recheck_routine (rtx_insn *call)
     {
       subrtx_iterator::array_type storage;
       FOR_EACH_SUBRTX (part, storage, XEXP (link, 0), NONCONST)
-      if (REG_P (*part))
-	{
-	  poly_uint16 size = GET_MODE_SIZE (GET_MODE (*part));
-	  if (known_gt (size, GET_MODE_SIZE (OImode)))
-	    return CCFI_SYMBOL (CCFI_RECHECK_ZMM);
-	  if (known_gt (size, GET_MODE_SIZE (TImode)))
-	    name = CCFI_SYMBOL (CCFI_RECHECK_YMM);
-	}
+	if (REG_P (*part))
+	  {
+	    poly_uint16 size = GET_MODE_SIZE (GET_MODE (*part));
+	    if (known_gt (size, GET_MODE_SIZE (OImode)))
+	      return CCFI_SYMBOL (CCFI_RECHECK_ZMM);
+	    if (known_gt (size, GET_MODE_SIZE (TImode)))
+	      name = CCFI_SYMBOL (CCFI_RECHECK_YMM);
+	  }
     }
   return name;
 }
@@ -254,19 +246,27 @@ constant_in (unsigned regno, rtx_insn *insn)
   return NULL_RTX;
 }
 
-/* The store CALL, whose access is in ACCESS_REGNO, must not trust the value as
-   it is.  Load that again if it is a known address; if not, have it checked.
- */
-bool
-mend_store (rtx_insn *call, unsigned access_regno)
+/* Where a call to one of the routines that sign has its arguments.  */
+struct store_registers
 {
+  unsigned value;
+  unsigned access;
+};
+
+/* The store CALL must not trust the value as it is.  Load that again if it is
+   a known address; if not, have it checked.  */
+bool
+mend_store (rtx_insn *call, store_registers arguments)
+{
+  unsigned access_regno = arguments.access;
   rtx access = constant_in (access_regno, call);
   if (access && !(INTVAL (access) & CCFI_ACCESS_VERIFIED))
     return false;
-  rtx value = constant_in (SI_REG, call);
+  rtx value = constant_in (arguments.value, call);
   auto emit = [&] {
     if (value && !CONST_INT_P (value))
-      emit_insn (gen_rtx_SET (gen_rtx_REG (DImode, SI_REG), copy_rtx (value)));
+      emit_insn (gen_rtx_SET (gen_rtx_REG (DImode, arguments.value),
+			      copy_rtx (value)));
     else
       assembly ()
 	  .line ("andq\t$~" + std::to_string (CCFI_ACCESS_VERIFIED) + ", "
@@ -292,10 +292,26 @@ mend (rtx_insn *call, const intact_registers &intact)
       return true;
     }
   routine which = routine_of (call);
+  store_registers arguments = { SI_REG, CX_REG };
+  if (which == routine::store)
+    arguments
+	= { light_argument_register (1, 3), light_argument_register (2, 3) };
   return (which == routine::store || which == routine::store_method)
-	 && !intact.has (SI_REG)
+	 && !intact.has (arguments.value)
 	 && (protections_of (current_function_decl) & CCFI_PROTECT_FPTR)
-	 && mend_store (call, which == routine::store ? DX_REG : CX_REG);
+	 && mend_store (call, arguments);
+}
+
+/* Whether anything could need mending.  Most functions have nothing.  */
+bool
+has_call_to_mend_p ()
+{
+  for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
+    if (CALL_P (insn)
+	&& (indirect_target (insn) || routine_of (insn) == routine::store
+	    || routine_of (insn) == routine::store_method))
+      return true;
+  return false;
 }
 
 const pass_data callees_pass_data
@@ -337,6 +353,8 @@ public:
   unsigned
   execute (function *fn) override
   {
+    if (!has_call_to_mend_p ())
+      return 0;
     block_states at_end = solve (fn);
     basic_block bb;
     FOR_EACH_BB_FN (bb, fn)
@@ -344,13 +362,13 @@ public:
 	intact_registers state = at_start_of (bb, at_end);
 	rtx_insn *insn;
 	FOR_BB_INSNS (bb, insn)
-	{
-	  if (CALL_P (insn) && mend (insn, state) && dump_file)
-	    fprintf (dump_file, "call %d: its pointer is checked again\n",
-		     INSN_UID (insn));
-	  if (NONDEBUG_INSN_P (insn))
-	    state.step (insn);
-	}
+	  {
+	    if (CALL_P (insn) && mend (insn, state) && dump_file)
+	      fprintf (dump_file, "call %d: its pointer is checked again\n",
+		       INSN_UID (insn));
+	    if (NONDEBUG_INSN_P (insn))
+	      state.step (insn);
+	  }
       }
     return 0;
   }

@@ -3,6 +3,11 @@
 
 #include "rtl-passes/assembly.h"
 
+/* clang-format off */
+#include "regs.h"
+#include "function-abi.h"
+/* clang-format on */
+
 namespace ccfi
 {
 namespace
@@ -11,6 +16,7 @@ namespace
 const unsigned vault_input = XMM15_REG;
 const unsigned vault_output = XMM14_REG;
 const unsigned vault_scratch = XMM13_REG;
+const unsigned quick_tag = R9_REG;
 
 /* An ms_abi function must preserve the vault's three registers.  It carries
    the address and the tag in xmm4, and swaps them in and out around the call
@@ -47,7 +53,7 @@ call_vault_from_ms_abi (assembly &code, const char *routine)
 }
 
 assembly
-call_vault (const char *routine, const_bitmap live)
+call_vault (const char *routine, const_hard_reg_set live)
 {
   assembly code;
   code.borrow_r11 (live);
@@ -59,6 +65,31 @@ call_vault (const char *routine, const_bitmap live)
 	.sets (vault_output)
 	.clobbers (vault_scratch);
   return code.reads (BP_REG);
+}
+
+bool
+free_p (unsigned regno, const_hard_reg_set live)
+{
+  return !TEST_HARD_REG_BIT (live, regno) && !fixed_regs[regno]
+	 && crtl->abi->clobbers_full_reg_p (regno);
+}
+
+bool
+quick_routines_fit_p (const_hard_reg_set live)
+{
+  return !ms_abi_p () && free_p (R10_REG, live) && free_p (R11_REG, live);
+}
+
+assembly
+call_quick_routine (const char *routine)
+{
+  return assembly ()
+      .call (routine)
+      .reads (BP_REG)
+      .clobbers (R10_REG)
+      .clobbers (R11_REG)
+      .clobbers (vault_scratch)
+      .clobbers (FLAGS_REG);
 }
 
 class sysv_abi final : public return_abi
@@ -91,9 +122,15 @@ public:
   }
 
   void
-  emit_sign (const_bitmap live) const override
+  emit_sign (const_hard_reg_set live) const override
   {
-    call_vault (CCFI_SYMBOL (CCFI_SYSV_SIGN_RETURN), live).emit ();
+    if (quick_routines_fit_p (live) && !TEST_HARD_REG_BIT (live, FLAGS_REG))
+      call_quick_routine (CCFI_SYMBOL (CCFI_SYSV_SIGN_RETURN))
+	  .reads (vault_input)
+	  .sets (vault_output)
+	  .emit ();
+    else
+      call_vault (CCFI_SYMBOL (CCFI_SYSV_CAREFUL_SIGN_RETURN), live).emit ();
   }
 
   void
@@ -106,21 +143,80 @@ public:
 	.emit ();
   }
 
+  unsigned
+  tag_holder (const_hard_reg_set busy) const override
+  {
+    return quick_routines_fit_p (busy) && free_p (quick_tag, busy)
+	       ? quick_tag
+	       : carrier ();
+  }
+
   void
-  emit_fetch_tag (frame_slot slot) const override
+  emit_fetch_tag (frame_slot slot, unsigned holder) const override
   {
     assembly code;
-    code.move (code.reach (slot, spare_vector ()), operand (carrier ()))
-	.sets (carrier ())
+    code.move (code.reach (slot, spare_vector ()), operand (holder))
+	.sets (holder)
+	.emit ();
+  }
+
+  bool
+  emit_check (unsigned holder, const_hard_reg_set live) const override
+  {
+    if (holder == quick_tag)
+      call_quick_routine (CCFI_SYMBOL (CCFI_SYSV_CHECK_RETURN))
+	  .reads (quick_tag)
+	  .clobbers (vault_output)
+	  .emit ();
+    else
+      call_vault (CCFI_SYMBOL (CCFI_SYSV_CAREFUL_CHECK_RETURN), live)
+	  .clobbers (FLAGS_REG)
+	  .emit ();
+    return false;
+  }
+
+  unsigned
+  keeper () const override
+  {
+    return XMM11_REG;
+  }
+
+  /* With SSE2 alone, since mode=off runs on any processor.  */
+  void
+  emit_keep_rbp () const override
+  {
+    assembly ()
+	.move (operand (BP_REG), operand (vault_scratch))
+	.line ("punpcklqdq\t" + operand (vault_scratch) + ", "
+	       + operand (keeper ()))
+	.reads (BP_REG)
+	.reads (keeper ())
+	.sets (keeper ())
+	.clobbers (vault_scratch)
 	.emit ();
   }
 
   void
-  emit_check (const_bitmap live) const override
+  emit_late_sign (frame_slot slot, const_hard_reg_set live) const override
   {
-    call_vault (CCFI_SYMBOL (CCFI_SYSV_CHECK_RETURN), live)
-	.clobbers (FLAGS_REG)
+    HARD_REG_SET busy = live;
+    SET_HARD_REG_BIT (busy, R10_REG);
+    assembly code;
+    code.borrow_r11 (busy);
+    code.line ("leaq\t" + operand (slot) + ", %%r10")
+	.call (CCFI_SYMBOL (CCFI_SYSV_LATE_SIGN_RETURN))
+	.reads (slot.base)
+	.reads (keeper ())
+	.sets (vault_output)
+	.clobbers (vault_scratch)
+	.clobbers (R10_REG)
 	.emit ();
+  }
+
+  size_t
+  most_signing_sites () const override
+  {
+    return 8;
   }
 };
 

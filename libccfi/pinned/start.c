@@ -25,6 +25,11 @@ ccfi_signal_stand_in (ccfi_code function)
   return function;
 }
 
+void
+ccfi_note_signal_stand_ins (void)
+{
+}
+
 bool
 ccfi_signal_stand_in_p (ccfi_code function)
 {

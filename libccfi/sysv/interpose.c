@@ -3,6 +3,7 @@
    SPDX-License-Identifier: MIT  */
 
 #include "../dynamic.h"
+#include "../redirect.h"
 #include "../signals.h"
 
 /* libc's own, by names that we do not interpose.  */
@@ -77,6 +78,17 @@ ccfi_signal_stand_in (ccfi_code function)
 	|| (function == installers[i].global && leads_to_base_p (function)))
       return installers[i].stand_in;
   return function;
+}
+
+void
+ccfi_note_signal_stand_ins (void)
+{
+  for (size_t i = 0; i < ARRAY_LENGTH (installers); i++)
+    {
+      ccfi_note_stand_in (installers[i].ours);
+      ccfi_note_stand_in (installers[i].libc);
+      ccfi_note_stand_in (installers[i].global);
+    }
 }
 
 bool

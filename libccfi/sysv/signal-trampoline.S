@@ -41,14 +41,19 @@ ccfi_signal_trampoline:
 	mov CCFI_CONTEXT_RIP(%r8), %rax
 	lea ccfi_vault(%rip), %r9
 	sub %r9, %rax
-	cmp $CCFI_VAULT_ROUTINES * CCFI_VAULT_STRIDE, %rax
+	cmp $CCFI_VAULT_SIZE, %rax
 	jae .Lwiped
+	shr $6, %eax		/* CCFI_VAULT_UNIT.  */
+	lea ccfi_vault_starts(%rip), %r10
+	movzbl (%r10,%rax), %eax
+	shl $6, %eax
+	add %rax, %r9
 	movq $0, CCFI_CONTEXT_R11(%r8)
 	mov CCFI_CONTEXT_FPREGS(%r8), %rax
 	.irp offset, 0, 8, 16, 24	/* xmm13 and xmm14.  */
 	movq $0, CCFI_FPREGS_XMM0 + 16 * 13 + \offset(%rax)
 	.endr
-	andq $-CCFI_VAULT_STRIDE, CCFI_CONTEXT_RIP(%r8)
+	mov %r9, CCFI_CONTEXT_RIP(%r8)
 
 .Lwiped:
 	jmp ccfi_signal_dispatch

@@ -1,12 +1,18 @@
 /* The vault's page, as a placeholder and as the template of the real thing.
+
+   Whatever depends on the key stays in r11, xmm13 and xmm14, and each routine
+   keeps its inputs to the end.  So the signal trampoline can wipe those three
+   and start the routine again.
    SPDX-License-Identifier: MIT  */
 
 #include "../abi.h"
+#include "../quick.h"
 #include "vault.h"
 
 #include <cet.h>
 
-	.section .text.ccfi_vault, "ax", @progbits
+/* The template runs one page below the place where it is assembled.  */
+	.set ELSEWHERE, 4096
 
 	.macro label name
 	.globl \name
@@ -14,132 +20,259 @@
 \name:
 	.endm
 
-/* The placeholder signs with zero and accepts everything.  It serves code
-   that runs before start-up, and mode=off.  */
-
-	.macro placeholder index, name
-	.org ccfi_vault + \index * CCFI_VAULT_STRIDE, 0xcc
-	.globl \name
-	.type \name, @function
-	.size \name, CCFI_VAULT_STRIDE
-\name:
-	endbr64
+	.macro placeholder_part
+	.section .text.ccfi_vault, "ax", @progbits
+	.subsection 0
 	.endm
 
+	.macro template_part
+	.section .text.ccfi_vault, "ax", @progbits
+	.subsection 1
+	.endm
+
+	.section .rodata.ccfi_vault_keys, "a"
+	.balign 2
+	label ccfi_vault_key_places
+	.section .rodata.ccfi_vault_starts, "a"
+	label ccfi_vault_starts
+
+	placeholder_part
 	.balign 4096
 	label ccfi_vault
 	/* No routine moves rsp, so one unwind entry fits both versions.  */
 	.cfi_startproc
-	placeholder 0, CCFI_SYSV_SIGN_RETURN
-	ret
-	placeholder 1, CCFI_SYSV_CHECK_RETURN
-	ret
-	placeholder 2, ccfi_vault_sign
-	.hidden ccfi_vault_sign
-	mov $0, %r11d
-	ret
-	placeholder 3, ccfi_vault_verify
-	.hidden ccfi_vault_verify
-	xor %r11d, %r11d
-	ret
-	.balign 4096, 0xcc
-	.cfi_endproc
+	template_part
+	label ccfi_vault_template
+	.set .Lnext, 0
 
-/* The template runs one page below the place where it is assembled.  */
-#define MOVED 4096
+	/* Start a routine of SIZE bytes at most.  Its STAND_BY signs with zero
+	   or accepts anything, before start-up and under mode=off.  */
+	.macro routine name, size, stand_by=ret
+	.section .rodata.ccfi_vault_starts
+	.fill \size / CCFI_VAULT_UNIT, 1, .Lnext / CCFI_VAULT_UNIT
+	placeholder_part
+	.org ccfi_vault + .Lnext, 0xcc
+	.globl \name
+	.type \name, @function
+	.size \name, \size
+\name:
+	endbr64
+	\stand_by
+	template_part
+	.org ccfi_vault_template + .Lnext, 0xcc
+	endbr64
+	.set .Lnext, .Lnext + \size
+	.endm
 
-	.pushsection .rodata
-	.balign 2
-	label ccfi_vault_key_offsets
-	.popsection
-
-	/* Load one third of the key, and note where the immediate is.  */
-	.macro key_word
-	movabs $0, %r11
-1:	.pushsection .rodata
-	.short 1b - 8 - ccfi_vault_template
+	/* r11 = BITS ^ that WORD of the key, which start-up puts in.  */
+	.macro key_word word, bits=0
+	movabs $\bits, %r11
+.Lafter\@:
+	.pushsection .rodata.ccfi_vault_keys
+	.short .Lafter\@ - 8 - ccfi_vault_template, \word
 	.popsection
 	.endm
 
-	/* Turn the block in xmm13 into its MAC, in the low half of xmm14.
-	   The high half is cleared, since k2 does not cover it.  */
-	.macro mac
-	key_word
+	.macro jump_out condition, to
+	{disp32} j\condition \to + ELSEWHERE
+	.endm
+
+/* The block goes into xmm14 with k1 added.  k2 has the last round key folded
+   in, and takes its place in xmm13.  */
+
+	.macro block_low value, bits=0
+	key_word 0, \bits
+	xor \value, %r11
 	movq %r11, %xmm14
-	key_word
+	.endm
+
+	.macro block_high value
+	key_word 1
+	xor \value, %r11
+	pinsrq $1, %r11, %xmm14
+	.endm
+
+	/* Take the whole block from xmm13.  This keeps the flags.  */
+	.macro block_in_vector
+	key_word 0
+	movq %r11, %xmm14
+	key_word 1
 	pinsrq $1, %r11, %xmm14
 	pxor %xmm13, %xmm14
-	.irp round, 0, 1, 2, 3, 4, 5, 6, 7, 8
-	aesenc ccfi_state + 16 * \round + MOVED(%rip), %xmm14
-	.endr
-	key_word
+	.endm
+
+	.macro last_key
+	key_word 2
 	movq %r11, %xmm13
-	aesenclast ccfi_state + 16 * 9 + MOVED(%rip), %xmm14
-	pxor %xmm13, %xmm14
-	movq %xmm14, %xmm14
+	.endm
+
+	/* With the tag added too, the right one gives zero.  */
+	.macro expect tag
+	key_word 2
+	xor \tag, %r11
+	movq %r11, %xmm13
+	.endm
+
+	.macro rounds
+	.irp round, 0, 1, 2, 3, 4, 5, 6, 7, 8
+	aesenc ccfi_state + 16 * \round + ELSEWHERE(%rip), %xmm14
+	.endr
+	aesenclast %xmm13, %xmm14
 	pxor %xmm13, %xmm13
 	.endm
 
-	/* Complete the block whose low half in xmm13 is a return address: 48
-	   bits of that, 48 of rbp, and 32 of rsp.  The alignment of rsp
-	   supplies the domain, 0.  Nothing here changes the flags.  */
-	.macro return_block
-	pinsrq $1, %rbp, %xmm13
-	pinsrw $3, %esp, %xmm13
-	mov %esp, %r11d
+	.macro rounds_to_r11
+	rounds
+	movq %xmm14, %r11
+	pxor %xmm14, %xmm14
+	.endm
+
+	.macro compute
+	last_key
+	rounds_to_r11
+	.endm
+
+	.macro verify
+	rounds_to_r11
+	shr $CCFI_TAG_FIELD_BITS, %r11
+	mov $0, %r11d
+	.endm
+
+/* A return block has 48 bits of the address, 48 of rbp, and 32 of rsp as a
+   routine that is called at the return slot sees it.  The alignment of rsp
+   supplies the domain, 0.  */
+
+	/* Complete one in xmm13, from that rsp in r11.  */
+	.macro add_stack_pointer
+	pinsrw $3, %r11d, %xmm13
 	bswap %r11d
 	pinsrw $7, %r11d, %xmm13
 	.endm
 
-	.macro routine index
-	.org ccfi_vault_template + \index * CCFI_VAULT_STRIDE, 0xcc
-	endbr64
+	/* Make one in xmm14.  It lacks the address, unless that is in MEMORY.
+	   This spares the vector units, which the rounds keep busy.  */
+	.macro quick_return_block memory
+	mov %rsp, %r10
+	shl $48, %r10
+	.ifnb \memory
+	xor \memory, %r10
+	.endif
+	block_low %r10
+	mov %esp, %r11d
+	bswap %r11d
+	mov %rbp, %r10
+	shl $16, %r10
+	mov %r11w, %r10w
+	ror $16, %r10
+	block_high %r10
 	.endm
 
-	label ccfi_vault_template
-	routine 0		/* Sign a return address.  */
-	movdqa %xmm15, %xmm13
-	return_block
-	mac
+	/* The high half is cleared, since k2 does not cover it.  */
+	.macro return_tag
+	last_key
+	rounds
+	movq %xmm14, %xmm14
 	mov $0, %r11d
 	ret
+	.endm
 
-	routine 1		/* Check a return address.  */
-	movq 8(%rsp), %xmm13
-	return_block
-	mac
-	pxor %xmm15, %xmm14
-	movq %xmm14, %r11
-	pxor %xmm14, %xmm14
+	.macro compare_return_tag
+	rounds_to_r11
 	test %r11, %r11
 	mov $0, %r11d
-	{disp32} jnz .Lreturn_failed + MOVED
+	jump_out nz, ccfi_return_failed
 	ret
+	.endm
 
-	routine 2		/* r11 = the MAC of rdi and rsi.  */
-	movq %rdi, %xmm13
-	pinsrq $1, %rsi, %xmm13
-	mac
-	movq %xmm14, %r11
-	pxor %xmm14, %xmm14
-	ret
-
-	routine 3		/* ZF = whether rdx is their tag.  */
-	movq %rdi, %xmm13
-	pinsrq $1, %rsi, %xmm13
-	mac
-	movq %xmm14, %r11
-	pxor %xmm14, %xmm14
-	xor %rdx, %r11
-	shr $CCFI_TAG_FIELD_BITS, %r11
+	.macro sign_nothing
 	mov $0, %r11d
 	ret
-	.org ccfi_vault_template + CCFI_VAULT_ROUTINES * CCFI_VAULT_STRIDE, 0xcc
+	.endm
 
-	/* The template's own jump can only be to a label in this section.  */
-.Lreturn_failed:
-	.cfi_startproc
-	jmp ccfi_return_failed
+	.macro accept_anything
+	xor %r11d, %r11d
+	ret
+	.endm
+
+	routine CCFI_SYSV_SIGN_RETURN, 256
+	quick_return_block
+	pxor %xmm15, %xmm14
+	return_tag
+
+	routine CCFI_SYSV_CHECK_RETURN, 256
+	quick_return_block 8(%rsp)
+	expect %r9
+	compare_return_tag
+
+	routine CCFI_SYSV_LATE_SIGN_RETURN, 256
+	movdqa %xmm11, %xmm13
+	lea -8(%r10), %r11d
+	add_stack_pointer
+	block_in_vector
+	return_tag
+
+	routine __ccfi_load_vptr, 384
+	quick_load QUICK_DOMAIN_VTABLE, ccfi_load_missed
+
+	routine __ccfi_load_function, 384
+	quick_load QUICK_DOMAIN_FUNCTION, ccfi_load_function_missed
+
+	.hidden ccfi_load_plain_method
+	routine ccfi_load_plain_method, 384
+	quick_load QUICK_DOMAIN_METHOD, ccfi_load_missed
+
+	routine __ccfi_callable, 256
+	quick_callable
+	.globl ccfi_quick_callable
+	.hidden ccfi_quick_callable
+	.set ccfi_quick_callable, __ccfi_callable
+
+	routine __ccfi_store, 320, "jmp ccfi_store_missed"
+	quick_store
+
+	routine CCFI_SYSV_CAREFUL_SIGN_RETURN, 256
+	movdqa %xmm15, %xmm13
+	pinsrq $1, %rbp, %xmm13
+	mov %esp, %r11d
+	add_stack_pointer
+	block_in_vector
+	return_tag
+
+	routine CCFI_SYSV_CAREFUL_CHECK_RETURN, 256
+	movq 8(%rsp), %xmm13
+	pinsrq $1, %rbp, %xmm13
+	mov %esp, %r11d
+	add_stack_pointer
+	block_in_vector
+	last_key
+	pxor %xmm15, %xmm13
+	compare_return_tag
+
+	/* r11 = the MAC of rdi and rsi.  */
+	.hidden ccfi_vault_sign
+	routine ccfi_vault_sign, 192, sign_nothing
+	block_low %rdi
+	block_high %rsi
+	compute
+	ret
+
+	/* ZF = whether rdx is their tag.  */
+	.hidden ccfi_vault_verify
+	routine ccfi_vault_verify, 192, accept_anything
+	expect %rdx
+	block_low %rdi
+	block_high %rsi
+	verify
+	ret
+
+	.org ccfi_vault_template + CCFI_VAULT_SIZE, 0xcc
+	.if .Lnext != CCFI_VAULT_SIZE
+	.error "CCFI_VAULT_SIZE is not the sum of the routines' sizes"
+	.endif
+	placeholder_part
+	.org ccfi_vault + 4096, 0xcc
 	.cfi_endproc
+	.section .rodata.ccfi_vault_keys
+	label ccfi_vault_key_places_end
 
 	.section .note.GNU-stack, "", @progbits

@@ -13,15 +13,17 @@
 #include <sys/mman.h>
 #include <wmmintrin.h>
 
-enum
+/* An immediate in the vault, to which a word of the key is added.  */
+struct key_place
 {
-  KEY_WORDS = 3
+  uint16_t offset;
+  uint16_t word;
 };
 
 extern char ccfi_vault[] CCFI_INTERNAL;
 extern const char ccfi_vault_template[] CCFI_INTERNAL;
-extern const uint16_t ccfi_vault_key_offsets[CCFI_VAULT_ROUTINES]
-					    [KEY_WORDS] CCFI_INTERNAL;
+extern const struct key_place ccfi_vault_key_places[] CCFI_INTERNAL;
+extern const struct key_place ccfi_vault_key_places_end[] CCFI_INTERNAL;
 
 _Static_assert (offsetof (struct ccfi_state, round_keys) == 0,
 		"the vault finds the round keys at ccfi_state");
@@ -56,18 +58,24 @@ ccfi_vault_install (const uint8_t seed[16], const struct ccfi_key *key)
       < 0)
     ccfi_refuse_to_start ("mmap has no page for the key");
   memset (ccfi_vault, 0xcc, CCFI_PAGE_SIZE);
-  memcpy (ccfi_vault, ccfi_vault_template,
-	  (size_t)CCFI_VAULT_ROUTINES * CCFI_VAULT_STRIDE);
+  memcpy (ccfi_vault, ccfi_vault_template, CCFI_VAULT_SIZE);
 
   /* One word at a time and with no call between, so that none is spilled.
-     AES's own first round key is folded into k1.  */
-  for (int routine = 0; routine < CCFI_VAULT_ROUTINES; routine++)
-    for (int i = 0; i < KEY_WORDS; i++)
+     AES's own first round key is folded into k1, and its last into k2.  */
+  const uint8_t *const round_key_words[]
+      = { seed, seed + sizeof key->k2,
+	  ccfi_state.round_keys[CCFI_AES_ROUNDS - 1] };
+  for (const struct key_place *place = ccfi_vault_key_places;
+       place < ccfi_vault_key_places_end; place++)
+    {
+      uintptr_t immediate = (uintptr_t)ccfi_vault + place->offset;
       ccfi_write_word (
-	  (uintptr_t)ccfi_vault + ccfi_vault_key_offsets[routine][i],
-	  i < 2 ? ccfi_read_word ((uintptr_t)&key->k1[i])
-		      ^ ccfi_read_word ((uintptr_t)seed + i * sizeof key->k2)
-		: ccfi_read_word ((uintptr_t)&key->k2));
+	  immediate,
+	  ccfi_read_word (immediate)
+	      ^ ccfi_read_word ((uintptr_t)round_key_words[place->word])
+	      ^ ccfi_read_word ((uintptr_t)key
+				+ place->word * sizeof key->k2));
+    }
 
   ccfi_make_execute_only (ccfi_vault);
   ccfi_lock_key_page (ccfi_vault);

@@ -7,10 +7,10 @@
 
 #include "../mac.h"
 
-/* Each routine starts at a multiple of this, and keeps its inputs to the
-   end, so that the signal trampoline can restart it.  */
-#define CCFI_VAULT_STRIDE 256
-#define CCFI_VAULT_ROUTINES 4
+/* Each routine starts at a multiple of the unit.  For each unit,
+   ccfi_vault_starts has the one where its routine starts.  */
+#define CCFI_VAULT_UNIT 64
+#define CCFI_VAULT_SIZE 3392
 
 #ifndef __ASSEMBLER__
 

@@ -5,9 +5,22 @@
 #include <execinfo.h>
 #include <signal.h>
 #include <time.h>
-void __ccfi_sysv_sign_return (void);
+void __ccfi_sysv_sign_return (void), __ccfi_sysv_check_return (void);
+void __ccfi_sysv_late_sign_return (void), __ccfi_load_function (void);
+void __ccfi_store (void), __ccfi_callable (void);
 static volatile int hits, nested_hits, ticks;
 static uintptr_t trampoline;
+
+static int
+starts_routine_p (uintptr_t rip)
+{
+  return rip == (uintptr_t)__ccfi_sysv_sign_return
+	 || rip == (uintptr_t)__ccfi_sysv_check_return
+	 || rip == (uintptr_t)__ccfi_sysv_late_sign_return
+	 || rip == (uintptr_t)__ccfi_load_function
+	 || rip == (uintptr_t)__ccfi_store
+	 || rip == (uintptr_t)__ccfi_callable;
+}
 
 static void
 inspect (int sig, siginfo_t *info, void *context)
@@ -23,7 +36,8 @@ inspect (int sig, siginfo_t *info, void *context)
   if (offset >= 4096)
     return;
   static const char zeros[32];
-  CHECK (offset % 256 == 0 && frame->gregs[REG_R11] == 0);
+  CHECK (starts_routine_p (frame->gregs[REG_RIP])
+	 && frame->gregs[REG_R11] == 0);
   CHECK (!memcmp (&frame->fpregs->_xmm[13], zeros, sizeof zeros));
   /* With no unwind entry, the unwinder would read the vault's code.  */
   void *frames[8];
@@ -31,10 +45,16 @@ inspect (int sig, siginfo_t *info, void *context)
   nested ? nested_hits++ : hits++;
 }
 
+static struct
+{
+  int (*call) (int);
+} next;
+
 OPAQUE static int
 depth (int n)
 {
-  return n ? depth (n - 1) * 3 % 7 + 1 : 0;
+  next.call = depth;
+  return n ? HIDE (&next)->call (n - 1) * 3 % 7 + 1 : 0;
 }
 
 int

@@ -8,6 +8,11 @@
 
 struct ccfi_state ccfi_state;
 
+/* Where the vault's quick paths go on, which would draw start-up in.  */
+__asm__ (".irp name, own_tables, return, callable_missed, load_missed,"
+	 "load_function_missed, store_mac, store_missed, store_tag\n"
+	 ".globl ccfi_\\name; ccfi_\\name: ud2\n.endr");
+
 static uint64_t
 reference_mac (const uint8_t seed[16], const struct ccfi_key *key,
 	       struct ccfi_block block)
@@ -35,25 +40,47 @@ check_fips_vector (void)
   CHECK (ccfi_mac (plain) == __builtin_bswap64 (0x69c4e0d86a7b0430));
 }
 
-/* Sign ADDRESS as a prologue would, and give the block that it should cover.
- */
-static uint64_t
-sign_return (uint64_t address, struct ccfi_block *block)
+/* Sign ADDRESS by way of SETUP and ROUTINE, as a function would.  The tag must
+   cover the block that goes with rbp and rsp, and nothing else may be left. */
+#define CHECK_SIGNING(seed, key, address, setup, routine)                     \
+  do                                                                          \
+    {                                                                         \
+      uint64_t tag, rbp, rsp, scratch, vector_scratch;                        \
+      __asm__ volatile (setup                                                 \
+			"; call " routine "; movq %%xmm14, %0\n"              \
+			"mov %%rbp, %1; lea -8(%%rsp), %2; mov %%r11, %3\n"   \
+			"psrldq $8, %%xmm14; por %%xmm13, %%xmm14\n"          \
+			"movq %%xmm14, %4"                                    \
+			: "=&r"(tag), "=&r"(rbp), "=&r"(rsp), "=&r"(scratch), \
+			  "=&r"(vector_scratch)                               \
+			: "r"(address)                                        \
+			: "r10", "r11", "xmm11", "xmm13", "xmm14", "xmm15");  \
+      CHECK (scratch == 0 && vector_scratch == 0);                            \
+      CHECK (tag                                                              \
+	     == reference_mac (seed, key, return_block (address, rbp, rsp))); \
+    }                                                                         \
+  while (0)
+
+static struct ccfi_block
+return_block (uint64_t address, uint64_t rbp, uint64_t rsp)
 {
-  uint64_t tag, rbp, rsp, scratch, vector_scratch;
-  __asm__ volatile (
-      "movq %5, %%xmm15; call __ccfi_sysv_sign_return; movq %%xmm14, %0\n"
-      "mov %%rbp, %1; lea -8(%%rsp), %2; mov %%r11, %3\n"
-      "psrldq $8, %%xmm14; por %%xmm13, %%xmm14; movq %%xmm14, %4"
-      : "=&r"(tag), "=&r"(rbp), "=&r"(rsp), "=&r"(scratch),
-	"=&r"(vector_scratch)
-      : "r"(address)
-      : "r11", "xmm13", "xmm14", "xmm15");
-  CHECK (scratch == 0 && vector_scratch == 0);
-  block->low = address << 16 >> 16 | rsp << 48;
-  block->high
-      = rbp << 16 >> 16 | (uint64_t)__builtin_bswap16 (rsp >> 16) << 48;
-  return tag;
+  uint64_t rsp_high = __builtin_bswap16 (rsp >> 16);
+  return (struct ccfi_block){ address | rsp << 48,
+			      rbp << 16 >> 16 | rsp_high << 48 };
+}
+
+static void
+check_signings (const uint8_t seed[16], const struct ccfi_key *key,
+		uint64_t address)
+{
+  CHECK_SIGNING (seed, key, address, "movq %5, %%xmm15",
+		 "__ccfi_sysv_sign_return");
+  CHECK_SIGNING (seed, key, address, "movq %5, %%xmm15",
+		 "__ccfi_sysv_careful_sign_return");
+  CHECK_SIGNING (seed, key, address,
+		 "movq %5, %%xmm11; pinsrq $1, %%rbp, %%xmm11;"
+		 "mov %%rsp, %%r10",
+		 "__ccfi_sysv_late_sign_return");
 }
 
 static void
@@ -72,8 +99,7 @@ check_random_key (void)
       CHECK (ccfi_mac (block) == mac && ccfi_verify (block, mac));
       CHECK (!ccfi_verify (
 	  block, mac ^ (uint64_t)1 << (CCFI_TAG_FIELD_BITS + i % 40)));
-      uint64_t tag = sign_return (block.low, &block);
-      CHECK (tag == reference_mac (seed, &key, block));
+      check_signings (seed, &key, block.low >> 17);
     }
 }
 

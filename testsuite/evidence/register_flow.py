@@ -6,11 +6,22 @@ nothing to the pass that is meant to close those gaps."""
 
 import re
 
-from branches import WHOLE_REGISTERS, Step
+from branches import (
+    KEEP_REGISTERS,
+    RETURN_CHECKS,
+    WHOLE_REGISTERS,
+    Step,
+    guards_return,
+    jump_targets,
+)
 
 VERIFIED = 1 << 24  # CCFI_ACCESS_VERIFIED.
-ACCESS_REGISTERS = {"store": "rdx", "store_method": "rcx"}
-KEEP_REGISTERS = ("sysv_sign_return", "sysv_check_return", "return_failed", "guard_")
+# The registers of the value and of the access.
+STORES = {"store": ("rax", "r8"), "store_method": ("rsi", "rcx")}
+LIGHT = "load_function load_method load_vptr callable store copy drop redirect".split()
+LIGHT += ["redirect_callable"]
+LIGHT_SAVED = frozenset("rdi rsi rdx rcx".split())
+RESULTS = frozenset("rax rdx xmm0 xmm1".split())
 CALLEE_SAVED = frozenset("rbx rbp r12 r13 r14 r15".split())
 WRITES_NOTHING = re.compile(r"cmp[bwlq]?$|test|push|bt[wlq]?$|v?u?comis|v?ptest|nop|j")
 OVERWRITES = re.compile(r"v?mov|lea|pop|set|v?pextr")
@@ -37,6 +48,7 @@ def written_register(step):
 class Function:
     def __init__(self, instructions):
         self.steps = [Step(each) for each in instructions]
+        self.targets = jump_targets(self.steps)
         self.stack = {"rsp"}
         if any(each.text == "mov %rsp,%rbp" for each in instructions[:32]):
             self.stack.add("rbp")
@@ -50,10 +62,12 @@ class Function:
         if step.mnemonic == "call":
             if step.routine.startswith("recheck"):
                 return exposed - {"r11"}
-            if step.routine.startswith(KEEP_REGISTERS):
+            if step.routine in KEEP_REGISTERS:
                 return exposed
-            unchecked = step.routine == "redirect" and "rdi" in exposed
-            return CALLEE_SAVED | ({"rax"} if unchecked else set())
+            if step.routine == "redirect":
+                return exposed | CALLEE_SAVED | LIGHT_SAVED
+            saved = CALLEE_SAVED | (LIGHT_SAVED if step.routine in LIGHT else set())
+            return (exposed - RESULTS) | saved
         written = written_register(step)
         if not written:
             return exposed
@@ -70,7 +84,6 @@ class Function:
 
     def exposures(self):
         """Return the exposed registers before each step, on any known path."""
-        indices = {step.instruction.address: i for i, step in enumerate(self.steps)}
         before = [None] * len(self.steps)
         arguments = frozenset("rdi rsi rdx rcx r8 r9".split())
         entry = arguments if self.return_copy else frozenset()
@@ -83,7 +96,7 @@ class Function:
                 before[index] = exposed | (before[index] or frozenset())
                 step = self.steps[index]
                 exposed = self.after(step, before[index])
-                if (target := indices.get(step.destination())) is not None:
+                if (target := self.targets[index]) is not None:
                     pending.append((target, exposed))
                 if index + 1 < len(self.steps) and self.falls_through(index):
                     pending.append((index + 1, exposed))
@@ -119,22 +132,28 @@ class Function:
         for earlier in reversed(range(max(index - 8, 0), index)):
             if not self.falls_through(earlier):
                 break
-            if self.steps[earlier].routine.endswith(("check_return", "failed")):
+            if self.ends_return_check(earlier):
                 return True
-        return False
+        arrivals = (at for at, to in enumerate(self.targets) if to == index)
+        return any(self.ends_return_check(at) for at in arrivals)
+
+    def ends_return_check(self, index):
+        return self.steps[index].routine in RETURN_CHECKS or guards_return(
+            self.steps, self.targets, index
+        )
 
     def compares_copy(self, index):
         """Whether the step at INDEX checks a return address against a register."""
-        step, report = self.steps[index], self.steps[index + 2 : index + 3]
+        step = self.steps[index]
         return (
             step.mnemonic == "cmp"
             and step.operands.endswith(",(%rsp)")
-            and any(each.routine == "return_failed" for each in report)
+            and guards_return(self.steps, self.targets, index + 1)
         )
 
     def verified_store(self, index):
         """Whether the store at INDEX signs its value with no check."""
-        at, source = self.origin(ACCESS_REGISTERS[self.steps[index].routine], index)
+        at, source = self.origin(STORES[self.steps[index].routine][1], index)
         if at is not None and self.steps[at].mnemonic == "and":
             return False
         # An access that is no constant here may have the flag.
@@ -173,9 +192,10 @@ class Function:
         for index, exposed in enumerate(self.exposures()):
             step = self.steps[index]
             kinds = ()
-            if step.routine in ACCESS_REGISTERS:
+            if step.routine in STORES:
                 if self.verified_store(index):
-                    kinds = ("store", "gap") if "rsi" in exposed else ("store",)
+                    value = STORES[step.routine][0]
+                    kinds = ("store", "gap") if value in exposed else ("store",)
             elif step.routine.startswith("recheck"):
                 kinds = ("recheck",)
             elif self.compares_copy(index):

@@ -47,14 +47,16 @@
 #define DIVERTED() \
   __asm__ volatile ("syscall" : : "a"(231), "D"(42) : "rcx", "r11", "memory")
 
-/* Code that is no function, and whose address the program never takes.  */
-#define STRAY_CODE()                                                  \
-  ({                                                                  \
-    uintptr_t a_;                                                     \
-    __asm__ volatile ("jmp 2f\n.balign 2\n1: mov $231, %%eax; "       \
-		      "mov $42, %%edi; syscall\n2: lea 1b(%%rip), %0" \
-		      : "=r"(a_));                                    \
-    a_;                                                               \
+/* Code that is no function, and whose address the program never takes.  Its
+   system call is in bytes: a function whose asm says "call" is no leaf.  */
+#define STRAY_CODE()                                            \
+  ({                                                            \
+    uintptr_t a_;                                               \
+    __asm__ volatile ("jmp 2f\n.balign 2\n1: mov $231, %%eax; " \
+		      "mov $42, %%edi; .byte 15, 5\n"           \
+		      "2: lea 1b(%%rip), %0"                    \
+		      : "=r"(a_));                              \
+    a_;                                                         \
   })
 
 #define RETURN_SLOT() ((char *)__builtin_frame_address (0) + 8)

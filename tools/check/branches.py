@@ -60,14 +60,19 @@ RESULTS = {
     "redirect_callable": Trust.TARGET,
 }
 ACCESS_REGISTERS = {
-    "load_function": "rdx",
-    "load_method": "rcx",
-    "load_vptr": "rdx",
+    "load_function": "r8",
+    "load_method": "r9",
+    "load_vptr": "r8",
     "load_data": "rdx",
     "require_vptr": "rsi",
 }
-RETURN_CHECKS = ("sysv_check_return", "return_failed")
-KEEP_REGISTERS = ("sysv_sign_return", "guard_enter", "guard_leave", *RETURN_CHECKS)
+RETURN_CHECKS = ("sysv_check_return", "sysv_careful_check_return", "return_failed")
+RETURN_SIGNINGS = (
+    "sysv_sign_return",
+    "sysv_careful_sign_return",
+    "sysv_late_sign_return",
+)
+KEEP_REGISTERS = ("guard_enter", "guard_leave", *RETURN_SIGNINGS, *RETURN_CHECKS)
 
 
 @dataclass
@@ -106,6 +111,21 @@ class Step:
         )
 
 
+def jump_targets(steps: list[Step]) -> list[int | None]:
+    indices = {step.instruction.address: i for i, step in enumerate(steps)}
+    return [indices.get(step.destination() or -1) for step in steps]
+
+
+def guards_return(steps: list[Step], targets: list[int | None], index: int) -> bool:
+    """Whether the step at INDEX branches to the report of a bad return."""
+    unequal = {"jne": targets[index], "je": index + 1}.get(steps[index].mnemonic)
+    if unequal is not None and unequal < len(steps):
+        if steps[unequal].mnemonic == "jmp":
+            unequal = targets[unequal]
+        return unequal is not None and steps[unequal].routine == "return_failed"
+    return False
+
+
 def merged(first: State, second: State) -> State:
     return {
         name: value if value == second[name] else Trust.TARGET
@@ -117,6 +137,7 @@ def merged(first: State, second: State) -> State:
 class Flow:
     def __init__(self, function: Function, read_only: list[range]) -> None:
         self.steps = [Step(instruction) for instruction in function]
+        self.targets = jump_targets(self.steps)
         self.read_only = read_only
 
     def value_of(self, operand: str, step: Step, state: State) -> Trust | int | None:
@@ -164,9 +185,7 @@ class Flow:
                 state[RETURN_ADDRESS] = Trust.TARGET
             return
         if step.mnemonic.startswith("j"):
-            # An inline comparison jumps over the report of its failure.
-            following = self.steps[index + 1 : index + 2]
-            if following and following[0].routine == "return_failed":
+            if guards_return(self.steps, self.targets, index):
                 state[RETURN_ADDRESS] = Trust.TARGET
             return
 
@@ -187,11 +206,14 @@ class Flow:
             if result is not None:
                 state[register] = result
 
-    def states(self) -> Iterator[tuple[Step, State]]:
+    def only_after_report(self, index: int) -> bool:
+        """Whether the step at INDEX is GCC's copy of an exit, for a failed check."""
+        after_report = self.steps[index - 1].routine == "return_failed"
+        return after_report and index not in self.targets
+
+    def states(self) -> Iterator[tuple[int, State]]:
         """Yield each branch, call and return with what holds on all paths to it."""
-        indices = {step.instruction.address: i for i, step in enumerate(self.steps)}
-        targets = [indices.get(step.destination() or -1) for step in self.steps]
-        labels = set(targets)
+        labels = set(self.targets)
         at_label: dict[int, State] = {}
         at_branch: dict[int, State] = {}
         visited = [False] * len(self.steps)
@@ -224,11 +246,11 @@ class Flow:
                     if mnemonic in ("call", "jmp", "ret"):
                         at_branch[index] = dict(state)
                     self.apply(index, state)
-                    if (target := targets[index]) is not None:
+                    if (target := self.targets[index]) is not None:
                         arrive(target, state, pending)
                     if mnemonic in ("jmp", "ret", "ud2"):
                         break
-        return ((self.steps[index], at_branch[index]) for index in sorted(at_branch))
+        return iter(sorted(at_branch.items()))
 
 
 def table_jump_p(jump: Instruction, function: Function) -> bool:
@@ -245,11 +267,12 @@ def examine(function: Function, listed: bool, read_only: list[range]) -> Tally:
     """LISTED says that the notes claim FUNCTION as hardened."""
     flow = Flow(function, read_only)
     tally = Tally(calls_runtime=any(step.routine for step in flow.steps))
-    for step, state in flow.states():
+    for index, state in flow.states():
+        step = flow.steps[index]
         instruction, leaving = step.instruction, RETURN_ADDRESS in state
         if step.mnemonic == "ret":
             if leaving:
-                tally.checked_returns += 1
+                tally.checked_returns += not flow.only_after_report(index)
             else:
                 tally.unchecked_returns.append(instruction)
         elif step.routine in ACCESS_REGISTERS:
@@ -261,7 +284,8 @@ def examine(function: Function, listed: bool, read_only: list[range]) -> Tally:
             pass
         elif flow.value_of(step.operands[1:], step, state) is not None:
             # A call through the GOT is as good as a direct one.
-            tally.checked_branches += not step.operands.endswith("(%rip)")
+            direct = step.operands.endswith("(%rip)")
+            tally.checked_branches += not (direct or flow.only_after_report(index))
         elif (
             step.mnemonic == "jmp"
             and not leaving

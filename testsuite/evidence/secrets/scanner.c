@@ -101,6 +101,11 @@ read_vault (void)
   _mm_storeu_si128 ((__m128i *)&secrets[secret_count],
 		    round_keys[0] ^ key_before (round_keys[1]));
   secret_count += 2;
+
+  /* Likewise k2, which then takes the place of the last round key.  */
+  secrets[secret_count++]
+      = secrets[2] ^ _mm_cvtsi128_si64 (round_keys[ROUNDS]);
+  round_keys[ROUNDS] = _mm_loadu_si64 (&secrets[2]);
 }
 
 static void

@@ -1,0 +1,69 @@
+/* The quick paths that need the key, under abi=pinned.  See quick.h.
+   SPDX-License-Identifier: MIT  */
+
+#include "../quick.h"
+#include "../mac.h"
+#include "key.h"
+
+	.section .rodata.cst16, "aM", @progbits, 16
+	.balign 16
+.Lmac_bits:
+	.quad -1 << CCFI_TAG_FIELD_BITS, 0
+
+	.macro block_low value, bits
+	movabs $\bits, %r11
+	xor \value, %r11
+	movq %r11, %xmm4
+	.endm
+
+	/* The rotation is that of ccfi_mac.  */
+	.macro block_high value
+	pinsrq $1, \value, %xmm4
+	palignr $6, %xmm4, %xmm4
+	.endm
+
+	.macro expect tag
+	movq \tag, %xmm2
+	.endm
+
+	.macro verify
+	ccfi_encrypt
+	pxor %xmm2, %xmm4
+	ptest .Lmac_bits(%rip), %xmm4
+	pxor %xmm4, %xmm4
+	.endm
+
+	.macro compute
+	ccfi_encrypt
+	movq %xmm4, %r11
+	.endm
+
+	.macro jump_out condition, to
+	j\condition \to
+	.endm
+
+	.text
+	ccfi_begin __ccfi_load_function, exported
+	quick_load QUICK_DOMAIN_FUNCTION, ccfi_load_function_missed
+	ccfi_end __ccfi_load_function
+
+	ccfi_begin __ccfi_load_vptr, exported
+	quick_load QUICK_DOMAIN_VTABLE, ccfi_load_missed
+	ccfi_end __ccfi_load_vptr
+
+	ccfi_begin ccfi_load_plain_method
+	quick_load QUICK_DOMAIN_METHOD, ccfi_load_missed
+	ccfi_end ccfi_load_plain_method
+
+	.globl ccfi_quick_callable
+	.hidden ccfi_quick_callable
+	ccfi_begin __ccfi_callable, exported
+ccfi_quick_callable:
+	quick_callable
+	ccfi_end __ccfi_callable
+
+	ccfi_begin __ccfi_store, exported
+	quick_store
+	ccfi_end __ccfi_store
+
+	.section .note.GNU-stack, "", @progbits

@@ -1,0 +1,76 @@
+/* Callers that may keep their return address in a register, and callees that
+   take those registers in ways that are easy to miss.  */
+#include "case.h"
+#define LOCAL __attribute__ ((noinline)) static
+
+LOCAL long
+by_asm (long n)
+{
+  __asm__ volatile ("xor %%r8d, %%r8d; xor %%r9d, %%r9d; xor %%r10d, %%r10d;"
+		    "xor %%r11d, %%r11d"
+		    :
+		    :
+		    : "r8", "r9", "r10", "r11", "cc");
+  return n + 1;
+}
+
+#ifndef __clang__
+__attribute__ ((zero_call_used_regs ("all-gpr")))
+#endif
+LOCAL long
+by_zeroing (long n)
+{
+  return n + 1;
+}
+
+LOCAL long
+by_tail_call (long n)
+{
+  return strtol (n ? "2" : "1", NULL, 10);
+}
+
+LOCAL long
+by_recursion (long n)
+{
+  return n ? by_recursion (n - 1) * 3 % 5 + 4 : 1;
+}
+
+static _Thread_local volatile long one = 1;
+
+LOCAL long
+by_thread_local (long n)
+{
+  return n + one;
+}
+
+LOCAL long
+unless_it_fails (long n)
+{
+  CHECK (n >= 0);
+  return n + 1;
+}
+
+#define CALLER_OF(callee)                    \
+  LOCAL long inner_##callee (long n)         \
+  {                                          \
+    return callee (n) * 3;                   \
+  }                                          \
+  OPAQUE static long outer_##callee (long n) \
+  {                                          \
+    return inner_##callee (n) + 1;           \
+  }
+
+CALLER_OF (by_asm)
+CALLER_OF (by_zeroing)
+CALLER_OF (by_tail_call)
+CALLER_OF (by_recursion)
+CALLER_OF (by_thread_local)
+CALLER_OF (unless_it_fails)
+
+int
+main (void)
+{
+  CHECK (outer_by_asm (1) == 7 && outer_by_zeroing (1) == 7);
+  CHECK (outer_by_tail_call (1) == 7 && outer_by_recursion (1) == 22);
+  CHECK (outer_by_thread_local (1) == 7 && outer_unless_it_fails (1) == 7);
+}
