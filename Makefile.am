@@ -60,12 +60,19 @@ check-corpus-spills: all distdir
 	  --binaries $$CCFI_CORPUS
 	$(evidence) --corpus "$${CCFI_CORPUS_WORK:-corpus-work}" spills
 
+# See docs/performance.md.
 benchmark: all
-	$(srcdir)/benchmarks/run '$(abs_builddir)/tools' '$(GCC_COMMAND)'
+	PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$(srcdir)/tools/debian /usr/bin/python3 \
+	  $(srcdir)/benchmarks --build . --gcc '$(GCC_COMMAND)' --gxx '$(GXX_COMMAND)' \
+	  $(BENCHMARKFLAGS)
+
+microbenchmark: all
+	$(srcdir)/benchmarks/micro/run '$(abs_builddir)/tools' '$(GCC_COMMAND)'
 
 clean-local:
-	rm -rf corpus-work debian-tests evidence programs sysroot versions plugin/gcc-*
+	rm -rf benchmark-work corpus-work debian-tests evidence programs sysroot \
+	  versions plugin/gcc-*
 
 .PHONY: $(evidence_targets) benchmark check-corpus-spills check-debian \
   check-evidence check-other-versions check-programs check-versions corpus \
-  other-versions
+  microbenchmark other-versions

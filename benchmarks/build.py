@@ -1,0 +1,92 @@
+"""Builds a workload in each variant, and keeps the CPU time of each step."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from failure import Failure, output_of
+from variants import Variant
+from workload import Workload, translation_units
+
+
+@dataclass
+class Build:
+    program: Path
+    compile_seconds: float
+    code_bytes: int
+
+
+def timed_step(command: list[str], product: Path, tree: Path, version: str) -> float:
+    """Run COMMAND unless it has made PRODUCT at VERSION.  Return its CPU time."""
+    stamp = product.with_suffix(".json")
+    if product.exists() and stamp.exists():
+        last = json.loads(stamp.read_text())
+        if last["made_by"] == [version, *command]:
+            return float(last["seconds"])
+    stamp.unlink(missing_ok=True)
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        process = subprocess.Popen([*command, "-o", product], cwd=tree, stderr=log)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        if process.returncode:
+            log.seek(0)
+            raise Failure(f"cannot build {product}:\n{log.read(3000)}")
+    seconds = usage.ru_utime + usage.ru_stime
+    stamp.write_text(json.dumps({"made_by": [version, *command], "seconds": seconds}))
+    return seconds
+
+
+def digest(files: list[Path] | tuple[Path, ...]) -> str:
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def code_bytes(program: Path) -> int:
+    sections = (line.split() for line in output_of("size", "-A", program).splitlines())
+    return sum(int(fields[1]) for fields in sections if fields[:1] == [".text"])
+
+
+def build(
+    workload: Workload, tree: Path, variants: list[Variant], jobs: int
+) -> dict[str, Build]:
+    """The variants take turns file by file, so that all meet the same load."""
+    units = translation_units(workload, tree)
+    has_cxx = any(unit.suffix in (".cc", ".cpp") for unit in units)
+    versions = {variant: digest(variant.toolchain) for variant in variants}
+
+    def object_of(unit: Path, variant: Variant) -> Path:
+        return tree.parent / variant.name / ("-".join(unit.parts) + ".o")
+
+    def compile_unit(unit: Path, variant: Variant) -> float:
+        compiler = variant.compilers[unit.suffix in (".cc", ".cpp")]
+        flags = [*variant.flags_for(workload), *shlex.split(workload.flags)]
+        command = [compiler, "-O2", "-w", *flags, "-c", str(unit)]
+        version = versions[variant] + digest([tree / unit])
+        return timed_step(command, object_of(unit, variant), tree, version)
+
+    def link(variant: Variant) -> Build:
+        objects = [object_of(unit, variant) for unit in units]
+        command = [variant.compilers[has_cxx], "-O2", *variant.flags_for(workload)]
+        command += ["-Wl,-z,relro,-z,now,-z,noexecstack", *map(str, objects), "-lm"]
+        command += shlex.split(workload.libraries)
+        program = tree.parent / variant.name / "program"
+        seconds = timed_step(command, program, tree, digest(objects))
+        seconds += sum(steps[unit, variant].result() for unit in units)
+        return Build(program, seconds, code_bytes(program))
+
+    for variant in variants:
+        (tree.parent / variant.name).mkdir(exist_ok=True)
+    with ThreadPoolExecutor(jobs) as pool:
+        steps = {
+            (unit, variant): pool.submit(compile_unit, unit, variant)
+            for unit in units
+            for variant in variants
+        }
+        for step in steps.values():
+            step.result()
+        return dict(zip((v.name for v in variants), pool.map(link, variants)))
