@@ -58,7 +58,7 @@ def alternate(
     """Every other round goes backwards, so that a drift favours no variant."""
     samples: dict[str, list[Sample]] = {name: [] for name in builds}
     for number in range(rounds):
-        for name in reversed(builds) if number % 2 else iter(builds):
+        for name in list(builds)[:: -1 if number % 2 else 1]:
             samples[name].append(sample(workload, builds[name].program, tree, kind))
             if samples[name][-1].output != samples["stock"][0].output:
                 raise Failure(f"{kind}: {name} does not print what stock does")

@@ -99,7 +99,7 @@ def matching(patterns: list[str], exclude: list[str], tree: Path) -> list[Path]:
 
 def translation_units(workload: Workload, tree: Path) -> list[Path]:
     units = matching(workload.sources, workload.exclude, tree)
-    joined = []
+    joined: list[Path] = []
     for file in matching(workload.joined, workload.exclude, tree):
         apart = any(fnmatch(file.stem, name) for name in workload.apart.split())
         (units if apart else joined).append(file)

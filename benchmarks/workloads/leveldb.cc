@@ -1,9 +1,9 @@
 // Fills a database in memory, reads it at random, and scans it.
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "helpers/memenv/memenv.h"
 #include "leveldb/db.h"
 #include "leveldb/env.h"
+#include "leveldb/helpers/memenv.h"
 
 #include <cstdio>
 #include <cstdlib>

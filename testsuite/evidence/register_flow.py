@@ -24,6 +24,8 @@ LIGHT_SAVED = frozenset("rdi rsi rdx rcx".split())
 RESULTS = frozenset("rax rdx xmm0 xmm1".split())
 CALLEE_SAVED = frozenset("rbx rbp r12 r13 r14 r15".split())
 WRITES_NOTHING = re.compile(r"cmp[bwlq]?$|test|push|bt[wlq]?$|v?u?comis|v?ptest|nop|j")
+# These put rbp above the copy of the return address, and leave that alone.
+KEEPS_RBP = re.compile(r"pinsrq \$0x1,%rbp,%xmm3|punpcklqdq %xmm13,%xmm11")
 OVERWRITES = re.compile(r"v?mov|lea|pop|set|v?pextr")
 TABLE_ENTRY = re.compile(r"\((%\w+)?,(%\w+),[48]\)")
 OPERAND = re.compile(r"[^,(]*(?:\([^)]*\))?")
@@ -69,7 +71,7 @@ class Function:
             saved = CALLEE_SAVED | (LIGHT_SAVED if step.routine in LIGHT else set())
             return (exposed - RESULTS) | saved
         written = written_register(step)
-        if not written:
+        if not written or KEEPS_RBP.fullmatch(step.instruction.text):
             return exposed
         *sources, last = operands_of(step)
         if step is self.return_copy:
@@ -105,19 +107,21 @@ class Function:
     def falls_through(self, index):
         return self.steps[index].mnemonic not in ("jmp", "ret", "ud2")
 
-    def last_write(self, register, index):
+    def last_write(self, register, index, across_calls):
         """Return the step in this straight run that set REGISTER, or None."""
         for earlier in reversed(range(max(index - 40, 0), index)):
             step = self.steps[earlier]
-            if step.mnemonic == "call" or not self.falls_through(earlier):
+            if step.mnemonic == "call" and not across_calls:
+                break
+            if not self.falls_through(earlier):
                 break
             if written_register(step) == register:
                 return earlier
         return None
 
-    def origin(self, register, index):
+    def origin(self, register, index, across_calls=False):
         """Follow copies back.  Return the step and operand, or just the register."""
-        while (at := self.last_write(register, index)) is not None:
+        while (at := self.last_write(register, index, across_calls)) is not None:
             source = operands_of(self.steps[at])[0]
             if not (self.steps[at].mnemonic.startswith("mov") and source[0] == "%"):
                 return at, source
@@ -153,7 +157,9 @@ class Function:
 
     def verified_store(self, index):
         """Whether the store at INDEX signs its value with no check."""
-        at, source = self.origin(STORES[self.steps[index].routine][1], index)
+        # Under -fipa-ra the access may be set before an earlier call.
+        access = STORES[self.steps[index].routine][1]
+        at, source = self.origin(access, index, across_calls=True)
         if at is not None and self.steps[at].mnemonic == "and":
             return False
         # An access that is no constant here may have the flag.

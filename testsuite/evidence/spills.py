@@ -56,7 +56,8 @@ def check_scanner(session, toolchain):
     directory = fresh_directory(session.work / f"sample-{toolchain.name}")
     compiler = (*toolchain.cc, "-O2", "-shared", "-fPIC")
     whole = require(*compiler, "-S", HERE / "corruption/spilling.c", "-o", "-")
-    cut = re.sub(r"(?m)^\t(call\t\*__ccfi_recheck|andq\t\$~).*$", "", whole)
+    # GCC may copy a tail call, and so make more than three.
+    cut, cuts = re.subn(r"(?m)^\t(call\t\*__ccfi_recheck|andq\t\$~).*$", "", whole)
     found = []
     for text in whole, cut:
         (directory / "sample.s").write_text(text)
@@ -64,7 +65,8 @@ def check_scanner(session, toolchain):
         counts, _ = scan(directory / "sample.so")
         found.append((counts["gap"], counts["bound"]))
     name = f"{toolchain.name}: the scan finds the sample's gaps only if they are open"
-    session.check(name, found == [(0, 1), (3, 1)], f"gaps and bounds: {found}")
+    right = cuts >= 3 and found == [(0, 1), (cuts, 1)]
+    session.check(name, right, f"{cuts} cuts; gaps and bounds: {found}")
 
 
 def generated_programs(session, toolchain):
