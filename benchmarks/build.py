@@ -54,10 +54,11 @@ def code_bytes(program: Path) -> int:
 def build(
     workload: Workload, tree: Path, variants: list[Variant], jobs: int
 ) -> dict[str, Build]:
-    """The variants take turns file by file, so that all meet the same load."""
+    """The variants take turns file by file, so that all meet the same load.  So
+    a new plugin, or a new choice of variants, makes all of them stale."""
     units = translation_units(workload, tree)
     has_cxx = any(unit.suffix in (".cc", ".cpp") for unit in units)
-    versions = {variant: digest(variant.toolchain) for variant in variants}
+    line_up = "".join(v.name + digest(v.toolchain)[:16] for v in variants)
 
     def object_of(unit: Path, variant: Variant) -> Path:
         return tree.parent / variant.name / ("-".join(unit.parts) + ".o")
@@ -66,7 +67,7 @@ def build(
         compiler = variant.compilers[unit.suffix in (".cc", ".cpp")]
         flags = [*variant.flags_for(workload), *shlex.split(workload.flags)]
         command = [compiler, "-O2", "-w", *flags, "-c", str(unit)]
-        version = versions[variant] + digest([tree / unit])
+        version = line_up + digest([tree / unit])
         return timed_step(command, object_of(unit, variant), tree, version)
 
     def link(variant: Variant) -> Build:

@@ -17,7 +17,7 @@ class Variant:
     baseline: str = "stock"
     abi: str = ""
     protects: str = ""
-    # The files whose change makes its objects stale.
+    # The files whose change calls for a new build.
     toolchain: tuple[Path, ...] = ()
 
     def applies_to(self, workload: Workload) -> bool:
@@ -28,8 +28,8 @@ class Variant:
         return self.protects != "vptr" or workload.group != "c"
 
     def flags_for(self, workload: Workload) -> list[str]:
-        if "-fsanitize=cfi" in self.flags and workload.cfi_off:
-            return [*self.flags, f"-fno-sanitize={workload.cfi_off}"]
+        if "-fsanitize=cfi" in self.flags:
+            return [*self.flags, *workload.relaxed.split()]
         return list(self.flags)
 
 

@@ -32,7 +32,7 @@ class Workload:
     libraries: str = ""
     arguments: str = ""
     before_each: str = ""
-    cfi_off: str = ""
+    relaxed: str = ""
     lacks: dict[str, str] = field(default_factory=dict)
 
 

@@ -35,6 +35,18 @@ namespace
 /* By DECL_UID, for the functions that have been compiled.  */
 std::map<unsigned, HARD_REG_SET> changed_in;
 
+/* Whether BB ends in an asm that does not come back.  That may still jump to
+   the caller, as a hand-made trampoline does.  */
+bool
+leaves_by_asm_p (basic_block bb)
+{
+  rtx_insn *last = BB_END (bb);
+  if (!NONDEBUG_INSN_P (last))
+    last = prev_nonnote_nondebug_insn_bb (last);
+  return EDGE_COUNT (bb->succs) == 0 && last && NONJUMP_INSN_P (last)
+	 && extract_asm_operands (PATTERN (last));
+}
+
 const pass_data clobbers_pass_data
     = describe_pass (RTL_PASS, "ccfi-clobbers", PROP_rtl);
 
@@ -60,6 +72,9 @@ public:
     CLEAR_HARD_REG_SET (changed);
     basic_block bb;
     rtx_insn *insn;
+    FOR_EACH_BB_FN (bb, fn)
+      if (leaves_by_asm_p (bb))
+	return 0;
     FOR_EACH_BB_FN (bb, fn)
       FOR_BB_INSNS (bb, insn)
 	if (returning.has (bb) && NONDEBUG_INSN_P (insn))
@@ -88,14 +103,20 @@ changed_by (const rtx_insn *call)
   if (insn_callee_abi (call).id () == ABI_VZEROUPPER)
     return none;
 
-  /* The unwinder keeps nothing on the way to a landing pad.  */
+  /* We know only the callee's paths that return.  Control may also come back
+     by the unwinder, or by a jump from one of the others.  */
   tree callee = flag_ipa_ra ? get_call_fndecl (call) : NULL_TREE;
   cgraph_node *node = callee ? cgraph_node::get (callee) : nullptr;
   if (!node || !decl_binds_to_current_def_p (callee)
-      || can_throw_internal (call))
+      || can_throw_internal (call) || cfun->has_nonlocal_label
+      || cfun->calls_setjmp)
     return ~none;
-  auto found
-      = changed_in.find (DECL_UID (node->ultimate_alias_target ()->decl));
+  /* An ifunc is an alias of its resolver, and is not "available".  */
+  availability body;
+  node = node->ultimate_alias_target (&body);
+  auto found = body >= AVAIL_AVAILABLE
+		   ? changed_in.find (DECL_UID (node->decl))
+		   : changed_in.end ();
   return found == changed_in.end () ? ~none : found->second;
 }
 

@@ -63,14 +63,29 @@ obstacle ()
   return nullptr;
 }
 
-/* Whether INSN is an asm that may use more registers than it declares: one
-   that calls, or a basic asm that names any.  */
+/* Whether the text of an asm calls, or reaches by itself for registers that
+   may hold a copy.  Many leave those out of their clobbers, and come to no
+   harm with stock GCC.  */
+bool
+reaches_for_registers_p (const char *text)
+{
+  for (const char *word :
+       { "call", "rstor", "vzeroall", "xmm", "ymm", "zmm", "r10", "r11" })
+    if (strstr (text, word))
+      return true;
+  return false;
+}
+
+/* Whether INSN may use more registers than it declares: such an asm, any basic
+   asm, or the builtin for XRSTOR or one of its kin.  */
 bool
 opaque_asm_p (const rtx_insn *insn)
 {
   rtx body = PATTERN (insn);
   if (rtx operands = extract_asm_operands (body))
-    return strstr (ASM_OPERANDS_TEMPLATE (operands), "call") != nullptr;
+    return reaches_for_registers_p (ASM_OPERANDS_TEMPLATE (operands));
+  if (INSN_CODE (insn) >= 0)
+    return strstr (get_insn_name (INSN_CODE (insn)), "rstor") != nullptr;
   if (GET_CODE (body) == PARALLEL)
     body = XVECEXP (body, 0, 0);
   return GET_CODE (body) == ASM_INPUT && *XSTR (body, 0);

@@ -6,13 +6,17 @@
 LOCAL long
 by_asm (long n)
 {
-  __asm__ volatile ("xor %%r8d, %%r8d; xor %%r9d, %%r9d; xor %%r10d, %%r10d;"
-		    "xor %%r11d, %%r11d"
-		    :
-		    :
-		    : "r8", "r9", "r10", "r11", "cc");
+  register long tenth __asm__ ("r10") = 0, eleventh __asm__ ("r11") = 0;
+  __asm__ volatile ("" : "+r"(tenth), "+r"(eleventh));
   return n + 1;
 }
+
+/* An ifunc must not be taken for its resolver.  */
+static long (*choose (void)) (long)
+{
+  return by_asm;
+}
+static long by_ifunc (long) __attribute__ ((ifunc ("choose")));
 
 #ifndef __clang__
 __attribute__ ((zero_call_used_regs ("all-gpr")))
@@ -50,6 +54,28 @@ unless_it_fails (long n)
   return n + 1;
 }
 
+/* This changes registers only on a path that seems never to return.  */
+static void *resume[5];
+
+LOCAL void
+jump_back (long n)
+{
+  if (n)
+    {
+      by_asm (n);
+      __builtin_longjmp (resume, 1);
+    }
+}
+
+LOCAL long
+by_jump (long n)
+{
+  if (__builtin_setjmp (resume))
+    return n + 1;
+  jump_back (n);
+  return 0;
+}
+
 #define CALLER_OF(callee)                    \
   LOCAL long inner_##callee (long n)         \
   {                                          \
@@ -66,6 +92,8 @@ CALLER_OF (by_tail_call)
 CALLER_OF (by_recursion)
 CALLER_OF (by_thread_local)
 CALLER_OF (unless_it_fails)
+CALLER_OF (by_jump)
+CALLER_OF (by_ifunc)
 
 int
 main (void)
@@ -73,4 +101,5 @@ main (void)
   CHECK (outer_by_asm (1) == 7 && outer_by_zeroing (1) == 7);
   CHECK (outer_by_tail_call (1) == 7 && outer_by_recursion (1) == 22);
   CHECK (outer_by_thread_local (1) == 7 && outer_unless_it_fails (1) == 7);
+  CHECK (outer_by_jump (1) == 7 && outer_by_ifunc (1) == 7);
 }

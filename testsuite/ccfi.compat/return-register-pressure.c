@@ -2,8 +2,13 @@
 #include "case.h"
 #include "vectors.h"
 #define GENERAL "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11"
-#define SPOIL(...) \
-  __asm__ volatile ("mov $-1, %%r11; mov %%r11, %%r10" : : : __VA_ARGS__)
+/* "or $-1, %r11; mov %r11, %r10".  As text it would make its function no
+   leaf.  */
+#define SPOIL(...)                                                   \
+  __asm__ volatile (".byte 0x49, 0x83, 0xcb, 0xff, 0x4d, 0x89, 0xda" \
+		    :                                                \
+		    :                                                \
+		    : __VA_ARGS__)
 OPAQUE static long
 no_general (long n)
 {
