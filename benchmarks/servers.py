@@ -69,8 +69,8 @@ SERVERS = {
     "lighttpd": Server(lighttpd, WRK.format("http"), WRK_RATE, GET, PAGE),
     "memcached": Server(
         memcached,
-        "memcaslap -s {host}:{port} -T 1 -c 32 -t 1s -X 64 -d 16",
-        r"TPS: (\d+)",
+        "python3 load-memcached.py {host} {port}",
+        r"(\d+) requests per second",
         b"set k 0 0 2\r\n41\r\nincr k 1\r\nget k\r\nquit\r\n",
         b"VALUE k 0 2\r\n42\r\nEND\r\n",
     ),
