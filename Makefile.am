@@ -7,8 +7,8 @@ CLEANFILES =
 EXTRA_DIST = .clang-format .clang-tidy benchmarks debian examples scripts
 dist_doc_DATA = README.md COPYING libccfi/LICENSE docs/architecture.md \
   docs/corpus.md docs/evidence.md docs/packaging.md \
-  docs/performance.md docs/pinned.md docs/security.md docs/testing.md \
-  docs/troubleshooting.md docs/usage.md
+  docs/performance.md docs/performance.svg docs/pinned.md docs/security.md \
+  docs/testing.md docs/troubleshooting.md docs/usage.md
 
 include plugin/local.am
 include libccfi/local.am
