@@ -211,6 +211,12 @@ class Flow:
         after_report = self.steps[index - 1].routine == "return_failed"
         return after_report and index not in self.targets
 
+    def stops_before(self, index: int) -> bool:
+        """Whether a call that cannot return precedes the step at INDEX.  Only a
+        comparison leads to a report, though one may lie after such a call."""
+        after_call = self.steps[index - 1].mnemonic == "call"
+        return after_call and self.steps[index].routine == "return_failed"
+
     def states(self) -> Iterator[tuple[int, State]]:
         """Yield each branch, call and return with what holds on all paths to it."""
         labels = set(self.targets)
@@ -239,7 +245,8 @@ class Flow:
                 state = dict(at_label[start])
                 for index in range(start, len(self.steps)):
                     if index != start and index in labels:
-                        arrive(index, state, pending)
+                        if not self.stops_before(index):
+                            arrive(index, state, pending)
                         break
                     visited[index] = True
                     mnemonic = self.steps[index].mnemonic
