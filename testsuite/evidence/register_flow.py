@@ -48,9 +48,10 @@ def written_register(step):
 
 
 class Function:
-    def __init__(self, instructions):
+    def __init__(self, instructions, cases):
         self.steps = [Step(each) for each in instructions]
         self.targets = jump_targets(self.steps)
+        self.cases = cases
         self.stack = {"rsp"}
         if any(each.text == "mov %rsp,%rbp" for each in instructions[:32]):
             self.stack.add("rbp")
@@ -100,6 +101,7 @@ class Function:
                 exposed = self.after(step, before[index])
                 if (target := self.targets[index]) is not None:
                     pending.append((target, exposed))
+                pending += ((case, exposed) for case in self.cases.get(index, ()))
                 if index + 1 < len(self.steps) and self.falls_through(index):
                     pending.append((index + 1, exposed))
         return before

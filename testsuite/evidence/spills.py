@@ -16,6 +16,7 @@ if READS_ELF:
     from disassembly import disassemble
     from elf import read_file, read_members
     from functions import functions_of_module, functions_of_object
+    from jump_tables import JumpTables
     from register_flow import Function
 
 
@@ -24,10 +25,12 @@ def hardened_functions(path):
     members = read_members(path) if archive else [read_file(path)]
     for elf, (_, code) in zip(members, disassemble(path, archive), strict=True):
         if elf.kind == "object":
-            yield from functions_of_object(code) if elf.notes.abis else ()
+            own = functions_of_object(code) if elf.notes.abis else ()
         else:
             functions = functions_of_module(path, elf, code)
-            yield from (x for x in functions if x[0].address in elf.notes.functions)
+            own = (x for x in functions if x[0].address in elf.notes.functions)
+        tables = JumpTables(path, elf)
+        yield from (Function(each, tables.cases(each)) for each in own)
 
 
 def scan(path):
@@ -36,7 +39,7 @@ def scan(path):
     for function in hardened_functions(path):
         counts["file"] = 1
         counts["function"] += 1
-        for kind, each in Function(function).findings():
+        for kind, each in function.findings():
             counts[kind] += 1
             if kind == "gap":
                 gaps.append(f"{path}: {each.address:#x} <{each.symbol}> {each.text}")
@@ -56,8 +59,9 @@ def check_scanner(session, toolchain):
     directory = fresh_directory(session.work / f"sample-{toolchain.name}")
     compiler = (*toolchain.cc, "-O2", "-shared", "-fPIC")
     whole = require(*compiler, "-S", HERE / "corruption/spilling.c", "-o", "-")
-    # GCC may copy a tail call, and so make more than three.
-    cut, cuts = re.subn(r"(?m)^\t(call\t\*__ccfi_recheck|andq\t\$~).*$", "", whole)
+    # GCC may copy a tail call, and so make more than four.
+    second_check = r"(?m)^\t(call\t\*__ccfi_(recheck|callable)|andq\t\$~).*$"
+    cut, cuts = re.subn(second_check, "", whole)
     found = []
     for text in whole, cut:
         (directory / "sample.s").write_text(text)
@@ -65,7 +69,7 @@ def check_scanner(session, toolchain):
         counts, _ = scan(directory / "sample.so")
         found.append((counts["gap"], counts["bound"]))
     name = f"{toolchain.name}: the scan finds the sample's gaps only if they are open"
-    right = cuts >= 3 and found == [(0, 1), (cuts, 1)]
+    right = cuts >= 4 and found == [(0, 1), (cuts, 1)]
     session.check(name, right, f"{cuts} cuts; gaps and bounds: {found}")
 
 

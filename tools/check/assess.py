@@ -12,6 +12,7 @@ from disassembly import Instruction, disassemble
 from elf import Elf, NothingToCheck, read_file, read_members
 from functions import functions_of_module, functions_of_object
 from inputs import ARCHIVE_MAGICS, Input, header_of
+from jump_tables import JumpTables
 from key_uses import key_uses
 from notes import CLASSES, PROTECTIONS
 
@@ -85,6 +86,7 @@ class CodeSurvey:
     def add(self, path: Path, member: str, elf: Elf, code: list[Instruction]) -> None:
         notes = elf.notes
         unlinked = elf.kind == "object"
+        tables = JumpTables(path, elf)
         for function in (
             functions_of_object(code)
             if unlinked
@@ -98,7 +100,7 @@ class CodeSurvey:
                 self.functions.covered += listed
                 continue
 
-            tally = examine(function, listed, elf.read_only)
+            tally = examine(function, listed, tables.cases(function), elf.read_only)
             self.returns.checked += tally.checked_returns
             self.returns.unchecked += len(tally.unchecked_returns)
             self.branches.checked += tally.checked_branches

@@ -8,11 +8,12 @@ nothing has moved the stack pointer since."""
 import enum
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from disassembly import Instruction
 from functions import Function
+from jump_tables import Cases
 from notes import class_of
 
 
@@ -135,9 +136,12 @@ def merged(first: State, second: State) -> State:
 
 
 class Flow:
-    def __init__(self, function: Function, read_only: list[range]) -> None:
+    def __init__(
+        self, function: Function, cases: Cases, read_only: Collection[range]
+    ) -> None:
         self.steps = [Step(instruction) for instruction in function]
         self.targets = jump_targets(self.steps)
+        self.cases = cases
         self.read_only = read_only
 
     def value_of(self, operand: str, step: Step, state: State) -> Trust | int | None:
@@ -219,7 +223,7 @@ class Flow:
 
     def states(self) -> Iterator[tuple[int, State]]:
         """Yield each branch, call and return with what holds on all paths to it."""
-        labels = set(self.targets)
+        labels = set(self.targets).union(*self.cases.values())
         at_label: dict[int, State] = {}
         at_branch: dict[int, State] = {}
         visited = [False] * len(self.steps)
@@ -230,7 +234,7 @@ class Flow:
             if at_label[index] != old:
                 pending.append(index)
 
-        # Jump tables, landing pads and cold parts enter with nothing known.
+        # Landing pads, cold parts and unread tables enter with nothing known.
         for root, step in enumerate(self.steps):
             if (
                 visited[root]
@@ -255,6 +259,8 @@ class Flow:
                     self.apply(index, state)
                     if (target := self.targets[index]) is not None:
                         arrive(target, state, pending)
+                    for case in self.cases.get(index, ()):
+                        arrive(case, state, pending)
                     if mnemonic in ("jmp", "ret", "ud2"):
                         break
         return iter(sorted(at_branch.items()))
@@ -270,9 +276,11 @@ def table_jump_p(jump: Instruction, function: Function) -> bool:
     )
 
 
-def examine(function: Function, listed: bool, read_only: list[range]) -> Tally:
+def examine(
+    function: Function, listed: bool, cases: Cases, read_only: Collection[range]
+) -> Tally:
     """LISTED says that the notes claim FUNCTION as hardened."""
-    flow = Flow(function, read_only)
+    flow = Flow(function, cases, read_only)
     tally = Tally(calls_runtime=any(step.routine for step in flow.steps))
     for index, state in flow.states():
         step = flow.steps[index]

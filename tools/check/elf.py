@@ -36,7 +36,8 @@ class Elf:
     has_bytecode: bool = False
     relro: bool = False
     bind_now: bool = True  # As a static program is.
-    read_only: list[range] = field(default_factory=list)
+    # The addresses of each segment, and its offset in the file.
+    read_only: dict[range, int] = field(default_factory=dict)
     needed: list[str] = field(default_factory=list)
     search_path: list[str] = field(default_factory=list)
 
@@ -88,7 +89,8 @@ def parse(stream: BinaryIO, header: bytes, size: int) -> Elf:
         elf.relro |= relro
         if relro or (segment["p_type"] == "PT_LOAD" and not segment["p_flags"] & PF_W):
             start = segment["p_vaddr"]
-            elf.read_only.append(range(start, start + segment["p_memsz"]))
+            span = range(start, start + segment["p_memsz"])
+            elf.read_only[span] = segment["p_offset"]
     return elf
 
 

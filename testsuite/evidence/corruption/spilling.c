@@ -1,4 +1,4 @@
-/* Three pointers that leave the registers before their use, and a switch whose
+/* Four pointers that leave the registers before their use, and a switch whose
    index is loaded from the stack again after its bound has been checked.  */
 struct large
 {
@@ -35,6 +35,33 @@ hoisted_constant (struct hooks *hooks, int count)
       hooks[i].with_address = exported;
       escape (hooks);
     }
+}
+
+static inline int *
+after_a_call (unsigned choice, int *base, long a, long b)
+{
+  escape (base);
+  switch (choice)
+    {
+    case 0:
+      return base + a;
+    case 1:
+      return base - a;
+    case 2:
+      return base + b;
+    case 3:
+      return base - b;
+    case 4:
+      return base + a * b;
+    default:
+      __builtin_unreachable ();
+    }
+}
+
+long
+across_switch (struct hooks *hooks, unsigned choice, int *base, long a, long b)
+{
+  return hooks->with_address (after_a_call (choice, base, a, b)) + 1;
 }
 
 long
