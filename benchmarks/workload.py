@@ -1,7 +1,9 @@
 """Reads workloads.toml, and fetches and prepares a workload's sources."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+import hashlib
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -56,11 +58,21 @@ def tarball(package: str, downloads: Path) -> Path:
     raise Failure(f"cannot fetch the source of {package}")
 
 
+def recipe_digest(workload: Workload) -> str:
+    """Of its commands, the helpers that they name, and those that these name."""
+    texts = [workload.prepare]
+    for text in texts:
+        for name in re.findall(r"\$HERE/([\w.-]+)", text):
+            if (helper := (HERE / "workloads" / name).read_text()) not in texts:
+                texts.append(helper)
+    return hashlib.sha256(repr((workload.packages, texts)).encode()).hexdigest()
+
+
 def prepare(workload: Workload, work: Path, compilers: dict[str, str]) -> Path:
     """Return the directory of the configured sources and the inputs."""
     tree = work / workload.name / "source"
     done, log = tree / ".prepared", tree.parent / "prepare.log"
-    if done.exists() and done.read_text() == workload.prepare:
+    if done.exists() and done.read_text() == recipe_digest(workload):
         return tree
     shutil.rmtree(tree.parent, ignore_errors=True)
     tree.mkdir(parents=True)
@@ -79,7 +91,7 @@ def prepare(workload: Workload, work: Path, compilers: dict[str, str]) -> Path:
     if failed:
         needs = f"; it needs {', '.join(workload.needs)}" if workload.needs else ""
         raise Failure(f"cannot prepare {workload.name}{needs}; see {log}")
-    done.write_text(workload.prepare)
+    done.write_text(recipe_digest(workload))
     return tree
 
 
