@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from branches import examine
+from branches import Surroundings, examine
 from common import Failure
+from dead_ends import DeadEnds
 from dependencies import Dependency, Resolver
 from disassembly import Instruction, disassemble
 from elf import Elf, NothingToCheck, read_file, read_members
@@ -86,12 +87,17 @@ class CodeSurvey:
     def add(self, path: Path, member: str, elf: Elf, code: list[Instruction]) -> None:
         notes = elf.notes
         unlinked = elf.kind == "object"
-        tables = JumpTables(path, elf)
-        for function in (
+        functions = list(
             functions_of_object(code)
             if unlinked
             else functions_of_module(path, elf, code)
-        ):
+        )
+        surroundings = Surroundings(
+            elf.read_only,
+            JumpTables(path, elf),
+            DeadEnds([] if unlinked else functions),
+        )
+        for function in functions:
             listed = (
                 bool(notes.abis) if unlinked else function[0].address in notes.functions
             )
@@ -100,7 +106,7 @@ class CodeSurvey:
                 self.functions.covered += listed
                 continue
 
-            tally = examine(function, listed, tables.cases(function), elf.read_only)
+            tally = examine(function, listed, surroundings)
             self.returns.checked += tally.checked_returns
             self.returns.unchecked += len(tally.unchecked_returns)
             self.branches.checked += tally.checked_branches

@@ -11,9 +11,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+from dead_ends import DeadEnds
 from disassembly import Instruction
 from functions import Function
-from jump_tables import Cases
+from jump_tables import JumpTables
 from notes import class_of
 
 
@@ -77,6 +78,15 @@ KEEP_REGISTERS = ("guard_enter", "guard_leave", *RETURN_SIGNINGS, *RETURN_CHECKS
 
 
 @dataclass
+class Surroundings:
+    """What the rest of the file says about a function."""
+
+    read_only: Collection[range]
+    jump_tables: JumpTables
+    dead_ends: DeadEnds
+
+
+@dataclass
 class Tally:
     """What one function does."""
 
@@ -136,13 +146,12 @@ def merged(first: State, second: State) -> State:
 
 
 class Flow:
-    def __init__(
-        self, function: Function, cases: Cases, read_only: Collection[range]
-    ) -> None:
+    def __init__(self, function: Function, surroundings: Surroundings) -> None:
         self.steps = [Step(instruction) for instruction in function]
         self.targets = jump_targets(self.steps)
-        self.cases = cases
-        self.read_only = read_only
+        self.cases = surroundings.jump_tables.cases(function)
+        self.read_only = surroundings.read_only
+        self.dead_ends = surroundings.dead_ends
 
     def value_of(self, operand: str, step: Step, state: State) -> Trust | int | None:
         if operand.startswith("$"):
@@ -215,11 +224,16 @@ class Flow:
         after_report = self.steps[index - 1].routine == "return_failed"
         return after_report and index not in self.targets
 
-    def stops_before(self, index: int) -> bool:
-        """Whether a call that cannot return precedes the step at INDEX.  Only a
-        comparison leads to a report, though one may lie after such a call."""
-        after_call = self.steps[index - 1].mnemonic == "call"
-        return after_call and self.steps[index].routine == "return_failed"
+    def ends_run(self, index: int) -> bool:
+        """Whether the step at INDEX never leads to the next.  Only a comparison
+        leads to a report, so a call before one cannot return."""
+        step = self.steps[index]
+        if step.mnemonic != "call":
+            return step.mnemonic in ("jmp", "ret", "ud2")
+        following = self.steps[index + 1 : index + 2]
+        return step.instruction in self.dead_ends or any(
+            each.routine == "return_failed" for each in following
+        )
 
     def states(self) -> Iterator[tuple[int, State]]:
         """Yield each branch, call and return with what holds on all paths to it."""
@@ -249,8 +263,7 @@ class Flow:
                 state = dict(at_label[start])
                 for index in range(start, len(self.steps)):
                     if index != start and index in labels:
-                        if not self.stops_before(index):
-                            arrive(index, state, pending)
+                        arrive(index, state, pending)
                         break
                     visited[index] = True
                     mnemonic = self.steps[index].mnemonic
@@ -261,7 +274,7 @@ class Flow:
                         arrive(target, state, pending)
                     for case in self.cases.get(index, ()):
                         arrive(case, state, pending)
-                    if mnemonic in ("jmp", "ret", "ud2"):
+                    if self.ends_run(index):
                         break
         return iter(sorted(at_branch.items()))
 
@@ -276,11 +289,9 @@ def table_jump_p(jump: Instruction, function: Function) -> bool:
     )
 
 
-def examine(
-    function: Function, listed: bool, cases: Cases, read_only: Collection[range]
-) -> Tally:
+def examine(function: Function, listed: bool, surroundings: Surroundings) -> Tally:
     """LISTED says that the notes claim FUNCTION as hardened."""
-    flow = Flow(function, cases, read_only)
+    flow = Flow(function, surroundings)
     tally = Tally(calls_runtime=any(step.routine for step in flow.steps))
     for index, state in flow.states():
         step = flow.steps[index]
