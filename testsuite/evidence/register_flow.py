@@ -48,10 +48,11 @@ def written_register(step):
 
 
 class Function:
-    def __init__(self, instructions, cases):
+    def __init__(self, instructions, cases, dead_ends):
         self.steps = [Step(each) for each in instructions]
         self.targets = jump_targets(self.steps)
         self.cases = cases
+        self.dead_ends = dead_ends
         self.stack = {"rsp"}
         if any(each.text == "mov %rsp,%rbp" for each in instructions[:32]):
             self.stack.add("rbp")
@@ -69,6 +70,9 @@ class Function:
                 return exposed
             if step.routine == "redirect":
                 return exposed | CALLEE_SAVED | LIGHT_SAVED
+            # What follows is unrelated, but may be a landing pad.
+            if step.instruction in self.dead_ends:
+                return CALLEE_SAVED
             saved = CALLEE_SAVED | (LIGHT_SAVED if step.routine in LIGHT else set())
             return (exposed - RESULTS) | saved
         written = written_register(step)

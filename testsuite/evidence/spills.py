@@ -13,6 +13,7 @@ from session import HERE, PROCESSORS, Unsupported, fresh_directory, require
 READS_ELF = importlib.util.find_spec("elftools") is not None
 if READS_ELF:
     sys.path.append(str(HERE.parents[1] / "tools/check"))
+    from dead_ends import DeadEnds
     from disassembly import disassemble
     from elf import read_file, read_members
     from functions import functions_of_module, functions_of_object
@@ -25,12 +26,13 @@ def hardened_functions(path):
     members = read_members(path) if archive else [read_file(path)]
     for elf, (_, code) in zip(members, disassemble(path, archive), strict=True):
         if elf.kind == "object":
+            linked = []
             own = functions_of_object(code) if elf.notes.abis else ()
         else:
-            functions = functions_of_module(path, elf, code)
-            own = (x for x in functions if x[0].address in elf.notes.functions)
-        tables = JumpTables(path, elf)
-        yield from (Function(each, tables.cases(each)) for each in own)
+            linked = list(functions_of_module(path, elf, code))
+            own = (x for x in linked if x[0].address in elf.notes.functions)
+        tables, dead_ends = JumpTables(path, elf), DeadEnds(linked)
+        yield from (Function(each, tables.cases(each), dead_ends) for each in own)
 
 
 def scan(path):
@@ -73,6 +75,26 @@ def check_scanner(session, toolchain):
     session.check(name, right, f"{cuts} cuts; gaps and bounds: {found}")
 
 
+def check_dead_ends(session, toolchain):
+    """Only a saved register outlasts a call that cannot return."""
+    directory = fresh_directory(session.work / f"dead-end-{toolchain.name}")
+    for callee, target, gaps in (
+        ("__stack_chk_fail", "%r8", 0),
+        ("getpid", "%r8", 1),
+        ("__cxa_throw", "%rbx", 1),
+    ):
+        require(
+            *(*toolchain.cc, f'-DCALLEE="{callee}"', f'-DTARGET="{target}"', "-c"),
+            *(HERE / "corruption/dead-end.c", "-o", directory / "sample.o"),
+        )
+        counts, _ = scan(directory / "sample.o")
+        session.check(
+            f"{toolchain.name}: {target} past a call to {callee} makes {gaps} gaps",
+            (counts["call"], counts["gap"]) == (1, gaps),
+            str(counts),
+        )
+
+
 def generated_programs(session, toolchain):
     directory = fresh_directory(session.work / f"generated-{toolchain.name}")
     for number in range(5 if session.quick else 50):
@@ -110,6 +132,7 @@ def run(session):
     toolchains = session.hardened()
     for toolchain in toolchains:
         check_scanner(session, toolchain)
+    check_dead_ends(session, toolchains[0])
 
     pointers, tables = [], []
     for title, paths in subjects(session, toolchains):
