@@ -1,5 +1,10 @@
 /* TARGET is checked on one path, and comes from the stack on another that
    leads past a call to CALLEE.  It is assembly, since the layout matters.  */
+#ifndef CALLEE
+#define CALLEE "abort"
+#define TARGET "%r8"
+#endif
+
 asm (".text\n"
      ".type past_a_call, @function\n"
      "past_a_call:\n"
