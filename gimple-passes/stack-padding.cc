@@ -11,7 +11,7 @@
    alloca to stack probes, realignment and nonlocal gotos.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "gimple-passes/builder.h"
+#include "gimple-passes/mark/builder.h"
 #include "plugin/passes.h"
 
 #include "builtins.h"

@@ -1,11 +1,11 @@
 /* The run-time options.
    SPDX-License-Identifier: MIT  */
 
-#include "options.h"
+#include "libccfi/options.h"
 
-#include "memory.h"
-#include "output.h"
-#include "system.h"
+#include "libccfi/support/memory.h"
+#include "libccfi/support/output.h"
+#include "libccfi/support/system.h"
 
 #include <ctype.h>
 

@@ -4,7 +4,7 @@
 #ifndef CCFI_OPTIONS_H
 #define CCFI_OPTIONS_H
 
-#include "runtime.h"
+#include "libccfi/support/runtime.h"
 
 struct ccfi_options
 {

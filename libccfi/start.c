@@ -1,16 +1,16 @@
 /* Start-up of the runtime, and of each hardened module.
    SPDX-License-Identifier: MIT  */
 
-#include "callable.h"
-#include "lifetimes.h"
-#include "memory.h"
-#include "options.h"
-#include "random.h"
-#include "redirect.h"
-#include "signals.h"
-#include "statics.h"
-#include "system.h"
-#include "tags.h"
+#include "libccfi/loose/callable.h"
+#include "libccfi/options.h"
+#include "libccfi/slots/statics.h"
+#include "libccfi/support/memory.h"
+#include "libccfi/support/random.h"
+#include "libccfi/support/system.h"
+#include "libccfi/tags/tags.h"
+#include "libccfi/wrappers/lifetimes.h"
+#include "libccfi/wrappers/redirect.h"
+#include "libccfi/wrappers/signals.h"
 
 struct ccfi_state ccfi_state;
 

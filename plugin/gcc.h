@@ -41,7 +41,7 @@
 #include "plugin-version.h"
 /* clang-format on */
 
-#include "libccfi/abi.h"
+#include "libccfi/include/abi.h"
 #include "plugin/versions.h"
 
 /* The text of a symbol that the ABI header names by a macro.  */

@@ -1,8 +1,8 @@
 /* Signing a ucontext_t that has been made or edited.
    SPDX-License-Identifier: MIT  */
 
-#include "../signals.h"
-#include "glibc.h"
+#include "libccfi/wrappers/signals.h"
+#include "libccfi/pinned/glibc.h"
 
 	.text
 	ccfi_begin __ccfi_sign_context, default

@@ -15,7 +15,7 @@
 
 #ifdef __ASSEMBLER__
 
-#include "key.h"
+#include "libccfi/pinned/key.h"
 
 /* clang-format off */
 	/* xmm4 = the tag of a place to resume at.  Changes xmm3.  */
@@ -43,7 +43,7 @@
 
 #else
 
-#include "../abi.h"
+#include "libccfi/include/abi.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -1,7 +1,7 @@
 /* Clearing the key before guarded assembly, and fetching it afterwards.
    SPDX-License-Identifier: MIT  */
 
-#include "key.h"
+#include "libccfi/pinned/key.h"
 
 /* The page is a routine that loads the key and sets r11 to 1.  Its placeholder
    sets r11 to 0.  Both have a ret at offset 3, since a thread may be there

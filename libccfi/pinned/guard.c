@@ -1,12 +1,12 @@
 /* Making the page that keeps the key while guarded assembly runs.
    SPDX-License-Identifier: MIT  */
 
-#include "guard.h"
+#include "libccfi/pinned/guard.h"
 
-#include "../execute-only.h"
-#include "../memory.h"
-#include "../output.h"
-#include "../system.h"
+#include "libccfi/support/execute-only.h"
+#include "libccfi/support/memory.h"
+#include "libccfi/support/output.h"
+#include "libccfi/support/system.h"
 
 #include <sys/mman.h>
 

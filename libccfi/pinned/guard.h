@@ -4,7 +4,7 @@
 #ifndef CCFI_PINNED_GUARD_H
 #define CCFI_PINNED_GUARD_H
 
-#include "../runtime.h"
+#include "libccfi/support/runtime.h"
 
 extern char ccfi_guard_page[] CCFI_INTERNAL;
 

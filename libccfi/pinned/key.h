@@ -6,8 +6,8 @@
 #ifndef CCFI_PINNED_KEY_H
 #define CCFI_PINNED_KEY_H
 
-#include "../abi.h"
-#include "../claims.h"
+#include "libccfi/include/abi.h"
+#include "libccfi/tags/claims.h"
 
 #include <asm/unistd.h>
 

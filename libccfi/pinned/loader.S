@@ -2,7 +2,7 @@
    addresses and jump buffers are signed, and a bad one is fatal in any mode.
    SPDX-License-Identifier: MIT  */
 
-#include "key.h"
+#include "libccfi/pinned/key.h"
 
 #include <sys/syscall.h>
 

@@ -2,7 +2,7 @@
    no thread-local storage and no C.
    SPDX-License-Identifier: MIT  */
 
-#include "key.h"
+#include "libccfi/pinned/key.h"
 
 #include <sys/syscall.h>
 

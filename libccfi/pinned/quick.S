@@ -1,9 +1,9 @@
 /* The quick paths that need the key, under abi=pinned.  See quick.h.
    SPDX-License-Identifier: MIT  */
 
-#include "../quick.h"
-#include "../mac.h"
-#include "key.h"
+#include "libccfi/entries/quick.h"
+#include "libccfi/tags/mac.h"
+#include "libccfi/pinned/key.h"
 
 	.section .rodata.cst16, "aM", @progbits, 16
 	.balign 16

@@ -3,8 +3,8 @@
    behind after sigreturn.
    SPDX-License-Identifier: MIT  */
 
-#include "../signals.h"
-#include "glibc.h"
+#include "libccfi/wrappers/signals.h"
+#include "libccfi/pinned/glibc.h"
 
 #include <sys/syscall.h>
 

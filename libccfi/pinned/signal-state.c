@@ -3,11 +3,11 @@
    and the rest are zero.  Those of guarded assembly stay as they are.
    SPDX-License-Identifier: MIT  */
 
-#include "../facts.h"
-#include "../report.h"
-#include "glibc.h"
-#include "guard.h"
-#include "signal-frames.h"
+#include "libccfi/pinned/glibc.h"
+#include "libccfi/pinned/guard.h"
+#include "libccfi/pinned/signal-frames.h"
+#include "libccfi/report/report.h"
+#include "libccfi/tags/facts.h"
 
 enum
 {

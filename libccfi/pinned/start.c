@@ -1,10 +1,10 @@
 /* The part of start-up that is particular to abi=pinned.
    SPDX-License-Identifier: MIT  */
 
-#include "../facts.h"
-#include "../modules.h"
-#include "../signals.h"
-#include "../sort.h"
+#include "libccfi/modules/modules.h"
+#include "libccfi/tags/facts.h"
+#include "libccfi/wrappers/signals.h"
+#include "libccfi/wrappers/sort.h"
 
 void
 ccfi_key_start (void)

@@ -2,6 +2,6 @@
    that each copy of libc in a process finds the same ones.
    SPDX-License-Identifier: MIT  */
 
-#include "../table.h"
+#include "libccfi/tags/table.h"
 
 struct ccfi_tables _dl_ccfi_tables;

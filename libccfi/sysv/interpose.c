@@ -2,9 +2,9 @@
    their stand-ins for hardened code.
    SPDX-License-Identifier: MIT  */
 
-#include "../dynamic.h"
-#include "../redirect.h"
-#include "../signals.h"
+#include "libccfi/modules/dynamic.h"
+#include "libccfi/wrappers/redirect.h"
+#include "libccfi/wrappers/signals.h"
 
 /* libc's own, by names that we do not interpose.  */
 extern int __sigaction (int, const struct sigaction *, struct sigaction *);

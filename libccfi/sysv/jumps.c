@@ -3,13 +3,13 @@
    the buffer's address, since programs copy these.
    SPDX-License-Identifier: MIT  */
 
-#include "jumps.h"
+#include "libccfi/sysv/jumps.h"
 
-#include "../callable.h"
-#include "../dynamic.h"
-#include "../facts.h"
-#include "../functions.h"
-#include "../report.h"
+#include "libccfi/loose/callable.h"
+#include "libccfi/modules/dynamic.h"
+#include "libccfi/modules/functions.h"
+#include "libccfi/report/report.h"
+#include "libccfi/tags/facts.h"
 
 #include <string.h>
 

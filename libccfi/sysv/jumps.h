@@ -4,7 +4,7 @@
 #ifndef CCFI_JUMPS_H
 #define CCFI_JUMPS_H
 
-#include "../runtime.h"
+#include "libccfi/support/runtime.h"
 
 #include <setjmp.h>
 

@@ -3,8 +3,8 @@
    vault, so they get the trampoline before their signals are first sent.
    SPDX-License-Identifier: MIT  */
 
-#include "../signals.h"
-#include "../system.h"
+#include "libccfi/support/system.h"
+#include "libccfi/wrappers/signals.h"
 
 #include <pthread.h>
 #include <sys/single_threaded.h>

@@ -3,8 +3,8 @@
    wipe those registers, and have the routine start again.
    SPDX-License-Identifier: MIT  */
 
-#include "../signals.h"
-#include "vault.h"
+#include "libccfi/wrappers/signals.h"
+#include "libccfi/sysv/vault.h"
 
 #include <cet.h>
 

@@ -1,8 +1,8 @@
 /* The part of start-up that is particular to abi=sysv.
    SPDX-License-Identifier: MIT  */
 
-#include "../tags.h"
-#include "vault.h"
+#include "libccfi/sysv/vault.h"
+#include "libccfi/tags/tags.h"
 
 struct ccfi_tables ccfi_own_tables;
 

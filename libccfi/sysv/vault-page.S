@@ -5,9 +5,9 @@
    and start the routine again.
    SPDX-License-Identifier: MIT  */
 
-#include "../abi.h"
-#include "../quick.h"
-#include "vault.h"
+#include "libccfi/include/abi.h"
+#include "libccfi/entries/quick.h"
+#include "libccfi/sysv/vault.h"
 
 #include <cet.h>
 

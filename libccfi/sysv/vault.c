@@ -1,11 +1,11 @@
 /* Making the key and putting it in the vault.
    SPDX-License-Identifier: MIT  */
 
-#include "vault.h"
+#include "libccfi/sysv/vault.h"
 
-#include "../execute-only.h"
-#include "../output.h"
-#include "../system.h"
+#include "libccfi/support/execute-only.h"
+#include "libccfi/support/output.h"
+#include "libccfi/support/system.h"
 
 #include <cpuid.h>
 #include <errno.h>

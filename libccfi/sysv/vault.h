@@ -5,7 +5,7 @@
 #ifndef CCFI_VAULT_H
 #define CCFI_VAULT_H
 
-#include "../mac.h"
+#include "libccfi/tags/mac.h"
 
 /* Each routine starts at a multiple of the unit.  For each unit,
    ccfi_vault_starts has the one where its routine starts.  */

@@ -1,7 +1,7 @@
 /* The layout of tags, and of the blocks that their MACs cover, is frozen.  The
    numbers are worked out from the diagram in tags.h.  */
 #include "case.h"
-#include "libccfi/tags.h"
+#include "libccfi/tags/tags.h"
 
 static void
 check_layout (uintptr_t slot, struct ccfi_pointer pointer, uint32_t kind,

@@ -13,7 +13,7 @@ faulty_rdrand (unsigned *bits)
 }
 
 #define _rdrand32_step faulty_rdrand /* NOLINT */
-#include "libccfi/random.c"	     /* NOLINT */
+#include "libccfi/support/random.c"  /* NOLINT */
 
 struct ccfi_state ccfi_state;
 

@@ -109,7 +109,7 @@ def run_victim(work, job):
         *level.split(),
         *("-w", "-fno-omit-frame-pointer", "-fno-exceptions", "-Wl,-z,now"),
         INCLUDE,
-        *("-idirafter", HERE.parents[1] / "libccfi"),
+        *("-idirafter", HERE.parents[1] / "libccfi/include"),
         f'-DPOINTER="{pointer}.h"',
         *([] if toolchain.parts else ["-DUNPROTECTED"]),
         *(HERE / "corruption/cell.cc", "-o", program),

@@ -55,7 +55,7 @@ def runtime_memory(session, abi):
 def build(toolchain, directory, *flags):
     program = directory / toolchain.name
     options = ("-O2", "-w", "-fno-omit-frame-pointer", INCLUDE, *flags)
-    headers = ("-idirafter", HERE.parents[1] / "libccfi")
+    headers = ("-idirafter", HERE.parents[1] / "libccfi/include")
     source = HERE / "corruption/runtime-state.cc"
     require(*toolchain.cxx, *options, *headers, source, "-o", program)
     return program

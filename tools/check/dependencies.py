@@ -10,7 +10,7 @@ from pathlib import Path
 from common import Failure, run_tool
 from elf import Elf, read_file
 
-# As in libccfi/modules.c.
+# As in libccfi/modules/modules.c.
 BASE_SYSTEM = re.compile(
     r"(?:ld-linux-x86-64|lib(?:c|m|mvec|dl|pthread|rt|util|anl|resolv|gcc_s|atomic"
     r"|stdc\+\+|nss_\w+))\.so\b"

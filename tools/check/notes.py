@@ -1,4 +1,4 @@
-"""What a hardened object says of itself.  See libccfi/abi.h."""
+"""What a hardened object says of itself.  See libccfi/include/abi.h."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import struct

@@ -1,0 +1,66 @@
+/* A call that is being hooked.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_CALL_SITE_H
+#define CCFI_CALL_SITE_H
+
+#include "gimple-passes/mark/builder.h"
+
+namespace ccfi
+{
+
+/* A call, and the place where it stands.  */
+struct call_site
+{
+  gcall *stmt;
+  gimple_stmt_iterator *position;
+
+  tree
+  argument (unsigned index) const
+  {
+    return gimple_call_arg (stmt, index);
+  }
+
+  tree
+  callee () const
+  {
+    return build_fold_addr_expr (gimple_call_fndecl (stmt));
+  }
+
+  void
+  precede_with (builder &code) const
+  {
+    gsi_insert_seq_before (position, code.take (), GSI_SAME_STMT);
+  }
+
+  void
+  follow_with (builder &code) const
+  {
+    gsi_insert_seq_after (position, code.take (), GSI_CONTINUE_LINKING);
+  }
+
+  /* CODE must be one statement.  */
+  void
+  replace_with (builder &code) const
+  {
+    gimple *replacement = gimple_seq_first_stmt (code.take ());
+    gimple_set_block (replacement, gimple_block (stmt));
+    gsi_replace (position, replacement, false);
+  }
+
+  /* Return the call's result, in a variable of its own that CODE copies to
+     where it went before.  The arguments are then intact after the call.  */
+  tree
+  capture_result (builder &code) const
+  {
+    tree result = create_tmp_var (gimple_call_return_type (stmt));
+    if (tree lhs = gimple_call_lhs (stmt))
+      code.assign (lhs, result);
+    gimple_call_set_lhs (stmt, result);
+    return result;
+  }
+};
+
+} // namespace ccfi
+
+#endif

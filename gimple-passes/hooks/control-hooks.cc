@@ -1,0 +1,113 @@
+/* Guards the library routines that hand out code addresses, jump or signal.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/hooks/control-hooks.h"
+
+#include "plugin/attributes.h"
+#include "plugin/policy.h"
+
+namespace ccfi
+{
+namespace
+{
+
+bool
+takes_jump_buffer_p (gcall *stmt)
+{
+  tree parameters = TYPE_ARG_TYPES (gimple_call_fntype (stmt));
+  return parameters && jump_buffer_p (TREE_VALUE (parameters));
+}
+
+/* Our routine sees the registers that go into the buffer, so it need not trust
+   what it finds there.  */
+void
+replace_setjmp (const call_site &site, tree saves_mask)
+{
+  /* Thread cancellation passes a shorter buffer, under a name of its own.  */
+  if (!takes_jump_buffer_p (site.stmt))
+    return;
+  builder code (site.stmt);
+  code.call (routine::setjmp, { site.argument (0), saves_mask },
+	     gimple_call_lhs (site.stmt));
+  site.replace_with (code);
+}
+
+/* These calls signal other threads, which may be in the vault.  */
+void
+prepare_for_libc_signal (const call_site &site, routine preparation)
+{
+  builder code (site.stmt);
+  if (!pinned_p ())
+    code.call (preparation, {});
+  site.precede_with (code);
+}
+
+} // namespace
+
+/* dlsym cannot be wrapped: RTLD_NEXT depends on who calls it.  */
+void
+hook_dlsym (const call_site &site)
+{
+  if (!gimple_call_lhs (site.stmt))
+    return;
+  builder code (site.stmt);
+  code.call (routine::allow, { site.capture_result (code) });
+  site.follow_with (code);
+}
+
+void
+redirect (const call_site &site)
+{
+  builder code (site.stmt);
+  tree target = gimple_call_fn (site.stmt);
+  gimple_call_set_nothrow (site.stmt,
+			   gimple_call_flags (site.stmt) & ECF_NOTHROW);
+  gimple_call_set_fn (
+      site.stmt,
+      code.call_for (TREE_TYPE (target), routine::redirect, { target }));
+  site.precede_with (code);
+}
+
+bool
+jump_buffer_p (tree type)
+{
+  return !pinned_p () && POINTER_TYPE_P (type)
+	 && type_name (TREE_TYPE (type)) == "__jmp_buf_tag";
+}
+
+void
+hook_setjmp (const call_site &site)
+{
+  bool saves_mask = library_name (gimple_call_fndecl (site.stmt)) == "setjmp";
+  replace_setjmp (site, saves_mask ? integer_one_node : integer_zero_node);
+}
+
+void
+hook_sigsetjmp (const call_site &site)
+{
+  replace_setjmp (site, site.argument (1));
+}
+
+void
+hook_longjmp (const call_site &site)
+{
+  builder code (site.stmt);
+  if (takes_jump_buffer_p (site.stmt)
+      && protections_of (current_function_decl) & CCFI_PROTECT_FPTR)
+    code.call (routine::check_longjmp, { site.argument (0) });
+  site.precede_with (code);
+}
+
+void
+hook_cancel (const call_site &site)
+{
+  prepare_for_libc_signal (site, routine::before_cancel);
+}
+
+void
+hook_setuid (const call_site &site)
+{
+  prepare_for_libc_signal (site, routine::before_setuid);
+}
+
+} // namespace ccfi

@@ -1,0 +1,232 @@
+/* "ccfi-copies" hooks the library routines that move, free or hand out
+   pointers, or that send control elsewhere.
+
+     before:  memcpy (to, from, n);
+	      q = realloc (p, n);
+	      hook (p, n);
+
+     after:   __ccfi_copy (to, from, n); memcpy (to, from, n);
+	      q = __ccfi_resize (p, n, realloc);
+	      __ccfi_redirect (hook) (p, n);
+
+   The hooks are at the call, since interposing the symbols fails under dlopen
+   and RTLD_DEEPBIND.  The pass runs before "lower", which even at -O0 turns a
+   short memcpy into the load and store of an integer.  It is ahead of
+   "omplower" too, whose outlined bodies do not pass this way again.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/hooks/library-calls.h"
+
+#include "gimple-passes/hooks/control-hooks.h"
+#include "gimple-passes/hooks/memory-hooks.h"
+#include "plugin/attributes.h"
+#include "plugin/passes.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* Whether STMT's arguments have the SHAPE given: p for a pointer, n for a
+   size, i for any integer.  A final dot allows more.  */
+bool
+arguments_fit_p (gcall *stmt, const char *shape)
+{
+  unsigned i = 0;
+  for (; shape[i] && shape[i] != '.'; i++)
+    {
+      if (i >= gimple_call_num_args (stmt))
+	return false;
+      tree type = TREE_TYPE (gimple_call_arg (stmt, i));
+      if (shape[i] == 'p' ? !POINTER_TYPE_P (type)
+			  : !INTEGRAL_TYPE_P (type)
+				|| (shape[i] == 'n' && !untyped_word_p (type)))
+	return false;
+    }
+  return shape[i] == '.' || i == gimple_call_num_args (stmt);
+}
+
+const struct library_routine
+{
+  const char *name;
+  const char *shape;
+  void (*hook) (const call_site &);
+  bool has_stand_in; /* For calls through a pointer.  */
+} library_routines[] = {
+  { "memcpy", "ppn", hook_copy, true },
+  { "memmove", "ppn", hook_copy, true },
+  { "mempcpy", "ppn", hook_copy, true },
+  { "__mempcpy", "ppn", hook_copy, false },
+  { "__memcpy_chk", "ppnn", hook_copy, false },
+  { "__memmove_chk", "ppnn", hook_copy, false },
+  { "__mempcpy_chk", "ppnn", hook_copy, false },
+  { "memset", "pin", hook_memset, false },
+  { "bcopy", "ppn", hook_bcopy, false },
+  { "realloc", "pn", hook_realloc, true },
+  { "reallocarray", "pnn", hook_realloc, true },
+  { "mremap", "pnn.", hook_mremap, false },
+  { "free", "p", hook_free, true },
+  { "_ZdlPv", "p", hook_free, false },
+  { "_ZdaPv", "p", hook_free, false },
+  { "_ZdlPvSt11align_val_t", "pn", hook_free, false },
+  { "_ZdaPvSt11align_val_t", "pn", hook_free, false },
+  { "_ZdlPvm", "pn", hook_sized_delete, false },
+  { "_ZdaPvm", "pn", hook_sized_delete, false },
+  { "_ZdlPvmSt11align_val_t", "pnn", hook_sized_delete, false },
+  { "_ZdaPvmSt11align_val_t", "pnn", hook_sized_delete, false },
+  { "qsort", "pnnp", hook_qsort, true },
+  { "qsort_r", "pnnpp", hook_qsort, true },
+  { "dlsym", "pp", hook_dlsym, false },
+  { "dlvsym", "ppp", hook_dlsym, false },
+  { "sigaction", "ipp", redirect, true },
+  { "signal", "ip", redirect, true },
+  { "__sysv_signal", "ip", redirect, true },
+  { "setjmp", "p", hook_setjmp, false },
+  { "_setjmp", "p", hook_setjmp, false },
+  { "__sigsetjmp", "pi", hook_sigsetjmp, false },
+  { "longjmp", "pi", hook_longjmp, true },
+  { "_longjmp", "pi", hook_longjmp, true },
+  { "siglongjmp", "pi", hook_longjmp, true },
+  { "__longjmp_chk", "pi", hook_longjmp, true },
+  { "pthread_cancel", "i", hook_cancel, false },
+  { "setuid", "i", hook_setuid, false },
+  { "setgid", "i", hook_setuid, false },
+  { "seteuid", "i", hook_setuid, false },
+  { "setegid", "i", hook_setuid, false },
+  { "setreuid", "ii", hook_setuid, false },
+  { "setregid", "ii", hook_setuid, false },
+  { "setresuid", "iii", hook_setuid, false },
+  { "setresgid", "iii", hook_setuid, false },
+  { "setgroups", "ip", hook_setuid, false },
+  { "initgroups", "pi", hook_setuid, false },
+};
+
+const library_routine *
+find_routine (tree fndecl)
+{
+  std::string name = library_name (fndecl);
+  for (const library_routine &candidate : library_routines)
+    if (name == candidate.name)
+      return &candidate;
+  return nullptr;
+}
+
+/* Whether the indirect call STMT could be one to a routine with a stand-in.
+   Those take a void * or a jmp_buf first, or a signal number and a pointer to
+   a handler or to an action.  */
+bool
+may_need_stand_in_p (gcall *stmt)
+{
+  tree signature = gimple_call_fntype (stmt);
+  if (TREE_CODE (gimple_call_fn (stmt)) == OBJ_TYPE_REF
+      || TREE_CODE (signature) != FUNCTION_TYPE || !prototype_p (signature)
+      || gimple_call_chain (stmt))
+    return false;
+  tree parameters = TYPE_ARG_TYPES (signature);
+  if (jump_buffer_p (TREE_VALUE (parameters)))
+    return arguments_fit_p (stmt, "pi")
+	   && protections_of (current_function_decl) & CCFI_PROTECT_FPTR;
+  for (const library_routine &candidate : library_routines)
+    if (candidate.has_stand_in && candidate.hook != hook_longjmp
+	&& arguments_fit_p (stmt, candidate.shape))
+      {
+	if (candidate.hook != redirect)
+	  return POINTER_TYPE_P (TREE_VALUE (parameters))
+		 && VOID_TYPE_P (TREE_TYPE (TREE_VALUE (parameters)))
+		 && (options.untyped_copies || candidate.hook == hook_free);
+	tree second = TREE_TYPE (gimple_call_arg (stmt, 1));
+	return function_pointer_type_p (second)
+	       || type_name (TREE_TYPE (second)) == "sigaction";
+      }
+  return false;
+}
+
+/* A protected local must keep its address until it is marked, or "ssa" makes
+   it a register.  Dropping what tags an earlier frame left there does both. */
+void
+pin_protected_locals (gbind *scope)
+{
+  for (tree local = gimple_bind_vars (scope); local;
+       local = DECL_CHAIN (local))
+    if (VAR_P (local) && !is_global_var (local)
+	&& !DECL_HAS_VALUE_EXPR_P (local) && protected_data_p (local))
+      {
+	builder code (DECL_SOURCE_LOCATION (local));
+	code.call (routine::drop,
+		   { code.address_of (local),
+		     size_argument (int_size_in_bytes (TREE_TYPE (local))) });
+	gimple_stmt_iterator start = gsi_start (*gimple_bind_body_ptr (scope));
+	gsi_insert_seq_before (&start, code.take (), GSI_SAME_STMT);
+      }
+}
+
+tree
+hook_statement (gimple_stmt_iterator *position, bool *, walk_stmt_info *)
+{
+  if (auto *scope = dyn_cast<gbind *> (gsi_stmt (*position)))
+    pin_protected_locals (scope);
+  auto *stmt = dyn_cast<gcall *> (gsi_stmt (*position));
+  if (!stmt || gimple_call_internal_p (stmt))
+    return NULL_TREE;
+
+  call_site site = { stmt, position };
+  tree callee = gimple_call_fndecl (stmt);
+  if (!callee)
+    {
+      if (may_need_stand_in_p (stmt))
+	redirect (site);
+    }
+  else if (const library_routine *known = find_routine (callee))
+    if (arguments_fit_p (stmt, known->shape))
+      known->hook (site);
+  return NULL_TREE;
+}
+
+const pass_data copies_pass_data
+    = describe_pass (GIMPLE_PASS, "ccfi-copies", PROP_gimple_any);
+
+class copies_pass final : public pointer_pass
+{
+public:
+  copies_pass () : pointer_pass (copies_pass_data)
+  {
+  }
+
+  bool
+  gate (function *fn) override
+  {
+    /* This is the first that the plugin sees of a function.  */
+    settle_policy (fn->decl);
+
+    /* A call to one of _FORTIFY_SOURCE's wrappers has its hook already.  */
+    return pointer_pass::gate (fn)
+	   && !(DECL_EXTERNAL (fn->decl) && find_routine (fn->decl));
+  }
+
+  unsigned
+  execute (function *fn) override
+  {
+    gimple_seq body = gimple_body (fn->decl);
+    walk_stmt_info walk = {};
+    walk_gimple_seq_mod (&body, hook_statement, nullptr, &walk);
+    gimple_set_body (fn->decl, body);
+    return 0;
+  }
+};
+
+} // namespace
+
+bool
+has_stand_in_p (tree fndecl)
+{
+  const library_routine *known = find_routine (fndecl);
+  return known && known->has_stand_in;
+}
+
+opt_pass *
+make_copies_pass ()
+{
+  return new copies_pass;
+}
+
+} // namespace ccfi

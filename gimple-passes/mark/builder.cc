@@ -1,0 +1,311 @@
+/* Building marks.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/mark/builder.h"
+
+#include "plugin/attributes.h"
+
+#include "builtins.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* Return the address of a constant that holds BYTES and a final null.  */
+tree
+constant_bytes (const std::string &bytes)
+{
+  return build_string_literal (bytes.size () + 1, bytes.c_str ());
+}
+
+/* Before SSA form, a name may have only one definition all the same.  */
+tree
+temporary (tree type)
+{
+  return make_ssa_name (TYPE_MAIN_VARIANT (type));
+}
+
+} // namespace
+
+void
+builder::add (gimple *stmt)
+{
+  /* A mark reads what the program copies, which need not be initialised.  */
+  gimple_set_location (stmt, m_location);
+  gimple_set_no_warning (stmt, true);
+  gimple_seq_add_stmt_without_update (&m_statements, stmt);
+  if (dump_file && routine_called_by (stmt) != routine::none)
+    {
+      fputs ("added: ", dump_file);
+      print_gimple_stmt (dump_file, stmt, 0);
+    }
+}
+
+tree
+builder::value_of (tree expression)
+{
+  if (is_gimple_val (expression))
+    return expression;
+  gimple_seq statements = nullptr;
+  tree value = force_gimple_operand (unshare_expr (expression), &statements,
+				     true, NULL_TREE);
+  annotate_all_with_location (statements, m_location);
+  gimple_seq_add_seq_without_update (&m_statements, statements);
+  return value;
+}
+
+tree
+builder::advance (tree pointer, HOST_WIDE_INT offset)
+{
+  if (offset == 0)
+    return unshare_expr (pointer);
+  if (TREE_CODE (pointer) == ADDR_EXPR)
+    return value_of (build_fold_addr_expr (
+	fold_build2 (MEM_REF, char_type_node, unshare_expr (pointer),
+		     build_int_cst (ptr_type_node, offset))));
+  return value_of (fold_build_pointer_plus_hwi (pointer, offset));
+}
+
+tree
+builder::address_of (tree reference, HOST_WIDE_INT offset)
+{
+  mark_addressable (reference);
+  tree address = build_fold_addr_expr (unshare_expr (reference));
+  STRIP_USELESS_TYPE_CONVERSION (address);
+  return advance (value_of (address), offset);
+}
+
+tree
+builder::load (tree reference)
+{
+  tree value = temporary (TREE_TYPE (reference));
+  assign (value, reference);
+  return value;
+}
+
+void
+builder::assign (tree target, tree source)
+{
+  add (gimple_build_assign (unshare_expr (target), unshare_expr (source)));
+}
+
+gcall *
+builder::call (routine which, std::initializer_list<tree> arguments, tree lhs)
+{
+  auto_vec<tree> values;
+  for (tree argument : arguments)
+    values.safe_push (unshare_expr (argument));
+  gcall *stmt = gimple_build_call_vec (routine_decl (which), values);
+  gimple_call_set_lhs (stmt, lhs);
+  gimple_call_set_nothrow (stmt, true);
+  add (stmt);
+  return stmt;
+}
+
+tree
+builder::call_for (tree type, routine which,
+		   std::initializer_list<tree> arguments)
+{
+  tree result = temporary (type);
+  call (which, arguments, result);
+  return result;
+}
+
+void
+builder::loosen (tree address, const layout &slots, uint32_t stickiness)
+{
+  std::vector<ccfi_run> runs;
+  for (ccfi_run run : slots.typed)
+    if (ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION
+	|| ccfi_domain_of (run.access) == CCFI_DOMAIN_METHOD)
+      {
+	run.access
+	    = ccfi_access (CCFI_DOMAIN_LOOSE, CCFI_CLASS_LOOSE, stickiness);
+	runs.push_back (run);
+      }
+  if (!runs.empty ())
+    call (routine::loosen,
+	  { address, size_argument (slots.size), layout_argument (runs, "") });
+}
+
+void
+builder::forget_data (tree object, tree type)
+{
+  if (declares_data_p (type)
+      || (TREE_CODE (type) == ARRAY_TYPE
+	  && protected_data_p (context_of (object).holder)))
+    call (routine::drop,
+	  { address_of (object), size_argument (int_size_in_bytes (type)) });
+}
+
+void
+builder::insert_before (gimple *stmt)
+{
+  gimple_stmt_iterator position = gsi_for_stmt (stmt);
+  gsi_insert_seq_before (&position, take (), GSI_SAME_STMT);
+}
+
+void
+builder::insert_on (edge path)
+{
+  if (m_statements)
+    gsi_insert_seq_on_edge_immediate (path, take ());
+}
+
+void
+builder::insert_after (gimple *stmt)
+{
+  if (!stmt_ends_bb_p (stmt))
+    {
+      gimple_stmt_iterator position = gsi_for_stmt (stmt);
+      gsi_insert_seq_after (&position, take (), GSI_SAME_STMT);
+    }
+  else if (edge onward = find_fallthru_edge (gimple_bb (stmt)->succs))
+    insert_on (onward);
+}
+
+tree
+access_argument (uint32_t access)
+{
+  return build_int_cst (unsigned_type_node, access);
+}
+
+tree
+name_argument (const std::string &name)
+{
+  return constant_bytes (name);
+}
+
+tree
+size_argument (HOST_WIDE_INT size)
+{
+  return build_int_cst (size_type_node, size);
+}
+
+tree
+layout_argument (const std::vector<ccfi_run> &runs, const std::string &name)
+{
+  std::string bytes (reinterpret_cast<const char *> (runs.data ()),
+		     runs.size () * sizeof (ccfi_run));
+  return constant_bytes (bytes + std::string (sizeof (ccfi_run), '\0') + name);
+}
+
+tree
+word_in (builder &code, tree object, HOST_WIDE_INT offset, tree type)
+{
+  /* A variable need not become addressable for this.  */
+  poly_int64 start;
+  tree base = get_addr_base_and_unit_offset (object, &start);
+  tree address;
+  if (base && DECL_P (base))
+    {
+      address = build_fold_addr_expr (base);
+      offset += start.to_constant ();
+    }
+  else
+    address = code.address_of (object);
+
+  unsigned alignment = get_object_alignment (object);
+  if (alignment < TYPE_ALIGN (type) || offset % UNITS_PER_WORD)
+    type = build_aligned_type (type, BITS_PER_UNIT);
+  tree any_alias
+      = build_pointer_type_for_mode (char_type_node, ptr_mode, true);
+  tree word = fold_build2 (MEM_REF, type, address,
+			   build_int_cst (any_alias, offset));
+  suppress_warning (word);
+  return word;
+}
+
+tree
+any_function_type ()
+{
+  return TREE_TYPE (TREE_TYPE (routine_decl (routine::callable)));
+}
+
+split_address::split_address (tree address)
+{
+  for (;;)
+    {
+      address = origin_of (address);
+      gimple *definition = TREE_CODE (address) == SSA_NAME
+			       ? SSA_NAME_DEF_STMT (address)
+			       : nullptr;
+      poly_int64 step = 0;
+      if (TREE_CODE (address) == ADDR_EXPR)
+	{
+	  tree object = get_addr_base_and_unit_offset (
+	      TREE_OPERAND (address, 0), &step);
+	  if (!object)
+	    return;
+	  offset += step.to_constant ();
+	  if (TREE_CODE (object) != MEM_REF)
+	    {
+	      base = object;
+	      return;
+	    }
+	  offset += int_cst_value (TREE_OPERAND (object, 1));
+	  address = TREE_OPERAND (object, 0);
+	}
+      else if (definition && is_gimple_assign (definition)
+	       && gimple_assign_rhs_code (definition) == POINTER_PLUS_EXPR
+	       && TREE_CODE (gimple_assign_rhs2 (definition)) == INTEGER_CST)
+	{
+	  offset += int_cst_value (gimple_assign_rhs2 (definition));
+	  address = gimple_assign_rhs1 (definition);
+	}
+      else
+	{
+	  base = address;
+	  return;
+	}
+    }
+}
+
+tree
+element_at (tree address)
+{
+  if (TREE_CODE (address) == ADDR_EXPR)
+    return strip_array_types (TREE_TYPE (TREE_OPERAND (address, 0)));
+  return POINTER_TYPE_P (TREE_TYPE (address))
+	     ? strip_array_types (TREE_TYPE (TREE_TYPE (address)))
+	     : void_type_node;
+}
+
+bool
+string_literal_p (tree address)
+{
+  return TREE_CODE (address) == ADDR_EXPR
+	 && TREE_CODE (get_base_address (TREE_OPERAND (address, 0)))
+		== STRING_CST;
+}
+
+tree
+origin_of (tree value)
+{
+  while (TREE_CODE (value) == SSA_NAME)
+    {
+      auto *copy = safe_dyn_cast<gassign *> (SSA_NAME_DEF_STMT (value));
+      if (!copy || !POINTER_TYPE_P (TREE_TYPE (gimple_assign_rhs1 (copy))))
+	break;
+      tree_code code = gimple_assign_rhs_code (copy);
+      if (code != SSA_NAME && code != ADDR_EXPR && code != INTEGER_CST
+	  && !CONVERT_EXPR_CODE_P (code))
+	break;
+      value = gimple_assign_rhs1 (copy);
+    }
+  return value;
+}
+
+std::string
+library_name (tree fndecl)
+{
+  if (!fndecl || !TREE_PUBLIC (fndecl) || !DECL_NAME (fndecl))
+    return "";
+  const char *name = targetm.strip_name_encoding (
+      IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (fndecl)));
+  /* glibc calls its own functions by hidden aliases.  */
+  return name + (startswith (name, "__GI_") ? strlen ("__GI_") : 0);
+}
+
+} // namespace ccfi

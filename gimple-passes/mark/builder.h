@@ -1,0 +1,128 @@
+/* Building marks: the calls to libccfi that stand beside the program's own
+   loads and stores.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_BUILDER_H
+#define CCFI_BUILDER_H
+
+#include "gimple-passes/mark/layout.h"
+#include "plugin/routines.h"
+
+namespace ccfi
+{
+
+/* Call VISIT with each statement of FN, apart from PHIs.  */
+template <typename Visitor>
+void
+for_each_statement (function *fn, Visitor visit)
+{
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fn)
+    for (gimple_stmt_iterator at = gsi_start_bb (bb); !gsi_end_p (at);
+	 gsi_next (&at))
+      visit (gsi_stmt (at));
+}
+
+/* Collects statements, for one of the insert methods to place.  */
+class builder
+{
+public:
+  explicit builder (location_t location) : m_location (location)
+  {
+  }
+  explicit builder (const gimple *stmt) : builder (gimple_location (stmt))
+  {
+  }
+
+  /* Return the address OFFSET bytes into REFERENCE.  */
+  tree address_of (tree reference, HOST_WIDE_INT offset = 0);
+
+  /* Return POINTER advanced by OFFSET bytes.  */
+  tree advance (tree pointer, HOST_WIDE_INT offset);
+
+  /* Return EXPRESSION as a GIMPLE value.  */
+  tree value_of (tree expression);
+
+  tree load (tree reference);
+  void assign (tree target, tree source);
+
+  /* Call WHICH, with the result in LHS if that is not null.  */
+  gcall *call (routine which, std::initializer_list<tree> arguments,
+	       tree lhs = NULL_TREE);
+
+  /* Call WHICH, and return its result as a value of TYPE.  */
+  tree call_for (tree type, routine which,
+		 std::initializer_list<tree> arguments);
+
+  /* Mark the callbacks in the layout SLOTS at ADDRESS loose.  */
+  void loosen (tree address, const layout &slots, uint32_t stickiness = 0);
+
+  /* OBJECT, of TYPE, is about to be cleared: drop the tags of its data.  */
+  void forget_data (tree object, tree type);
+
+  void insert_before (gimple *stmt);
+  void insert_on (edge path);
+
+  /* If STMT ends its block, insert on the way on from it.  */
+  void insert_after (gimple *stmt);
+
+  /* For a body that has no blocks yet.  */
+  gimple_seq
+  take ()
+  {
+    gimple_seq taken = m_statements;
+    m_statements = nullptr;
+    return taken;
+  }
+
+private:
+  void add (gimple *stmt);
+
+  location_t m_location;
+  gimple_seq m_statements = nullptr;
+};
+
+tree access_argument (uint32_t access);
+tree name_argument (const std::string &name);
+tree size_argument (HOST_WIDE_INT size);
+tree layout_argument (const std::vector<ccfi_run> &runs,
+		      const std::string &name);
+
+/* Return a reference to the word of TYPE that lies OFFSET bytes into OBJECT.
+   It may alias anything.  */
+tree word_in (builder &code, tree object, HOST_WIDE_INT offset, tree type);
+
+/* Return a type that holds a pointer to any function.  */
+tree any_function_type ();
+
+/* An address as the pointer or variable that it derives from, and an offset.
+   The base is null if the offset is no constant.  */
+struct split_address
+{
+  explicit split_address (tree address);
+
+  bool
+  operator== (const split_address &other) const
+  {
+    return base && base == other.base && offset == other.offset;
+  }
+
+  tree base = NULL_TREE;
+  HOST_WIDE_INT offset = 0;
+};
+
+/* Return the type of what ADDRESS points at, or of its elements.  */
+tree element_at (tree address);
+
+bool string_literal_p (tree address);
+
+/* Return VALUE with copies and casts between pointers looked through.  */
+tree origin_of (tree value);
+
+/* Return the name under which the function FNDECL links, if it is public, or
+   an empty string.  */
+std::string library_name (tree fndecl);
+
+} // namespace ccfi
+
+#endif

@@ -1,0 +1,178 @@
+/* Marks for objects that are passed and returned by value.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/mark/aggregates.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* Whether OPERAND is memory that a call copies bit by bit.  C++ classes with
+   a copy constructor of their own go by address, and keep their tags.  */
+bool
+travels_by_value_p (tree operand)
+{
+  return operand
+	 && (AGGREGATE_TYPE_P (TREE_TYPE (operand))
+	     || !is_gimple_val (operand))
+	 && TREE_CODE (operand) != WITH_SIZE_EXPR
+	 && !TREE_ADDRESSABLE (TREE_TYPE (operand));
+}
+
+/* Whether only assignments lie between STMT and the function's return.  */
+bool
+on_way_out_p (gimple *stmt)
+{
+  const int most_blocks = 8;
+  gimple_stmt_iterator at = gsi_for_stmt (stmt);
+  gsi_next (&at);
+  for (int blocks = 0; blocks < most_blocks; blocks++)
+    {
+      for (; !gsi_end_p (at); gsi_next (&at))
+	{
+	  gimple *later = gsi_stmt (at);
+	  if (is_a<greturn *> (later))
+	    return true;
+	  if (is_gimple_call (later) || is_a<gasm *> (later)
+	      || is_ctrl_stmt (later))
+	    return false;
+	}
+      edge onward = find_fallthru_edge (gsi_bb (at)->succs);
+      if (!onward)
+	return false;
+      at = gsi_start_bb (onward->dest);
+    }
+  return false;
+}
+
+bool
+accesses_p (gimple *, tree base, tree, void *variable)
+{
+  return get_base_address (base) == variable;
+}
+
+/* Return a copy of OBJECT that is fit to leave the function.  */
+tree
+exported_copy (builder &code, tree object)
+{
+  tree copy = create_tmp_var (TREE_TYPE (object), "ccfi");
+  code.assign (copy, object);
+  export_object (code, copy, object);
+  return copy;
+}
+
+bool
+needs_export_p (tree operand)
+{
+  return travels_by_value_p (operand)
+	 && !layout_of_object (operand).typed.empty ();
+}
+
+} // namespace
+
+by_value_traffic::by_value_traffic (const std::vector<gimple *> &statements)
+{
+  tree returned = NULL_TREE;
+  for (gimple *stmt : statements)
+    if (auto *exit = dyn_cast<greturn *> (stmt))
+      returned = returned ? returned : gimple_return_retval (exit);
+    else if (auto *call = dyn_cast<gcall *> (stmt))
+      m_thunk |= gimple_call_from_thunk_p (call);
+
+  if (!travels_by_value_p (returned) || !DECL_P (returned)
+      || TREE_CODE (returned) == PARM_DECL || is_global_var (returned)
+      || TREE_ADDRESSABLE (returned) || layout_of_object (returned).empty_p ())
+    return;
+  for (gimple *stmt : statements)
+    if ((!is_a<greturn *> (stmt)
+	 && walk_stmt_load_store_ops (stmt, returned, accesses_p, nullptr))
+	|| (walk_stmt_load_store_ops (stmt, returned, nullptr, accesses_p)
+	    && !on_way_out_p (stmt)))
+      return;
+  m_outgoing = returned;
+}
+
+bool
+by_value_traffic::outgoing_p (tree reference) const
+{
+  return m_outgoing && get_base_address (reference) == m_outgoing;
+}
+
+bool
+by_value_traffic::mark_outgoing_store (gassign *stmt) const
+{
+  tree to = gimple_assign_lhs (stmt);
+  if (!outgoing_p (to))
+    return false;
+  if (gimple_assign_load_p (stmt))
+    {
+      builder code (stmt);
+      export_object (code, to, gimple_assign_rhs1 (stmt));
+      code.insert_after (stmt);
+    }
+  return true;
+}
+
+void
+by_value_traffic::mark_parameters () const
+{
+  if (m_thunk
+      || lookup_attribute ("naked", DECL_ATTRIBUTES (current_function_decl)))
+    return;
+  builder code (DECL_SOURCE_LOCATION (current_function_decl));
+  for (tree parameter = DECL_ARGUMENTS (current_function_decl); parameter;
+       parameter = DECL_CHAIN (parameter))
+    if (!is_gimple_reg (parameter) && !TREE_ADDRESSABLE (TREE_TYPE (parameter))
+	&& !layout_of_object (parameter).empty_p ())
+      {
+	TREE_READONLY (parameter) = 0;
+	import_object (code, parameter);
+      }
+  code.insert_on (single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (cfun)));
+}
+
+void
+by_value_traffic::mark_call (gcall *stmt) const
+{
+  if (m_thunk
+      || (gimple_call_internal_p (stmt)
+	  && gimple_call_internal_fn (stmt) != IFN_VA_ARG))
+    return;
+
+  builder code (stmt);
+  for (unsigned i = 0; i < gimple_call_num_args (stmt); i++)
+    if (needs_export_p (gimple_call_arg (stmt, i)))
+      {
+	gimple_call_set_arg (stmt, i,
+			     exported_copy (code, gimple_call_arg (stmt, i)));
+	update_stmt (stmt);
+      }
+  code.insert_before (stmt);
+
+  tree result = gimple_call_lhs (stmt);
+  if (travels_by_value_p (result) && !outgoing_p (result))
+    {
+      import_object (code, result);
+      code.insert_after (stmt);
+    }
+}
+
+void
+by_value_traffic::mark_return (greturn *stmt) const
+{
+  tree result = gimple_return_retval (stmt);
+  if (m_thunk || !needs_export_p (result) || outgoing_p (result))
+    return;
+  builder code (stmt);
+  if (VAR_P (result) && is_global_var (result))
+    {
+      gimple_return_set_retval (stmt, exported_copy (code, result));
+      update_stmt (stmt);
+    }
+  else
+    export_object (code, result, result);
+  code.insert_before (stmt);
+}
+
+} // namespace ccfi

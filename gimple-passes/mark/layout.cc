@@ -1,0 +1,217 @@
+/* Where the slots lie in an object of some type.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/mark/layout.h"
+
+#include "plugin/attributes.h"
+
+namespace ccfi
+{
+namespace
+{
+
+const HOST_WIDE_INT word = 8;
+
+template <typename Test>
+bool
+any_field_p (tree record, Test test)
+{
+  for (tree field = TYPE_FIELDS (record); field; field = DECL_CHAIN (field))
+    if (TREE_CODE (field) == FIELD_DECL && test (field))
+      return true;
+  return false;
+}
+
+/* Whether TYPE is an array of the kind that programs keep other objects in. */
+bool
+buffer_p (tree type)
+{
+  if (TREE_CODE (type) != ARRAY_TYPE || int_size_in_bytes (type) < word)
+    return false;
+  tree element = strip_array_types (type);
+  return POINTER_TYPE_P (element)
+	     ? VOID_TYPE_P (TREE_TYPE (element))
+	     : INTEGRAL_TYPE_P (element) && int_size_in_bytes (element) == 1;
+}
+
+/* Whether copies of the union TYPE must carry tags.  A callback that is itself
+   a member needs none, since its loads are loose; that keeps the values of an
+   interpreter cheap.  C++ reaches members through casts too often.  */
+bool
+union_needs_tags_p (tree type)
+{
+  return any_field_p (type, [] (tree field) {
+    tree member = TREE_TYPE (field);
+    return function_pointer_type_p (member) ? lang_GNU_CXX ()
+					    : !layout_of (member).empty_p ();
+  });
+}
+
+/* Add to RUNS each of ELEMENT, COUNT times, STRIDE bytes apart.  */
+void
+repeat (std::vector<ccfi_run> &runs, const std::vector<ccfi_run> &element,
+	uint32_t offset, uint32_t stride, uint32_t count)
+{
+  for (const ccfi_run &run : element)
+    {
+      uint32_t start = offset + run.offset;
+      if (run.count * run.stride == stride)
+	runs.push_back ({ start, run.stride, run.count * count, run.access });
+      else if (run.count <= count)
+	for (uint32_t i = 0; i < run.count; i++)
+	  runs.push_back (
+	      { start + i * run.stride, stride, count, run.access });
+      else
+	for (uint32_t i = 0; i < count; i++)
+	  runs.push_back (
+	      { start + i * stride, run.stride, run.count, run.access });
+    }
+}
+
+void
+add_storage_bytes (layout &result, HOST_WIDE_INT start, HOST_WIDE_INT end)
+{
+  if (result.storage_end == 0 || start < result.storage_start)
+    result.storage_start = start;
+  result.storage_end = std::max (result.storage_end, end);
+}
+
+void
+add_slots (layout &result, tree type, uint32_t offset, slot_context context)
+{
+  HOST_WIDE_INT size = int_size_in_bytes (type);
+  if (size <= 0)
+    return;
+  auto stride = static_cast<uint32_t> (size);
+
+  if (uint32_t access = data_access (type, context))
+    result.typed.push_back ({ offset, stride, 1, access });
+  else if (callback_type_p (type))
+    result.typed.push_back (
+	{ offset, stride, 1, callback_access (type, context) });
+  else if ((buffer_p (type) && !protected_data_p (context.holder))
+	   || (TREE_CODE (type) == UNION_TYPE && union_needs_tags_p (type)))
+    {
+      if (size >= word)
+	result.storage.push_back (
+	    { offset, word, static_cast<uint32_t> (size / word),
+	      ccfi_access (CCFI_DOMAIN_LOOSE, CCFI_CLASS_LOOSE, 0) });
+      add_storage_bytes (result, offset, offset + size);
+    }
+  else if (TREE_CODE (type) == ARRAY_TYPE)
+    {
+      layout element = layout_of (TREE_TYPE (type), context);
+      stride = static_cast<uint32_t> (element.size);
+      repeat (result.typed, element.typed, offset, stride, size / stride);
+      repeat (result.storage, element.storage, offset, stride, size / stride);
+      if (element.storage_end)
+	add_storage_bytes (result, offset, offset + size);
+    }
+  else if (TREE_CODE (type) == RECORD_TYPE)
+    any_field_p (type, [&] (tree field) {
+      if (DECL_BIT_FIELD (field))
+	return false;
+      uint32_t position = offset + int_byte_position (field);
+      if (DECL_VIRTUAL_P (field))
+	result.typed.push_back ({ position, word, 1, vptr_access (field) });
+      else
+	add_slots (result, TREE_TYPE (field), position,
+		   context.in_field (field));
+      return false;
+    });
+}
+
+} // namespace
+
+std::vector<ccfi_run>
+layout::all_runs () const
+{
+  std::vector<ccfi_run> runs = typed;
+  runs.insert (runs.end (), storage.begin (), storage.end ());
+  return runs;
+}
+
+layout
+layout_of (tree type, slot_context context)
+{
+  layout result;
+  result.size = COMPLETE_TYPE_P (type) ? int_size_in_bytes (type) : -1;
+  if (result.size > INT32_MAX)
+    result.size = -1;
+  add_slots (result, type, 0, context);
+  if (!result.empty_p ())
+    result.name
+	= RECORD_OR_UNION_TYPE_P (type) && !method_pointer_type_p (type)
+	      ? (type_name (type).empty () ? "" : "type " + type_name (type))
+	      : holder_name (context.holder);
+  return result;
+}
+
+layout
+layout_of_object (tree reference)
+{
+  /* C++ assigns a class without its tail padding, as an array of bytes.  The
+     class is still there, as the type to alias.  */
+  tree type = TREE_TYPE (reference);
+  if (TREE_CODE (reference) == MEM_REF && buffer_p (type))
+    {
+      tree aliased = TREE_TYPE (TREE_TYPE (TREE_OPERAND (reference, 1)));
+      HOST_WIDE_INT size = int_size_in_bytes (type);
+      HOST_WIDE_INT padding
+	  = RECORD_OR_UNION_TYPE_P (aliased) && COMPLETE_TYPE_P (aliased)
+		? int_size_in_bytes (aliased) - size
+		: -1;
+      if (lang_GNU_CXX () && padding > 0 && padding < TYPE_ALIGN_UNIT (aliased)
+	  && TYPE_MAIN_VARIANT (TREE_TYPE (type)) == unsigned_char_type_node)
+	{
+	  layout whole = layout_of (aliased, context_of (reference));
+	  whole.size = size;
+	  whole.storage_end = std::min (whole.storage_end, size);
+	  return whole;
+	}
+    }
+  layout result = layout_of (type, context_of (reference));
+
+  /* One member of a union may be used to copy another.  */
+  for (tree part = reference; handled_component_p (part) && result.size > 0;
+       part = TREE_OPERAND (part, 0))
+    {
+      tree whole = TREE_TYPE (TREE_OPERAND (part, 0));
+      if (TREE_CODE (whole) == UNION_TYPE && union_needs_tags_p (whole))
+	add_storage_bytes (result, 0, result.size);
+    }
+  return result;
+}
+
+bool
+declares_slots_p (tree type)
+{
+  type = strip_array_types (type);
+  return callback_type_p (type)
+	 || (RECORD_OR_UNION_TYPE_P (type)
+	     && any_field_p (type, [] (tree field) {
+		  return DECL_VIRTUAL_P (field)
+			 || declares_slots_p (TREE_TYPE (field));
+		}));
+}
+
+bool
+declares_data_p (tree type)
+{
+  type = strip_array_types (type);
+  return RECORD_OR_UNION_TYPE_P (type) && any_field_p (type, [] (tree field) {
+	   return protected_data_p (field)
+		  || declares_data_p (TREE_TYPE (field));
+	 });
+}
+
+size_t
+slot_count (const std::vector<ccfi_run> &runs)
+{
+  size_t count = 0;
+  for (const ccfi_run &run : runs)
+    count += run.count;
+  return count;
+}
+
+} // namespace ccfi

@@ -1,0 +1,55 @@
+/* Where the slots lie in an object of some type.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_LAYOUT_H
+#define CCFI_LAYOUT_H
+
+#include "gimple-passes/mark/slots.h"
+
+namespace ccfi
+{
+
+struct layout
+{
+  /* The slots that the type declares.  */
+  std::vector<ccfi_run> typed;
+
+  /* The words in unions and byte arrays, where any slot may be.  */
+  std::vector<ccfi_run> storage;
+
+  /* The bytes that those lie in.  */
+  HOST_WIDE_INT storage_start = 0;
+  HOST_WIDE_INT storage_end = 0;
+
+  HOST_WIDE_INT size = 0;
+  std::string name;
+
+  bool
+  empty_p () const
+  {
+    return typed.empty () && storage_end == 0;
+  }
+
+  /* Return both kinds of run.  */
+  std::vector<ccfi_run> all_runs () const;
+};
+
+/* Return the layout of an object of TYPE that is reached in CONTEXT.  Its
+   size is -1, and it has no runs, if no run could describe it.  */
+layout layout_of (tree type, slot_context context = {});
+
+/* Return the layout of the object that REFERENCE names.  */
+layout layout_of_object (tree reference);
+
+/* Whether an object of TYPE declares a slot, in a union or not.  */
+bool declares_slots_p (tree type);
+
+/* Whether it has a field with the attribute ccfi_protected.  */
+bool declares_data_p (tree type);
+
+/* Return the number of slots in RUNS.  */
+size_t slot_count (const std::vector<ccfi_run> &runs);
+
+} // namespace ccfi
+
+#endif

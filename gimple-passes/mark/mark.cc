@@ -1,0 +1,117 @@
+/* "ccfi-mark" puts a call to the runtime beside each load and store of a
+   function, method or vtable pointer.
+
+     before:  o->run = f;
+	      g = o->run;
+
+     after:   __ccfi_store (&o->run, f, access);
+	      o->run = f;
+	      raw = o->run;
+	      g = __ccfi_load_function (&o->run, raw, access, name);
+
+   The loads and stores stay, and each mark is declared to touch only its
+   slot, so the optimisers still forward a stored value to a load;
+   "ccfi-cancel" then removes the check.  The checked value feeds every use,
+   so nothing else can.
+
+   The pass runs after "ssa" and the early warnings.  From "esra" and "fre1"
+   on, a function pointer may be loaded as an integer, and identical code
+   folding merges functions that store different types.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/mark/aggregates.h"
+#include "gimple-passes/mark/marking.h"
+#include "gimple-passes/optimize/dead-marks.h"
+#include "plugin/passes.h"
+
+namespace ccfi
+{
+namespace
+{
+
+std::vector<gimple *>
+statements_of (function *fn)
+{
+  std::vector<gimple *> statements;
+  for_each_statement (fn, [&statements] (gimple *stmt) {
+    if (!is_gimple_debug (stmt) && !gimple_clobber_p (stmt)
+	&& routine_called_by (stmt) == routine::none)
+      statements.push_back (stmt);
+  });
+  return statements;
+}
+
+void
+mark_statement (gimple *stmt, const by_value_traffic &traffic)
+{
+  if (auto *assignment = dyn_cast<gassign *> (stmt))
+    {
+      if (traffic.mark_outgoing_store (assignment)
+	  || mark_protected_data (assignment) || mark_vptr (assignment)
+	  || mark_method_pointer (assignment)
+	  || mark_function_pointer (assignment))
+	return;
+      mark_aggregate_copy (assignment);
+    }
+  else if (auto *call = dyn_cast<gcall *> (stmt))
+    {
+      mark_dynamic_cast (call);
+      traffic.mark_call (call);
+    }
+  else if (auto *exit = dyn_cast<greturn *> (stmt))
+    traffic.mark_return (exit);
+}
+
+const pass_data mark_pass_data
+    = describe_pass (GIMPLE_PASS, "ccfi-mark", PROP_cfg | PROP_ssa);
+
+class mark_pass final : public pointer_pass
+{
+public:
+  mark_pass () : pointer_pass (mark_pass_data)
+  {
+  }
+
+  unsigned
+  execute (function *fn) override
+  {
+    std::vector<gimple *> statements = statements_of (fn);
+    by_value_traffic traffic (statements);
+
+    for (gimple *hook : marks_of (fn))
+      mark_thread_locals (hook);
+    /* These look at how values flow, which the marks after them obscure.  */
+    for (gimple *stmt : statements)
+      {
+	mark_thread_locals (stmt);
+	mark_type_drops (stmt);
+      }
+    for (gimple *stmt : statements)
+      mark_statement (stmt, traffic);
+    mark_destructor (statements);
+    traffic.mark_parameters ();
+
+    mark_virtual_operands_for_renaming (fn);
+    update_ssa (TODO_update_ssa_only_virtuals);
+    return cancel_marks (fn);
+  }
+};
+
+} // namespace
+
+tree
+detach_result (gimple *stmt)
+{
+  tree raw = make_ssa_name (TREE_TYPE (gimple_get_lhs (stmt)));
+  gimple_set_lhs (stmt, raw);
+  update_stmt (stmt);
+  return raw;
+}
+
+opt_pass *
+make_mark_pass ()
+{
+  return new mark_pass;
+}
+
+} // namespace ccfi

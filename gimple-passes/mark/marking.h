@@ -1,0 +1,56 @@
+/* The parts of the pass that marks loads and stores.  Each looks at one
+   statement of the program, and leaves alone what is not its kind.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_MARKING_H
+#define CCFI_MARKING_H
+
+#include "gimple-passes/mark/builder.h"
+#include "plugin/policy.h"
+
+namespace ccfi
+{
+
+/* Whether the current function checks the pointers of PROTECTION.  */
+inline bool
+checks_p (ccfi_protection protection)
+{
+  return protections_of (current_function_decl) & protection;
+}
+
+/* Give STMT a new result, and return it.  The caller must define the old one
+   again, by a check.  */
+tree detach_result (gimple *stmt);
+
+/* Each of these returns whether STMT was its kind.  */
+bool mark_function_pointer (gassign *stmt);
+bool mark_method_pointer (gassign *stmt);
+bool mark_vptr (gassign *stmt);
+bool mark_protected_data (gassign *stmt);
+
+void mark_dynamic_cast (gcall *stmt);
+
+/* STATEMENTS are those of a function.  If it is a destructor, drop the tags
+   of the vtable pointers in its object before it returns.  */
+void mark_destructor (const std::vector<gimple *> &statements);
+
+/* Mark the slots loose whose type STMT drops.  */
+void mark_type_drops (gimple *stmt);
+
+/* Have the thread-locals that STMT names signed before it.  */
+void mark_thread_locals (gimple *stmt);
+
+/* Replace the checks that have become needless, and delete the marks that no
+   check can see.  Return TODO flags.  */
+unsigned cancel_marks (function *fn);
+
+/* Whether a pointer of POINTER_TYPE to an object of SLOT_TYPE has dropped the
+   type of its slots.  If so, set *STICKINESS for their loose marks.  */
+bool drops_type_p (tree pointer_type, tree slot_type, uint32_t *stickiness);
+
+/* Whether REFERENCE is a callback that is itself a member of a union.  */
+bool union_callback_p (tree reference);
+
+} // namespace ccfi
+
+#endif

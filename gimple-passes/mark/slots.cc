@@ -1,0 +1,303 @@
+/* Which memory holds a pointer to protect, and how strictly to check it.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/mark/slots.h"
+
+#include "plugin/attributes.h"
+#include "plugin/hashes.h"
+#include "plugin/ignorelist.h"
+#include "plugin/policy.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* Return the identifier of TYPE, or null.  */
+tree
+identifier_of (tree type)
+{
+  return TYPE_NAME (type) ? TYPE_IDENTIFIER (type) : NULL_TREE;
+}
+
+/* Whether TYPE points to void (void), which programs use for any function.  */
+bool
+generic_function_p (tree type)
+{
+  tree function = TREE_TYPE (type);
+  return VOID_TYPE_P (TREE_TYPE (function)) && prototype_p (function)
+	 && VOID_TYPE_P (TREE_VALUE (TYPE_ARG_TYPES (function)));
+}
+
+location_t
+declaration_point (tree decl)
+{
+  return linemap_resolve_location (line_table, DECL_SOURCE_LOCATION (decl),
+				   LRK_MACRO_EXPANSION_POINT, nullptr);
+}
+
+/* Whether FILE is one of libc's headers that declare callbacks.  */
+bool
+libc_header_p (const char *file)
+{
+  static const char *const names[]
+      = { "aio.h",  "argp.h", "error.h",   "fts.h",    "gconv.h",
+	  "glob.h", "link.h", "obstack.h", "printf.h", "pthread.h" };
+  const char *within = strstr (file, "/include/");
+  if (!within || strstr (file, "/c++/"))
+    return false;
+  within += strlen ("/include/");
+  return strstr (within, "bits/")
+	 || std::any_of (std::begin (names), std::end (names),
+			 [within] (const char *name) {
+			   return strcmp (within, name) == 0;
+			 });
+}
+
+/* Whether DECL is in the file being compiled, or in a source file that it
+   includes, as an amalgamation does.  */
+bool
+in_source_file_p (tree decl)
+{
+  location_t point = declaration_point (decl);
+  const line_map *map = linemap_lookup (line_table, point);
+  if (map && MAIN_FILE_P (linemap_check_ordinary (map)))
+    return true;
+  const char *suffix = strrchr (LOCATION_FILE (point), '.');
+  return suffix
+	 && (strcmp (suffix, ".c") == 0 || strcmp (suffix, ".cc") == 0
+	     || strcmp (suffix, ".cpp") == 0 || strcmp (suffix, ".cxx") == 0);
+}
+
+/* Whether the user has made TYPE's slots of PROTECTION loose.  */
+bool
+loose_type_p (tree type, ccfi_protection protection)
+{
+  exemptions found;
+  if (ignorelist_has_p ("type"))
+    for (const std::string &name :
+	 { type_name (type), qualified_name (type),
+	   std::string (identifier_of (type)
+			    ? IDENTIFIER_POINTER (identifier_of (type))
+			    : "") })
+      consult_ignorelist ("type", name, found);
+  return (found.any () & protection) || marked_loose_p (type);
+}
+
+/* Likewise for the callbacks in the field or variable HOLDER.  */
+bool
+loose_holder_p (tree holder)
+{
+  exemptions found;
+  if (TREE_CODE (holder) != FIELD_DECL)
+    {
+      if (ignorelist_has_p ("global"))
+	consult_ignorelist ("global", holder_name (holder), found);
+    }
+  else if (ignorelist_has_p ("field"))
+    {
+      std::string name = holder_name (holder);
+      for (const std::string &form : { name, name.substr (name.find ('.') + 1),
+				       qualified_name (holder) })
+	consult_ignorelist ("field", form, found);
+    }
+  return (found.any () & CCFI_PROTECT_FPTR) || marked_loose_p (holder);
+}
+
+bool
+loosened_here_p (ccfi_protection protection)
+{
+  return current_function_decl
+	 && (loosened_in (current_function_decl) & protection);
+}
+
+/* Whether RECORD is a GObject class or interface.  GLib copies those from
+   parent to child, whoever declared them.  */
+bool
+gobject_class_p (tree record)
+{
+  while (TREE_CODE (record) == RECORD_TYPE && TYPE_FIELDS (record))
+    {
+      std::string name = type_name (record);
+      if (name == "_GTypeClass" || name == "_GTypeInterface")
+	return true;
+      tree first = TYPE_FIELDS (record);
+      while (first && TREE_CODE (first) != FIELD_DECL)
+	first = DECL_CHAIN (first);
+      if (!first)
+	break;
+      record = TREE_TYPE (first);
+    }
+  return false;
+}
+
+ccfi_slot_class
+class_of (tree holder)
+{
+  if (!holder)
+    return CCFI_CLASS_INSTALLED;
+  bool field = TREE_CODE (holder) == FIELD_DECL;
+  if (!field && !is_global_var (holder))
+    return CCFI_CLASS_PRIVATE;
+  if (installed_p (holder))
+    {
+      const char *file = LOCATION_FILE (declaration_point (holder));
+      return file && libc_header_p (file) ? CCFI_CLASS_LOOSE
+					  : CCFI_CLASS_INSTALLED;
+    }
+  /* Wherever a variable was declared last, its linkage says who sees it.  */
+  if (!field && DECL_EXTERNAL (holder))
+    return CCFI_CLASS_INSTALLED;
+  if (!field)
+    return TREE_PUBLIC (holder) ? CCFI_CLASS_PACKAGE : CCFI_CLASS_PRIVATE;
+  if (gobject_class_p (DECL_CONTEXT (holder)))
+    return CCFI_CLASS_INSTALLED;
+  return in_source_file_p (holder) ? CCFI_CLASS_PRIVATE : CCFI_CLASS_PACKAGE;
+}
+
+} // namespace
+
+bool
+vtable_entry_type_p (tree type)
+{
+  if (!POINTER_TYPE_P (type))
+    return false;
+  tree name = identifier_of (TYPE_MAIN_VARIANT (type));
+  return name && id_equal (name, "__vtbl_ptr_type");
+}
+
+bool
+function_pointer_type_p (tree type)
+{
+  return POINTER_TYPE_P (type) && FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type))
+	 && !vtable_entry_type_p (type);
+}
+
+bool
+method_pointer_type_p (tree type)
+{
+  tree field
+      = TREE_CODE (type) == RECORD_TYPE ? TYPE_FIELDS (type) : NULL_TREE;
+  return field && TREE_CODE (field) == FIELD_DECL && DECL_NAME (field)
+	 && id_equal (DECL_NAME (field), "__pfn");
+}
+
+bool
+untyped_word_p (tree type)
+{
+  if (POINTER_TYPE_P (type))
+    return !FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type));
+  return TREE_CODE (type) == INTEGER_TYPE
+	 && TYPE_PRECISION (type) == POINTER_SIZE;
+}
+
+bool
+installed_p (tree decl)
+{
+  location_t point = declaration_point (decl);
+  const char *file = LOCATION_FILE (point);
+  return point <= BUILTINS_LOCATION || !file || in_system_header_at (point)
+	 || startswith (file, "/usr/include/");
+}
+
+slot_context
+slot_context::in_field (tree field) const
+{
+  /* libgomp copies the records that OpenMP makes for shared variables.  */
+  tree record = DECL_CONTEXT (field);
+  tree name = identifier_of (record);
+  bool untracked = TREE_CODE (record) != RECORD_TYPE || DECL_PACKED (field)
+		   || TREE_THIS_VOLATILE (field) || loose_holder_p (field)
+		   || loose_type_p (record, CCFI_PROTECT_FPTR)
+		   || (name && startswith (IDENTIFIER_POINTER (name), ".omp"));
+  return slot_context{ field, loose || untracked }.of_type (TREE_TYPE (field));
+}
+
+slot_context
+slot_context::of_type (tree type) const
+{
+  return { holder, loose || TYPE_VOLATILE (type) || TYPE_ATOMIC (type)
+		       || loose_type_p (type, CCFI_PROTECT_FPTR) };
+}
+
+slot_context
+context_of (tree reference)
+{
+  slot_context context;
+  if (handled_component_p (reference))
+    context = context_of (TREE_OPERAND (reference, 0));
+  else if (DECL_P (reference))
+    context = { reference, loose_holder_p (reference) };
+
+  /* GCC merges constants of different types.  */
+  context.loose |= TREE_THIS_VOLATILE (reference)
+		   || TREE_CODE (reference) == VIEW_CONVERT_EXPR
+		   || TREE_CODE (reference) == BIT_FIELD_REF
+		   || (VAR_P (reference) && DECL_IN_CONSTANT_POOL (reference));
+  if (TREE_CODE (reference) == COMPONENT_REF)
+    return context.in_field (TREE_OPERAND (reference, 1));
+  return context.of_type (TREE_TYPE (reference));
+}
+
+uint32_t
+callback_access (tree type, slot_context context)
+{
+  ccfi_slot_class declared = class_of (context.holder);
+  ccfi_slot_class slot_class
+      = context.of_type (type).loose || loosened_here_p (CCFI_PROTECT_FPTR)
+	    ? CCFI_CLASS_LOOSE
+	    : declared;
+  uint32_t bare = context.holder ? 0 : CCFI_ACCESS_BARE;
+  if (method_pointer_type_p (type))
+    return ccfi_access (CCFI_DOMAIN_METHOD, slot_class, 0) | bare;
+
+  bool any_type = generic_function_p (type)
+		  && (!context.holder
+		      || (TREE_CODE (context.holder) == FIELD_DECL
+			  && declared == CCFI_CLASS_INSTALLED));
+  return ccfi_access (CCFI_DOMAIN_FUNCTION, slot_class,
+		      any_type ? uint32_t{ CCFI_ANY_TYPE } : type_hash (type))
+	 | bare;
+}
+
+uint32_t
+vptr_access (tree field, tree class_type)
+{
+  bool loose
+      = loosened_here_p (CCFI_PROTECT_VPTR)
+	|| (field && loose_type_p (DECL_CONTEXT (field), CCFI_PROTECT_VPTR))
+	|| (class_type && loose_type_p (class_type, CCFI_PROTECT_VPTR));
+  return ccfi_access (CCFI_DOMAIN_VTABLE,
+		      loose ? CCFI_CLASS_LOOSE : class_of (field), 0);
+}
+
+uint32_t
+data_access (tree type, slot_context context)
+{
+  if (AGGREGATE_TYPE_P (type) || !protected_data_p (context.holder))
+    return 0;
+  return ccfi_access (CCFI_DOMAIN_DATA, CCFI_CLASS_PRIVATE,
+		      int_size_in_bytes (type));
+}
+
+bool
+folded_copy_p (tree reference)
+{
+  if (TREE_CODE (reference) != MEM_REF)
+    return false;
+  tree alias_type = TREE_TYPE (TREE_OPERAND (reference, 1));
+  return TYPE_REF_CAN_ALIAS_ALL (alias_type)
+	 && TREE_TYPE (alias_type) == char_type_node;
+}
+
+bool
+addressable_p (tree reference)
+{
+  tree base = get_base_address (reference);
+  return base && ADDR_SPACE_GENERIC_P (TYPE_ADDR_SPACE (TREE_TYPE (base)))
+	 && (TREE_CODE (base) == MEM_REF
+	     || (DECL_P (base) && !is_gimple_reg (base)
+		 && !(VAR_P (base) && DECL_HARD_REGISTER (base))));
+}
+
+} // namespace ccfi

@@ -1,0 +1,84 @@
+/* A thread gets its thread-locals with no hardened code running.  So their
+   initial values are signed on use: before each statement that names such a
+   variable, through which every pointer into it must come.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/mark/marking.h"
+#include "plugin/attributes.h"
+#include "plugin/hashes.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* Whether VARIABLE may start out with a pointer that needs a tag.  */
+bool
+needs_adoption_p (tree variable)
+{
+  if (!VAR_P (variable) || !DECL_THREAD_LOCAL_P (variable)
+      || !(declares_slots_p (TREE_TYPE (variable))
+	   || declares_data_p (TREE_TYPE (variable))
+	   || protected_data_p (variable)))
+    return false;
+  tree initial = DECL_INITIAL (variable);
+  return DECL_EXTERNAL (variable) || DECL_WEAK (variable)
+	 || (initial && !initializer_zerop (initial));
+}
+
+bool
+names_p (gimple *, tree base, tree, void *variable)
+{
+  return get_base_address (base) == variable;
+}
+
+/* Whether a mark just before STMT names VARIABLE, which is then signed
+   already. That mark may have signed what STMT is about to copy there, and to
+   sign the initial value again would undo it.  */
+bool
+follows_mark_p (gimple *stmt, tree variable)
+{
+  const int reach = 8;
+  gimple_stmt_iterator at = gsi_for_stmt (stmt);
+  for (int i = 0; i < reach; i++)
+    {
+      gsi_prev_nondebug (&at);
+      if (gsi_end_p (at))
+	break;
+      if (routine_called_by (gsi_stmt (at)) != routine::none
+	  && walk_stmt_load_store_addr_ops (gsi_stmt (at), variable, nullptr,
+					    nullptr, names_p))
+	return true;
+    }
+  return false;
+}
+
+bool
+adopt (gimple *stmt, tree base, tree, void *)
+{
+  tree variable = get_base_address (base);
+  if (!variable || !needs_adoption_p (variable)
+      || follows_mark_p (stmt, variable))
+    return false;
+  layout slots = layout_of_object (variable);
+
+  if (slots.empty_p ())
+    return false;
+  builder code (stmt);
+  code.call (routine::adopt_thread_local,
+	     { code.address_of (variable), size_argument (slots.size),
+	       layout_argument (slots.all_runs (), ""),
+	       access_argument (thread_local_hash (variable)) });
+  code.insert_before (stmt);
+  return false;
+}
+
+} // namespace
+
+void
+mark_thread_locals (gimple *stmt)
+{
+  walk_stmt_load_store_addr_ops (stmt, nullptr, adopt, nullptr, adopt);
+}
+
+} // namespace ccfi

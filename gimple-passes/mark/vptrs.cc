@@ -1,0 +1,209 @@
+/* Marks for vtable pointers.  Virtual calls, the offsets of virtual bases and
+   typeid all start with a load of one, so that is what we check.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/mark/marking.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* Return the vtable pointer field that REFERENCE names, or null.  */
+tree
+vptr_field (tree reference)
+{
+  return TREE_CODE (reference) == COMPONENT_REF
+		 && DECL_VIRTUAL_P (TREE_OPERAND (reference, 1))
+	     ? TREE_OPERAND (reference, 1)
+	     : NULL_TREE;
+}
+
+/* A call through a method pointer reads the vtable pointer with no field.  */
+bool
+vptr_p (tree reference)
+{
+  tree type = TREE_TYPE (reference);
+  return vptr_field (reference)
+	 || (TREE_CODE (reference) == MEM_REF && POINTER_TYPE_P (type)
+	     && vtable_entry_type_p (TREE_TYPE (type)));
+}
+
+/* Return the symbol of CLASS_TYPE's vtable, or an empty string.  */
+std::string
+vtable_name (tree class_type)
+{
+  tree binfo
+      = class_type ? TYPE_BINFO (TYPE_MAIN_VARIANT (class_type)) : NULL_TREE;
+  tree table = binfo ? BINFO_VTABLE (binfo) : NULL_TREE;
+  while (table && !VAR_P (table))
+    table = EXPR_P (table) ? TREE_OPERAND (table, 0) : NULL_TREE;
+  return table ? IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (table)) : "";
+}
+
+/* Return the class whose method is called by way of the vtable pointer VALUE,
+   or null if VALUE serves no virtual call.  */
+tree
+called_class (tree value)
+{
+  use_operand_p use;
+  gimple *user;
+  while (TREE_CODE (value) == SSA_NAME && single_imm_use (value, &use, &user))
+    {
+      if (is_gimple_assign (user))
+	{
+	  value = gimple_assign_lhs (user);
+	  continue;
+	}
+      tree callee = is_gimple_call (user) ? gimple_call_fn (user) : NULL_TREE;
+      if (callee && virtual_method_call_p (callee)
+	  && OBJ_TYPE_REF_EXPR (callee) == value)
+	return TYPE_METHOD_BASETYPE (TREE_TYPE (TREE_TYPE (callee)));
+      break;
+    }
+  return NULL_TREE;
+}
+
+void
+check_load (gassign *stmt, uint32_t access, tree class_type)
+{
+  tree result = gimple_assign_lhs (stmt);
+  builder code (stmt);
+  tree address = code.address_of (gimple_assign_rhs1 (stmt));
+  code.insert_before (stmt);
+  code.call (routine::load_vptr,
+	     { address, detach_result (stmt), access_argument (access),
+	       name_argument (vtable_name (class_type)) },
+	     result);
+  code.insert_after (stmt);
+}
+
+void
+check_object_load (gassign *stmt)
+{
+  tree field = vptr_field (gimple_assign_rhs1 (stmt));
+  tree class_type = called_class (gimple_assign_lhs (stmt));
+  if (field && vtable_name (class_type).empty ())
+    class_type = DECL_CONTEXT (field);
+  check_load (stmt, vptr_access (field, class_type), class_type);
+}
+
+/* The constructor of a base takes its vtable pointers from a VTT, whose
+   address has passed through memory.  */
+void
+check_vtt_load (tree value)
+{
+  value = origin_of (value);
+  if (TREE_CODE (value) != SSA_NAME)
+    return;
+  gimple *definition = SSA_NAME_DEF_STMT (value);
+  if (auto *choice = dyn_cast<gphi *> (definition))
+    for (unsigned i = 0; i < gimple_phi_num_args (choice); i++)
+      check_vtt_load (gimple_phi_arg_def (choice, i));
+  else if (gimple_assign_load_p (definition)
+	   && TREE_CODE (gimple_assign_rhs1 (definition)) == MEM_REF)
+    check_load (as_a<gassign *> (definition),
+		ccfi_access (CCFI_DOMAIN_VTABLE, CCFI_CLASS_READ_ONLY, 0),
+		NULL_TREE);
+}
+
+void
+sign_store (gassign *stmt)
+{
+  if (checks_p (CCFI_PROTECT_VPTR))
+    check_vtt_load (gimple_assign_rhs1 (stmt));
+  tree slot = gimple_assign_lhs (stmt);
+  builder code (stmt);
+  code.call (routine::store,
+	     { code.address_of (slot), gimple_assign_rhs1 (stmt),
+	       access_argument (vptr_access (vptr_field (slot))) });
+  code.insert_before (stmt);
+}
+
+/* Return the vtable pointer at the start of CLASS_TYPE, or null.  */
+tree
+first_vptr_field (tree class_type)
+{
+  if (!class_type || TREE_CODE (class_type) != RECORD_TYPE)
+    return NULL_TREE;
+  for (tree field = TYPE_FIELDS (class_type); field;
+       field = DECL_CHAIN (field))
+    if (TREE_CODE (field) == FIELD_DECL
+	&& integer_zerop (byte_position (field)))
+      if (tree found = DECL_VIRTUAL_P (field)
+			   ? field
+			   : first_vptr_field (TREE_TYPE (field)))
+	return found;
+  return NULL_TREE;
+}
+
+} // namespace
+
+bool
+mark_vptr (gassign *stmt)
+{
+  if (gimple_store_p (stmt) && vptr_p (gimple_assign_lhs (stmt)))
+    sign_store (stmt);
+  else if (!gimple_assign_load_p (stmt) || !vptr_p (gimple_assign_rhs1 (stmt)))
+    return false;
+  else if (checks_p (CCFI_PROTECT_VPTR))
+    check_object_load (stmt);
+  return true;
+}
+
+void
+mark_dynamic_cast (gcall *stmt)
+{
+  tree callee = gimple_call_fndecl (stmt);
+  if (!callee || !DECL_NAME (callee)
+      || !id_equal (DECL_NAME (callee), "__dynamic_cast")
+      || gimple_call_num_args (stmt) != 4 || !checks_p (CCFI_PROTECT_VPTR))
+    return;
+
+  /* The front end keeps a class in the name of its type_info.  */
+  tree type_info = origin_of (gimple_call_arg (stmt, 1));
+  tree class_type = NULL_TREE;
+  if (TREE_CODE (type_info) == ADDR_EXPR
+      && VAR_P (TREE_OPERAND (type_info, 0)))
+    class_type = TREE_TYPE (DECL_NAME (TREE_OPERAND (type_info, 0)));
+  tree field = first_vptr_field (class_type);
+
+  builder code (stmt);
+  code.call (
+      routine::require_vptr,
+      { gimple_call_arg (stmt, 0),
+	access_argument (vptr_access (field, field ? class_type : NULL_TREE)),
+	name_argument (field ? vtable_name (class_type) : "") });
+  code.insert_before (stmt);
+}
+
+void
+mark_destructor (const std::vector<gimple *> &statements)
+{
+  if (!DECL_CXX_DESTRUCTOR_P (current_function_decl))
+    return;
+
+  /* A destructor begins by storing every vtable pointer of its class.  Those
+     at no fixed offset are in virtual bases, which outlive it.  */
+  tree self = ssa_default_def (cfun, DECL_ARGUMENTS (current_function_decl));
+  std::vector<HOST_WIDE_INT> offsets;
+  for (gimple *stmt : statements)
+    if (is_gimple_assign (stmt) && vptr_field (gimple_assign_lhs (stmt)))
+      {
+	split_address slot (build_fold_addr_expr (gimple_assign_lhs (stmt)));
+	if (self && slot.base == self)
+	  offsets.push_back (slot.offset);
+      }
+
+  for (gimple *stmt : statements)
+    if (is_a<greturn *> (stmt))
+      {
+	builder code (stmt);
+	for (HOST_WIDE_INT offset : offsets)
+	  code.call (routine::drop, { code.advance (self, offset),
+				      size_argument (sizeof (uintptr_t)) });
+	code.insert_before (stmt);
+      }
+}
+
+} // namespace ccfi

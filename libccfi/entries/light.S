@@ -1,0 +1,271 @@
+/* The light routines, apart from the quick paths that need the key.  See
+   quick.h.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/include/abi.h"
+#include "libccfi/support/hashes.h"
+#include "libccfi/tags/mac.h"
+#include "libccfi/entries/quick.h"
+
+#include <cet.h>
+
+#ifdef __CCFI_PINNED__
+#include "libccfi/pinned/key.h"
+#define KEEPER %xmm3
+#else
+#define KEEPER %xmm11
+#endif
+
+/* Longer runs of tags are quicker to scan in C.  */
+#define LONGEST_SCAN 256
+
+	.set ELSEWHERE, 0
+	.text
+
+	.macro begin name, visibility=hidden
+	.globl \name
+	.type \name, @function
+	.p2align 4
+\name:
+	.cfi_startproc
+	.ifc \visibility, hidden
+	.hidden \name
+	.else
+	_CET_ENDBR
+	.endif
+	.endm
+
+	.macro end name
+	.cfi_endproc
+	.size \name, . - \name
+	.endm
+
+#ifdef __CCFI_PINNED__
+	/* The pinned runtime signs its return addresses, and so must the frame
+	   below: xmm4 = a chained MAC of that and of the keeper.  */
+	.macro sign_frame
+	mov 72(%rsp), %r11
+	ccfi_encrypt_fact CCFI_CLAIM_LIGHT_FRAME, %r11, %rsp
+	pxor KEEPER, %xmm4
+	ccfi_encrypt
+	.endm
+#endif
+
+	/* Call ccfi_NAME_slowly with the caller's address, and then with the
+	   routine's own arguments, of which the FIRST is in rdi or rax.  */
+	.macro slowly name, first=%rdi
+	sub $72, %rsp
+	.cfi_adjust_cfa_offset 72
+	movups KEEPER, (%rsp)
+	mov %rdi, 16(%rsp)
+	mov %rsi, 24(%rsp)
+	mov %rdx, 32(%rsp)
+	mov %rcx, 40(%rsp)
+#ifdef __CCFI_PINNED__
+	sign_frame
+	movq %xmm4, 48(%rsp)
+#endif
+	mov \first, %rsi
+	mov %rax, %rdx
+	xchg %r8, %rcx
+	xchg %r9, %r8
+	mov 72(%rsp), %rdi
+	call ccfi_\name\()_slowly
+	jmp .Lrestore
+	.endm
+
+	begin ccfi_leave_slow_path
+	.cfi_adjust_cfa_offset 72
+.Lrestore:
+	movups (%rsp), KEEPER
+	mov 16(%rsp), %rdi
+	mov 24(%rsp), %rsi
+	mov 32(%rsp), %rdx
+	mov 40(%rsp), %rcx
+#ifdef __CCFI_PINNED__
+	sign_frame
+	movq 48(%rsp), %xmm2
+	pxor %xmm2, %xmm4
+	movq %xmm4, %xmm4
+	ptest %xmm4, %xmm4
+	pxor %xmm4, %xmm4
+	lea 72(%rsp), %rsp
+	.cfi_adjust_cfa_offset -72
+	jz 1f
+	call ccfi_return_failed
+1:
+#else
+	add $72, %rsp
+	.cfi_adjust_cfa_offset -72
+#endif
+	ret
+	end ccfi_leave_slow_path
+
+/* Loads.  */
+
+	begin ccfi_load_function_missed
+	cmp $QUICK_LOWEST_MAPPING, %rax
+	jb ccfi_return
+	slowly load
+	end ccfi_load_function_missed
+
+	begin ccfi_load_missed
+	slowly load
+	end ccfi_load_missed
+
+	/* The usual method pointer has no adjustment, and is then checked as
+	   one word.  Its access and name move up a place for that.  */
+	begin __ccfi_load_method, exported
+	test %r8, %r8
+	jnz 1f
+	mov %r9, %r8
+	mov %rcx, %r9
+	jmp ccfi_load_plain_method
+1:	slowly load_method
+	end __ccfi_load_method
+
+	begin ccfi_callable_missed
+	slowly callable, %rax
+	end ccfi_callable_missed
+
+/* Stores.  */
+
+	/* r9 has the MAC.  Give it its fields.  */
+	begin ccfi_store_mac
+	and $-1 << CCFI_TAG_FIELD_BITS, %r9
+	mov %r8d, %r10d
+	and $(1 << QUICK_CLASS_SHIFT) - 1, %r10d
+	mov %edi, %r11d
+	and $7, %r11d
+	shl $QUICK_CLASS_SHIFT, %r11d
+	or %r11d, %r10d
+	or %r10, %r9
+
+	/* r9 has the tag, or 0.  */
+	.globl ccfi_store_tag
+	.hidden ccfi_store_tag
+ccfi_store_tag:
+	tables_in %r10
+	find_leaf %rdi, jz .Lno_leaf
+	mov %edi, %r11d
+	and $0xff8, %r11d
+	add %r11, %r10
+	mov (%r10), %r11
+	cmp %r9, %r11
+	je ccfi_return
+	test %r11, %r11
+	jnz .Lreplace
+.Lwrite:
+	mov %r9, (%r10)
+	.globl ccfi_return
+	.hidden ccfi_return
+ccfi_return:
+	ret
+
+.Lno_leaf:
+	test %r9, %r9
+	jnz ccfi_store_missed
+	ret
+
+	/* As replace_pointer does.  */
+.Lreplace:
+	and $7 << QUICK_DOMAIN_SHIFT, %r11d
+	cmp $QUICK_DOMAIN_LOOSE << QUICK_DOMAIN_SHIFT, %r11d
+	je ccfi_store_missed
+	and $7 << QUICK_CLASS_SHIFT, %r8d
+	cmp $QUICK_CLASS_LOOSE << QUICK_CLASS_SHIFT, %r8d
+	je .Lwrite
+	movabs $CCFI_GOLDEN_RATIO, %r8
+	imul %rdi, %r8
+	shr $64 - CCFI_HANDOVER_BITS, %r8
+	shl $4, %r8
+	lea ccfi_handovers(%rip), %r11
+	add %r11, %r8
+	mov (%r10), %r11
+	mov %r11, (%r8)
+	mov %r9, (%r10)
+	mov %rax, (%rdi)
+	incq 8(%r8)
+	movq $0, (%r8)
+	ret
+	end ccfi_store_mac
+
+	begin ccfi_store_missed
+	slowly store
+	end ccfi_store_missed
+
+/* Ranges.  */
+
+	/* Return if the SIZE bytes at START are on one page that has no tags.
+	   If it has some, their words are from r10 + r11 to r10 + r9.  */
+	.macro find_range start, size, miss
+	test_addresses \start, \size
+	jnz \miss
+	lea -1(\start,\size), %r9
+	mov %r9, %r11
+	xor \start, %r11
+	shr $12, %r11
+	jnz \miss
+	tables_in %r10
+	cmpl $0, QUICK_DATA_PLANES(%r10)
+	jne \miss
+	find_leaf \start, jz ccfi_return
+	cmp $LONGEST_SCAN, \size
+	ja \miss
+	mov \start, %r11
+	and $0xff8, %r11d
+	and $0xfff, %r9d
+	.endm
+
+	begin __ccfi_copy, exported
+	find_range %rax, %r8, 2f
+1:	cmpq $0, (%r10,%r11)
+	jne 2f
+	add $8, %r11d
+	cmp %r9d, %r11d
+	jbe 1b
+	ret
+2:	slowly copy
+	end __ccfi_copy
+
+	/* Only whole granules: a part of one may have a neighbour's slot.  */
+	begin __ccfi_drop, exported
+	test %rax, %rax
+	jz ccfi_return
+	mov %edi, %r11d
+	or %eax, %r11d
+	test $7, %r11b
+	jnz 2f
+	find_range %rdi, %rax, 2f
+1:	movq $0, (%r10,%r11)
+	add $8, %r11d
+	cmp %r9d, %r11d
+	jbe 1b
+	ret
+2:	slowly drop
+	end __ccfi_drop
+
+/* Redirections.  */
+
+	/* ZF = whether rax may have a stand-in.  */
+	.macro test_stand_in
+	imul $CCFI_CALLABLE_MULTIPLIER, %eax, %r11d
+	shr $32 - CCFI_STAND_IN_BITS, %r11d
+	lea ccfi_state(%rip), %r10
+	cmpb $0, QUICK_NO_STAND_IN(%r10,%r11)
+	.endm
+
+	begin __ccfi_redirect, exported
+	test_stand_in
+	jz 1f
+	ret
+1:	slowly redirect, %rax
+	end __ccfi_redirect
+
+	begin __ccfi_redirect_callable, exported
+	test_stand_in
+	jnz ccfi_quick_callable
+	slowly redirect_callable, %rax
+	end __ccfi_redirect_callable
+
+	.section .note.GNU-stack, "", @progbits

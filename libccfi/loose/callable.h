@@ -1,0 +1,39 @@
+/* The loose check, for pointers that no tag can vouch for.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_CALLABLE_H
+#define CCFI_CALLABLE_H
+
+#include "libccfi/support/runtime.h"
+
+/* Whether VALUE is null, a small number or no user address at all.  */
+static inline bool
+ccfi_sentinel_p (uintptr_t value)
+{
+  const uintptr_t lowest_mapping = 0x10000;
+  const uintptr_t vsyscall_page = 0xffffffffff600000;
+  const int widest_address = 56;
+  return value < lowest_mapping
+	 || (value >> widest_address
+	     && value - vsyscall_page >= CCFI_PAGE_SIZE);
+}
+
+/* Whether a call to VALUE is sure to fault.  */
+bool ccfi_harmless_p (uintptr_t value);
+
+/* Whether VALUE is a function that the process may call through a pointer,
+   or harmless.  */
+bool ccfi_callable_p (uintptr_t value);
+
+/* Return VALUE if it is callable, else a stub that names the caller.  */
+__attribute__ ((noinline)) ccfi_code ccfi_check_callable (ccfi_code value);
+
+/* Likewise for a TARGET that was spilled, and may be a stand-in.  The stub
+ * names CALLER.  */
+ccfi_code ccfi_recheck (ccfi_code target, uintptr_t caller);
+
+/* Note which of the base system's addresses the loader has put in writable
+   memory, before anything can overwrite them.  */
+void ccfi_callable_start (void);
+
+#endif

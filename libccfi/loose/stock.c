@@ -1,0 +1,113 @@
+/* Could stock code, which signs nothing, have written this slot?
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/loose/stock.h"
+
+#include "libccfi/loose/vtables.h"
+#include "libccfi/modules/dynamic.h"
+#include "libccfi/modules/functions.h"
+#include "libccfi/tags/facts.h"
+
+#include <string.h>
+
+static bool
+base_defines_p (const struct ccfi_module *module, void *name)
+{
+  return module->role == CCFI_MODULE_BASE && ccfi_defines_p (module, name);
+}
+
+static bool
+same_name_p (const char *name, void *other)
+{
+  return strcmp (name, other) == 0;
+}
+
+/* A program also exports its overrides of malloc and its copies of libraries'
+   variables; only for those has it a relocation of its own.  To use either is
+   not to know the program's types.  */
+static bool
+exported_by_p (const char *name, void *data)
+{
+  const struct ccfi_module *module = data;
+  return ccfi_defines_p (module, name)
+	 && !ccfi_module_any (base_defines_p, (void *)name)
+	 && (*module->path
+	     || !ccfi_import_any (module, same_name_p, (void *)name));
+}
+
+/* Whether MODULE has stock code that can know the types in the private
+   headers of the module OWNER.  */
+static bool
+stock_user_p (const struct ccfi_module *module, void *data)
+{
+  const struct ccfi_module *owner = data;
+  return ccfi_has_stock_code_p (module)
+	 && (module->start == owner->start || !module->sealed || !owner->sealed
+	     || ccfi_needs_p (module, owner)
+	     || ccfi_import_any (module, exported_by_p, data));
+}
+
+static bool
+stock_module_p (const struct ccfi_module *module, void *data)
+{
+  (void)data;
+  return ccfi_has_stock_code_p (module);
+}
+
+static bool
+stock_reaches_p (enum ccfi_slot_class slot_class, uintptr_t site)
+{
+  /* The answer is the same for a whole module, so one per page will do.  */
+  uintptr_t page
+      = slot_class == CCFI_CLASS_INSTALLED ? 0 : site / CCFI_PAGE_SIZE;
+  struct ccfi_block reaches
+      = ccfi_fact (CCFI_CLAIM_STOCK_REACHES, page, slot_class);
+  if (ccfi_known_p (reaches))
+    return true;
+  struct ccfi_block absent = ccfi_fact (
+      CCFI_CLAIM_STOCK_ABSENT, page, ccfi_module_generation () ^ slot_class);
+  if (ccfi_known_p (absent))
+    return false;
+
+  struct ccfi_module owner;
+  bool found = slot_class == CCFI_CLASS_INSTALLED
+		   ? ccfi_module_any (stock_module_p, NULL)
+		   : ccfi_module_find (site, &owner)
+			 && ccfi_module_any (stock_user_p, &owner);
+  ccfi_learn (found ? reaches : absent);
+  return found;
+}
+
+/* Whether VALUE is a function or vtable of the base system's, or what a copy
+   relocation or a like-named definition elsewhere has made of one.  */
+static bool
+owned_by_base_p (uintptr_t value)
+{
+  struct ccfi_module module;
+  if (!ccfi_module_find (value, &module))
+    return false;
+  if (ccfi_base_function_p (&module, value) || ccfi_standard_vtable_p (value))
+    return true;
+  uintptr_t start;
+  const char *name = ccfi_symbol_at (&module, value, &start);
+  return name && ccfi_module_any (base_defines_p, (void *)name);
+}
+
+bool
+ccfi_stock_could_write_p (uintptr_t value, enum ccfi_slot_class slot_class,
+			  uintptr_t site)
+{
+  if (slot_class == CCFI_CLASS_PACKAGE)
+    return stock_reaches_p (slot_class, site);
+  if (slot_class != CCFI_CLASS_INSTALLED)
+    return slot_class == CCFI_CLASS_LOOSE;
+
+  struct ccfi_block owned = ccfi_fact (CCFI_CLAIM_OWNED_BY_BASE, value, 0);
+  if (ccfi_known_p (owned) || stock_reaches_p (slot_class, site))
+    return true;
+  /* The pinned base system signs what it stores.  */
+  if (CCFI_PINNED || !owned_by_base_p (value))
+    return false;
+  ccfi_learn (owned);
+  return true;
+}

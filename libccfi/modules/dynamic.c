@@ -1,0 +1,252 @@
+/* Questions to a module's dynamic section.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/modules/dynamic.h"
+
+#include <string.h>
+
+#ifndef DT_RELR
+#define DT_RELRSZ 35
+#define DT_RELR 36
+#endif
+
+struct gnu_hash
+{
+  uint32_t bucket_count;
+  uint32_t first_symbol;
+  uint32_t filter_words;
+  uint32_t filter_shift;
+  uint64_t filter[];
+};
+
+static const Elf64_Dyn *
+entries_of (const struct ccfi_module *module)
+{
+  static const Elf64_Dyn none = { .d_tag = DT_NULL };
+  const Elf64_Phdr *header = ccfi_module_header (module, PT_DYNAMIC);
+  return header ? (const Elf64_Dyn *)(module->bias + header->p_vaddr) : &none;
+}
+
+static uint64_t
+value_of (const struct ccfi_module *module, Elf64_Sxword tag)
+{
+  for (const Elf64_Dyn *entry = entries_of (module); entry->d_tag; entry++)
+    if (entry->d_tag == tag)
+      return entry->d_un.d_val;
+  return 0;
+}
+
+static const void *
+table_of (const struct ccfi_module *module, Elf64_Sxword tag)
+{
+  /* The loader relocates some entries in place, and none of the vDSO's.  */
+  uintptr_t address = value_of (module, tag);
+  if (address && (address < module->start || address >= module->end))
+    address += module->bias;
+  return (const void *)address;
+}
+
+bool
+ccfi_needs_p (const struct ccfi_module *user,
+	      const struct ccfi_module *library)
+{
+  const char *name = ccfi_file_name (library->path);
+  const char *soname = name;
+  if (value_of (library, DT_SONAME))
+    soname = (const char *)table_of (library, DT_STRTAB)
+	     + value_of (library, DT_SONAME);
+
+  const char *strings = table_of (user, DT_STRTAB);
+  for (const Elf64_Dyn *entry = entries_of (user); entry->d_tag; entry++)
+    if (entry->d_tag == DT_NEEDED)
+      {
+	const char *needed = strings + entry->d_un.d_val;
+	if (strcmp (needed, soname) == 0 || strcmp (needed, name) == 0
+	    || strcmp (needed, library->path) == 0)
+	  return true;
+      }
+  return false;
+}
+
+static const uint32_t *
+buckets_of (const struct gnu_hash *hash)
+{
+  return (const uint32_t *)(hash->filter + hash->filter_words);
+}
+
+/* Return the index after the last symbol in the chain that FIRST begins.  */
+static size_t
+chain_end (const struct gnu_hash *hash, size_t first)
+{
+  if (first == 0)
+    return 0;
+  const uint32_t *chains = buckets_of (hash) + hash->bucket_count;
+  while (!(chains[first - hash->first_symbol] & 1))
+    first++;
+  return first + 1;
+}
+
+/* Return a bound on the index of any symbol that has an address.  */
+static size_t
+symbol_limit (const struct ccfi_module *module)
+{
+  const struct gnu_hash *hash = table_of (module, DT_GNU_HASH);
+  if (!hash)
+    {
+      const uint32_t *old_hash = table_of (module, DT_HASH);
+      return old_hash ? old_hash[1] : 0;
+    }
+  size_t last_chain = 0;
+  for (size_t i = 0; i < hash->bucket_count; i++)
+    if (buckets_of (hash)[i] > last_chain)
+      last_chain = buckets_of (hash)[i];
+  return chain_end (hash, last_chain);
+}
+
+bool
+ccfi_defines_p (const struct ccfi_module *module, const char *name)
+{
+  const struct gnu_hash *hash = table_of (module, DT_GNU_HASH);
+  size_t first = 0;
+  if (hash)
+    {
+      uint32_t key = 5381;
+      for (const char *c = name; *c; c++)
+	key = key * 33 + (unsigned char)*c;
+      first = buckets_of (hash)[key % hash->bucket_count];
+    }
+  size_t end = hash ? chain_end (hash, first) : symbol_limit (module);
+
+  const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
+  const char *strings = table_of (module, DT_STRTAB);
+  for (size_t i = first; i < end; i++)
+    if (symbols[i].st_shndx != SHN_UNDEF
+	&& strcmp (strings + symbols[i].st_name, name) == 0)
+      return true;
+  return false;
+}
+
+const char *
+ccfi_symbol_at (const struct ccfi_module *module, uintptr_t address,
+		uintptr_t *start)
+{
+  const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
+  const Elf64_Sym *best = NULL;
+  for (size_t i = 0, end = symbol_limit (module); i < end; i++)
+    {
+      const Elf64_Sym *symbol = &symbols[i];
+      uintptr_t offset = address - (module->bias + symbol->st_value);
+      if (symbol->st_value && ELF64_ST_TYPE (symbol->st_info) != STT_TLS
+	  && (offset == 0 || offset < symbol->st_size)
+	  && (!best || symbol->st_value > best->st_value))
+	best = symbol;
+    }
+  if (!best)
+    return NULL;
+  *start = module->bias + best->st_value;
+  return (const char *)table_of (module, DT_STRTAB) + best->st_name;
+}
+
+bool
+ccfi_implementer_of (uintptr_t function, struct ccfi_module *module)
+{
+  if (!ccfi_module_find (function, module))
+    return false;
+  uintptr_t start;
+  const char *name
+      = module->bias ? NULL : ccfi_symbol_at (module, function, &start);
+  for (size_t i = 0; name && i < ccfi_state.module_count; i++)
+    if (ccfi_defines_p (&ccfi_state.modules[i], name))
+      {
+	*module = ccfi_state.modules[i];
+	break;
+      }
+  return true;
+}
+
+bool
+ccfi_import_any (const struct ccfi_module *module, ccfi_import_test *test,
+		 void *data)
+{
+  static const Elf64_Sxword lists[][2]
+      = { { DT_RELA, DT_RELASZ }, { DT_JMPREL, DT_PLTRELSZ } };
+  const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
+  const char *strings = table_of (module, DT_STRTAB);
+  for (size_t list = 0; list < ARRAY_LENGTH (lists); list++)
+    {
+      const Elf64_Rela *entries = table_of (module, lists[list][0]);
+      size_t count = value_of (module, lists[list][1]) / sizeof *entries;
+      for (size_t i = 0; i < count; i++)
+	{
+	  size_t index = ELF64_R_SYM (entries[i].r_info);
+	  if (index && test (strings + symbols[index].st_name, data))
+	    return true;
+	}
+    }
+  return false;
+}
+
+/* A walk over the words that a module's relocations have filled in.  */
+struct word_walk
+{
+  uintptr_t relro_start;
+  size_t relro_size;
+  ccfi_relocation_test *test;
+  void *data;
+};
+
+static bool
+test_word (const struct word_walk *walk, uintptr_t word)
+{
+  return walk->test (ccfi_read_word (word),
+		     word - walk->relro_start >= walk->relro_size, walk->data);
+}
+
+/* DT_RELR lists an address, then bitmaps of the 63 words that follow.  */
+static bool
+packed_relocation_any (const struct ccfi_module *module,
+		       const struct word_walk *walk)
+{
+  const uint64_t *entries = table_of (module, DT_RELR);
+  size_t count = value_of (module, DT_RELRSZ) / sizeof *entries;
+  uintptr_t next = 0;
+  for (size_t i = 0; i < count; i++)
+    {
+      bool bitmap = entries[i] & 1;
+      uintptr_t first = bitmap ? next : module->bias + entries[i];
+      for (uint64_t bits = bitmap ? entries[i] >> 1 : 1; bits;
+	   bits &= bits - 1)
+	if (test_word (walk, first + __builtin_ctzl (bits) * sizeof first))
+	  return true;
+      next = first + (bitmap ? 63 : 1) * sizeof first;
+    }
+  return false;
+}
+
+bool
+ccfi_relocation_any (const struct ccfi_module *module,
+		     ccfi_relocation_test *test, void *data)
+{
+  const Elf64_Phdr *relro = ccfi_module_header (module, PT_GNU_RELRO);
+  struct word_walk walk = { relro ? module->bias + relro->p_vaddr : 0,
+			    relro ? relro->p_memsz : 0, test, data };
+  const Elf64_Rela *entries = table_of (module, DT_RELA);
+  size_t count = value_of (module, DT_RELASZ) / sizeof *entries;
+  for (size_t i = 0; i < count; i++)
+    switch (ELF64_R_TYPE (entries[i].r_info))
+      {
+      case R_X86_64_RELATIVE:
+	if (test (module->bias + entries[i].r_addend, false, data))
+	  return true;
+	break;
+      case R_X86_64_64:
+      case R_X86_64_GLOB_DAT:
+      case R_X86_64_IRELATIVE:
+	if (test_word (&walk, module->bias + entries[i].r_offset))
+	  return true;
+	break;
+      default:
+	break;
+      }
+  return packed_relocation_any (module, &walk);
+}

@@ -1,0 +1,144 @@
+/* Reporting a violation.  ccfi-check reads these lines, also from old logs.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/report/report.h"
+
+#include "libccfi/modules/dynamic.h"
+#include "libccfi/modules/functions.h"
+#include "libccfi/support/output.h"
+#include "libccfi/tags/facts.h"
+
+#include <sys/auxv.h>
+
+static const char *
+path_of (const struct ccfi_module *module)
+{
+  if (*module->path)
+    return module->path;
+  if (*ccfi_state.program_path)
+    return ccfi_state.program_path;
+  const char *started_as = (const char *)getauxval (AT_EXECFN);
+  return started_as ? started_as : "program";
+}
+
+/* Add ADDRESS as addr2line wants it, and the function or symbol there.  */
+static void
+add_place (struct ccfi_line *line, const struct ccfi_module *module,
+	   uintptr_t address)
+{
+  ccfi_add (line, path_of (module));
+  ccfi_add (line, "+");
+  ccfi_add_number (line, address - module->bias, 16);
+
+  uintptr_t start;
+  const char *name = ccfi_function_name (module, address);
+  if (!name)
+    name = ccfi_symbol_at (module, address, &start);
+  if (name)
+    {
+      ccfi_add (line, " <");
+      ccfi_add (line, name);
+      ccfi_add (line, ">");
+    }
+}
+
+static const char *
+headline (enum ccfi_domain domain)
+{
+  switch (domain)
+    {
+    case CCFI_DOMAIN_RETURN:
+      return "corrupt return address or frame pointer, returning to ";
+    case CCFI_DOMAIN_METHOD:
+      return "corrupt method pointer ";
+    case CCFI_DOMAIN_VTABLE:
+      return "corrupt vtable pointer ";
+    case CCFI_DOMAIN_LOOSE:
+      return "function pointer to no valid target ";
+    case CCFI_DOMAIN_DATA:
+      return "corrupt protected data ";
+    case CCFI_DOMAIN_RUNTIME:
+      return "corrupt signal handler or context ";
+    default:
+      return "corrupt function pointer ";
+    }
+}
+
+static void
+describe (struct ccfi_line *line, const struct ccfi_violation *violation)
+{
+  struct ccfi_module module;
+  ccfi_begin (line, headline (violation->domain));
+  ccfi_add_number (line, violation->value, 16);
+  if (ccfi_module_find (violation->value, &module))
+    {
+      ccfi_add (line, " (");
+      add_place (line, &module, violation->value);
+      ccfi_add (line, ")");
+    }
+  if (violation->name && ccfi_read_only_p ((uintptr_t)violation->name)
+      && *violation->name)
+    {
+      ccfi_add (line,
+		violation->domain == CCFI_DOMAIN_VTABLE ? " for " : " in ");
+      ccfi_add (line, violation->name);
+    }
+  if (violation->slot)
+    {
+      ccfi_add (line, " at ");
+      ccfi_add_number (line, violation->slot, 16);
+    }
+  if (ccfi_module_find (violation->caller, &module))
+    {
+      ccfi_add (line, ", checked at ");
+      add_place (line, &module, violation->caller - 1);
+    }
+}
+
+static struct ccfi_block
+site_of (const struct ccfi_violation *violation)
+{
+  return ccfi_fact (CCFI_CLAIM_REPORTED, violation->caller,
+		    (uintptr_t)violation->name);
+}
+
+bool
+ccfi_reported_p (const struct ccfi_violation *violation)
+{
+  return ccfi_known_p (site_of (violation));
+}
+
+void
+ccfi_report (const struct ccfi_violation *violation)
+{
+  struct ccfi_line line;
+  if (ccfi_state.mode != CCFI_AUDIT)
+    {
+      ccfi_block_signals ();
+      describe (&line, violation);
+      ccfi_print (&line);
+      ccfi_log (&line);
+      ccfi_abort ();
+    }
+
+  if (ccfi_learn (site_of (violation)))
+    {
+      describe (&line, violation);
+      if (!ccfi_log (&line))
+	ccfi_print (&line);
+    }
+}
+
+void
+ccfi_report_return (uintptr_t caller, uintptr_t slot)
+{
+  ccfi_report (&(struct ccfi_violation){
+      CCFI_DOMAIN_RETURN, ccfi_read_word (slot), slot, NULL, caller });
+}
+
+void
+ccfi_report_resume (uintptr_t caller, uintptr_t rip, uintptr_t buffer)
+{
+  ccfi_report (&(struct ccfi_violation){ CCFI_DOMAIN_RETURN, rip, buffer,
+					 "a jmp_buf or ucontext_t", caller });
+}

@@ -1,0 +1,33 @@
+/* Reporting a violation.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_REPORT_H
+#define CCFI_REPORT_H
+
+#include "libccfi/support/runtime.h"
+
+struct ccfi_violation
+{
+  /* Loose for a pointer that failed the loose check, and runtime for a
+     signal handler or context.  */
+  enum ccfi_domain domain;
+  uintptr_t value;
+  uintptr_t slot;   /* Or 0.  */
+  const char *name; /* Of the slot, or null.  */
+  uintptr_t caller; /* The code that asked for the check, or 0.  */
+};
+
+/* Print one line and die by SIGABRT, with no code of the program run.  In
+   audit mode print it only once for its site, and return.  */
+void ccfi_report (const struct ccfi_violation *violation);
+
+/* Likewise for the return address in SLOT.  */
+void ccfi_report_return (uintptr_t caller, uintptr_t slot);
+
+/* Likewise for the RIP, rsp or rbp in a jmp_buf or ucontext_t at BUFFER.  */
+void ccfi_report_resume (uintptr_t caller, uintptr_t rip, uintptr_t buffer);
+
+/* Whether audit mode has reported VIOLATION's site already.  */
+bool ccfi_reported_p (const struct ccfi_violation *violation);
+
+#endif

@@ -1,0 +1,17 @@
+/* Scalars with the attribute ccfi_protected.  Each store signs the value,
+   zero too.  Memory that is still as calloc or the loader left it has no tag,
+   and passes while it is zero.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_DATA_H
+#define CCFI_DATA_H
+
+#include "libccfi/slots/slots.h"
+
+/* Report LOAD unless its value is the one that was last stored.  */
+void ccfi_check_data (const struct ccfi_load *load);
+
+/* LOAD's value is about to be copied to TO.  */
+void ccfi_move_data (uintptr_t to, const struct ccfi_load *load);
+
+#endif

@@ -1,0 +1,122 @@
+/* Signing the pointers that the linker and the loader put in static data.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/slots/statics.h"
+
+#include "libccfi/modules/records.h"
+#include "libccfi/slots/objects.h"
+#include "libccfi/tags/facts.h"
+#include "libccfi/tags/tags.h"
+
+/* Spares most programs all work on thread-locals.  Clearing it can only
+   leave a slot unsigned.  */
+static bool thread_locals_exist;
+
+static void
+sign_static (const struct ccfi_module *module,
+	     const struct ccfi_slots_record *record)
+{
+  /* A late module's variable may be preempted by one that has been in use
+     for long.  What that holds now is no initial value.  */
+  uintptr_t variable = ccfi_record_target (&record->head);
+  const struct ccfi_run *run = &record->run;
+  bool loose = ccfi_domain_of (run->access) == CCFI_DOMAIN_LOOSE;
+  if (!variable
+      || (!module->sealed && !loose && !ccfi_module_rights (module, variable)))
+    return;
+
+  bool writable = ccfi_module_rights (module, variable) != PF_R;
+  uint32_t kind = run->access & CCFI_ACCESS_KIND_MASK;
+  CCFI_FOR_EACH_SLOT (offset, run)
+    {
+      uintptr_t slot = variable + offset;
+      struct ccfi_pointer pointer = { 0, 0 };
+      if (!loose)
+	pointer = ccfi_read_slot (slot, kind);
+      if (!ccfi_signable_p (pointer))
+	{
+	  ccfi_mark_loose (slot, 0);
+	  continue;
+	}
+      ccfi_sign_slot (slot, pointer, kind);
+      /* Only callbacks keep their initial value valid, and a loose mark from
+ another record outranks it.  */
+      uintptr_t initial = slot + CCFI_INITIAL_TAGS;
+      if (writable && ccfi_domain_of (kind) != CCFI_DOMAIN_VTABLE
+	  && ccfi_domain_of (kind) != CCFI_DOMAIN_DATA
+	  && ccfi_domain_of (ccfi_table_get (initial)) != CCFI_DOMAIN_LOOSE)
+	ccfi_sign_slot (initial, pointer, kind);
+    }
+}
+
+static struct ccfi_block
+thread_initial_fact (struct ccfi_pointer pointer, uint32_t name_hash,
+		     size_t offset)
+{
+  uint32_t place = offset ^ (uint32_t)pointer.adjustment << 16;
+  return ccfi_fact (CCFI_CLAIM_THREAD_INITIAL, pointer.value,
+		    (uint64_t)name_hash << 32 | place);
+}
+
+/* Threads come and go unseen, so only note what their slots start with.  */
+static void
+learn_thread_local (const struct ccfi_module *module,
+		    const struct ccfi_slots_record *record)
+{
+  const Elf64_Phdr *image = ccfi_module_header (module, PT_TLS);
+  intptr_t position = record->head.target;
+  /* Some linkers give a program's offsets from the end of the block.  */
+  if (position < 0)
+    position
+	+= (intptr_t)((image->p_memsz + image->p_align - 1) & -image->p_align);
+  uintptr_t variable = module->bias + image->p_vaddr + position;
+
+  CCFI_FOR_EACH_SLOT (offset, &record->run)
+    ccfi_learn (thread_initial_fact (
+	ccfi_read_slot (variable + offset, record->run.access),
+	record->name_hash, offset));
+  __atomic_store_n (&thread_locals_exist, true, __ATOMIC_RELAXED);
+}
+
+static bool
+sign_record (const struct ccfi_record *record, void *module)
+{
+  const struct ccfi_slots_record *slots
+      = (const struct ccfi_slots_record *)record;
+  if (ccfi_record_kind (record) == CCFI_RECORD_STATIC_SLOTS)
+    sign_static (module, slots);
+  else if (ccfi_record_kind (record) == CCFI_RECORD_THREAD_SLOTS)
+    learn_thread_local (module, slots);
+  return false;
+}
+
+void
+ccfi_sign_statics (const struct ccfi_module *module)
+{
+  ccfi_record_any (module, sign_record, (void *)module);
+}
+
+void
+__ccfi_adopt_thread_local (void *object, size_t size, const char *layout,
+			   uint32_t name_hash)
+{
+  (void)size;
+  if (!__atomic_load_n (&thread_locals_exist, __ATOMIC_RELAXED))
+    return;
+  CCFI_FOR_EACH_RUN (run, layout)
+    CCFI_FOR_EACH_SLOT (offset, run)
+      {
+	uintptr_t slot = (uintptr_t)object + offset;
+	uint32_t kind = run->access & CCFI_ACCESS_KIND_MASK;
+	struct ccfi_pointer pointer = ccfi_read_slot (slot, kind);
+	if (!(pointer.value | pointer.adjustment) || !ccfi_signable_p (pointer)
+	    || !ccfi_known_p (thread_initial_fact (pointer, name_hash, offset))
+	    || ccfi_tag_genuine_p (ccfi_table_get (ccfi_tag_key (slot, kind)),
+				   slot, pointer))
+	  continue;
+	if (ccfi_domain_of (kind) == CCFI_DOMAIN_LOOSE)
+	  ccfi_mark_loose (slot, 0);
+	else
+	  ccfi_sign_slot (slot, pointer, kind);
+      }
+}

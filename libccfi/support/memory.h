@@ -1,0 +1,37 @@
+/* Memory straight from the kernel.  The program's malloc may be hardened
+   code that calls us, and we may be running in a signal handler.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_MEMORY_H
+#define CCFI_MEMORY_H
+
+#include "libccfi/support/runtime.h"
+
+/* Return SIZE zeroed bytes, or stop the program.  */
+void *ccfi_map (size_t size);
+void ccfi_unmap (void *start, size_t size);
+
+/* Return *LINK, after pointing it at SIZE zeroed bytes if it was null.  They
+   are never freed.  Lock-free.  */
+void *ccfi_populate (void **link, size_t size);
+
+/* Make whole pages read-only for good.  */
+void ccfi_seal (const void *start, size_t size);
+
+/* A growing array.  It may begin in the caller's own storage.  */
+struct ccfi_buffer
+{
+  char *data;
+  size_t size;
+  size_t capacity;
+  bool mapped;
+};
+
+#define CCFI_BUFFER_IN(storage) \
+  { (char *)(storage), 0, sizeof (storage), false }
+
+/* Lengthen BUFFER by SIZE bytes, and return them.  */
+void *ccfi_buffer_extend (struct ccfi_buffer *buffer, size_t size);
+void ccfi_buffer_release (struct ccfi_buffer *buffer);
+
+#endif

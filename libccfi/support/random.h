@@ -1,0 +1,14 @@
+/* Random bits that depend on nothing in writable memory.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_RANDOM_H
+#define CCFI_RANDOM_H
+
+#include "libccfi/support/runtime.h"
+
+void ccfi_random_start (void);
+
+/* Return a number from 0 to 15.  */
+unsigned ccfi_random_nibble (void);
+
+#endif

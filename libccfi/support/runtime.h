@@ -1,0 +1,114 @@
+/* What every file of libccfi shares: the exported routines and the sealed
+   state.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_RUNTIME_H
+#define CCFI_RUNTIME_H
+
+#include "libccfi/include/abi.h"
+#include "libccfi/support/hashes.h"
+
+#include <stdbool.h>
+
+/* Whether this is the runtime of abi=pinned, which is a part of libc.  */
+#ifdef __CCFI_PINNED__
+#define CCFI_PINNED 1
+#else
+#define CCFI_PINNED 0
+#endif
+
+#define CCFI_EXPORT __attribute__ ((visibility ("default")))
+#define CCFI_INTERNAL __attribute__ ((visibility ("hidden")))
+#define likely(condition) __builtin_expect (!!(condition), 1)
+#define unlikely(condition) __builtin_expect (!!(condition), 0)
+#define ARRAY_LENGTH(array) (sizeof (array) / sizeof *(array))
+
+/* The hardened code that called the routine in which this is written.  */
+#define CCFI_CALLER() ((uintptr_t)__builtin_return_address (0))
+
+/* C cannot call or define a light routine.  */
+#define CCFI_DECLARE(name, effect, spec, result, parameters) \
+  CCFI_DECLARE_##effect (result __ccfi_##name parameters)
+#define CCFI_DECLARE_PURE(prototype) CCFI_EXPORT prototype;
+#define CCFI_DECLARE_WRITES(prototype) CCFI_EXPORT prototype;
+#define CCFI_DECLARE_CALLS(prototype) CCFI_EXPORT prototype;
+#define CCFI_DECLARE_TWICE(prototype) CCFI_EXPORT prototype;
+#define CCFI_DECLARE_LIGHT_CONST(prototype)
+#define CCFI_DECLARE_LIGHT_PURE(prototype)
+#define CCFI_DECLARE_LIGHT_WRITES(prototype)
+CCFI_ROUTINES (CCFI_DECLARE)
+
+enum
+{
+  CCFI_PAGE_SIZE = 4096,
+  CCFI_ADDRESS_BITS = 47,
+  CCFI_AES_ROUNDS = 10,
+  CCFI_PATH_SIZE = 1024
+};
+
+enum ccfi_mode
+{
+  /* No constructor has run.  Only ifunc resolvers, a .preinit_array and
+     libc's start-up run this early; their pointers pass unchecked.  */
+  CCFI_STARTING,
+  CCFI_ENFORCE,
+  CCFI_AUDIT,
+  CCFI_OFF
+};
+
+struct ccfi_module;
+struct link_map;
+
+/* Every input to a security decision that is no register and has no MAC.
+   It fills one page, which is read-only once start-up is over.  */
+struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
+{
+  /* Rounds 1 to 10; not secret.  The vault relies on their being first.  */
+  uint8_t round_keys[CCFI_AES_ROUNDS][16];
+  /* By ccfi_function_index: no function that goes here has a stand-in.  */
+  bool no_stand_in[1 << CCFI_STAND_IN_BITS];
+  enum ccfi_mode mode;
+  bool require_xom;
+  bool has_rdrand;
+  /* Whether malloc_usable_size understands the blocks that free takes.  */
+  bool usable_size_trusted;
+  /* Where a signal frame's XSAVE area holds PKRU; 0 without PKU.  */
+  uint32_t pkru_offset;
+  /* The modules that are never unloaded, in search order.  */
+  const struct ccfi_module *modules;
+  size_t module_count;
+  /* In the loader's list, dlopen adds modules after this one.  */
+  const struct link_map *last_permanent;
+  /* The base system's addresses that the loader put in writable memory.  */
+  const uintptr_t *relocated;
+  size_t relocated_count;
+  /* Each is empty unless an option has called for it.  */
+  char log_path[CCFI_PATH_SIZE];
+  char program_path[CCFI_PATH_SIZE];
+};
+
+extern struct ccfi_state ccfi_state CCFI_INTERNAL;
+
+static inline bool
+ccfi_checking_p (void)
+{
+  return likely (ccfi_state.mode == CCFI_ENFORCE
+		 || ccfi_state.mode == CCFI_AUDIT);
+}
+
+/* Read a word that may be unaligned, exactly once.  */
+static inline uintptr_t
+ccfi_read_word (uintptr_t address)
+{
+  typedef uintptr_t __attribute__ ((aligned (1), may_alias)) any_word;
+  return *(const volatile any_word *)address;
+}
+
+static inline void
+ccfi_write_word (uintptr_t address, uintptr_t value)
+{
+  typedef uintptr_t __attribute__ ((aligned (1), may_alias)) any_word;
+  *(volatile any_word *)address = value;
+}
+
+#endif

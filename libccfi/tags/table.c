@@ -1,0 +1,65 @@
+/* Growing and walking the tag table.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/tags/table.h"
+
+#include "libccfi/support/memory.h"
+
+_Static_assert (CCFI_LEAF_BITS + CCFI_NODE_LEVELS * CCFI_NODE_BITS
+		    == CCFI_ADDRESS_BITS + 1,
+		"CCFI_NODE_LINKS links of the root span two planes");
+
+uint64_t *
+ccfi_table_grow (uintptr_t address)
+{
+  __atomic_store_n (&ccfi_tables ()->grown, true, __ATOMIC_RELAXED);
+  unsigned plane = (address >> CCFI_ADDRESS_BITS) % CCFI_PLANES;
+  if (plane >= CCFI_FIRST_DATA_PLANE)
+    __atomic_fetch_or (&ccfi_tables ()->data_planes, 1U << plane,
+		       __ATOMIC_RELAXED);
+
+  void **node = ccfi_tables ()->root;
+  for (int level = CCFI_NODE_LEVELS - 1; level >= 0; level--)
+    node = ccfi_populate (&node[ccfi_link_index (address, level)],
+			  level ? CCFI_NODE_LINKS * sizeof *node
+				: CCFI_PAGE_SIZE);
+  return (uint64_t *)node + address % CCFI_PAGE_SIZE / CCFI_GRANULE;
+}
+
+void
+ccfi_data_visit (uintptr_t start, size_t size, bool backwards,
+		 ccfi_tag_visitor *visit, void *data)
+{
+  for (int plane = CCFI_FIRST_DATA_PLANE; plane < CCFI_PLANES; plane++)
+    if (ccfi_tables ()->data_planes >> plane & 1)
+      ccfi_plane_visit (CCFI_PLANE (plane), start, size, backwards, visit,
+			data);
+}
+
+/* NODE, at LEVEL, covers the addresses from START on.  */
+static void
+visit_node (void **node, int level, uintptr_t start, ccfi_tag_visitor *visit,
+	    void *data)
+{
+  if (level < 0)
+    {
+      ccfi_plane_visit (start & -CCFI_PLANE (1), start % CCFI_PLANE (1),
+			CCFI_PAGE_SIZE, false, visit, data);
+      return;
+    }
+  size_t links
+      = node == ccfi_tables ()->root ? CCFI_ROOT_LINKS : CCFI_NODE_LINKS;
+  for (uintptr_t i = 0; i < links; i++)
+    if (node[i])
+      visit_node (node[i], level - 1,
+		  start | i << (CCFI_LEAF_BITS + level * CCFI_NODE_BITS),
+		  visit, data);
+}
+
+void
+ccfi_table_visit_all (ccfi_tag_visitor *visit, void *data)
+{
+  /* The root is large, and in most programs still untouched.  */
+  if (ccfi_tables ()->grown)
+    visit_node (ccfi_tables ()->root, CCFI_NODE_LEVELS - 1, 0, visit, data);
+}

@@ -1,0 +1,100 @@
+/* Stand-ins for the libc routines that hardened code reaches through a
+   pointer.  The pointer keeps its value, so that it still compares equal; the
+   swap happens at the call.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/wrappers/redirect.h"
+
+#include "libccfi/entries/light.h"
+#include "libccfi/loose/callable.h"
+#include "libccfi/slots/copies.h"
+#include "libccfi/wrappers/signals.h"
+#include "libccfi/wrappers/sort.h"
+#if !CCFI_PINNED
+#include "libccfi/sysv/jumps.h"
+#endif
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *
+tagged_mempcpy (void *to, const void *from, size_t size)
+{
+  return (char *)__ccfi_memmove (to, from, size) + size;
+}
+
+static void *
+tagged_realloc (void *block, size_t size)
+{
+  return __ccfi_resize (block, size, (ccfi_code)realloc);
+}
+
+static void *
+tagged_reallocarray (void *block, size_t count, size_t size)
+{
+  return __ccfi_resize_array (block, count, size, (ccfi_code)reallocarray);
+}
+
+static void
+tagged_free (void *block)
+{
+  __ccfi_drop_block (block, (ccfi_code)free);
+  free (block);
+}
+
+static const struct
+{
+  ccfi_code original;
+  ccfi_code stand_in;
+} replacements[] = {
+  { (ccfi_code)free, (ccfi_code)tagged_free },
+  { (ccfi_code)realloc, (ccfi_code)tagged_realloc },
+  { (ccfi_code)reallocarray, (ccfi_code)tagged_reallocarray },
+  { (ccfi_code)memcpy, (ccfi_code)__ccfi_memmove },
+  { (ccfi_code)memmove, (ccfi_code)__ccfi_memmove },
+  { (ccfi_code)mempcpy, (ccfi_code)tagged_mempcpy },
+  { (ccfi_code)qsort, (ccfi_code)ccfi_qsort },
+  { (ccfi_code)qsort_r, (ccfi_code)ccfi_qsort_r },
+#if !CCFI_PINNED
+  /* _longjmp and siglongjmp are the same function.  */
+  { (ccfi_code)plain_longjmp, (ccfi_code)ccfi_longjmp },
+  { (ccfi_code)__longjmp_chk, (ccfi_code)ccfi_longjmp_chk },
+#endif
+};
+
+void
+ccfi_redirect_start (void)
+{
+  memset (ccfi_state.no_stand_in, true, sizeof ccfi_state.no_stand_in);
+  for (size_t i = 0; i < ARRAY_LENGTH (replacements); i++)
+    ccfi_note_stand_in (replacements[i].original);
+  ccfi_note_signal_stand_ins ();
+}
+
+ccfi_code
+ccfi_redirect_slowly (uintptr_t caller, ccfi_code function)
+{
+  (void)caller;
+  for (size_t i = 0; i < ARRAY_LENGTH (replacements); i++)
+    if (function == replacements[i].original)
+      return replacements[i].stand_in;
+  return ccfi_signal_stand_in (function);
+}
+
+ccfi_code
+ccfi_recheck (ccfi_code target, uintptr_t caller)
+{
+  for (size_t i = 0; i < ARRAY_LENGTH (replacements); i++)
+    if (target == replacements[i].stand_in)
+      return target;
+  return ccfi_signal_stand_in_p (target)
+	     ? target
+	     : ccfi_callable_slowly (caller, target);
+}
+
+ccfi_code
+ccfi_redirect_callable_slowly (uintptr_t caller, ccfi_code function)
+{
+  return ccfi_redirect_slowly (caller,
+			       ccfi_callable_slowly (caller, function));
+}
