@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 AC_PREREQ([2.71])
-AC_INIT([CCFI for GCC], [0.1.0], [], [ccfi])
+AC_INIT([CCFI for GCC], [0.2.0], [], [ccfi])
 AC_CONFIG_SRCDIR([libccfi/include/abi.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])

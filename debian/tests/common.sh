@@ -82,7 +82,7 @@ build() {
 
 sample_is_hardened() {
   ccfi-check --strict --min-coverage 100 ../sample_*.deb
-  grep '^Depends:.*libccfi1 (>= ' ../root/DEBIAN/control
+  grep '^Depends:.*libccfi2 (>= ' ../root/DEBIAN/control
   export LD_LIBRARY_PATH=$PWD/../root/usr/lib
   ../root/usr/bin/sample
   is_stopped ../root/usr/bin/sample

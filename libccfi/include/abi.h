@@ -1,5 +1,5 @@
 /* The contract between the plugin and libccfi.  Packages upgrade one at a
-   time, so everything here is frozen for libccfi.so.1.
+   time, so everything here is frozen for libccfi.so.2.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_ABI_H

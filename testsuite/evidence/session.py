@@ -110,7 +110,7 @@ class Session:
             raise Unsupported("needs AES-NI")
         sysroot = self.build / "sysroot/root"
         runtimes = {
-            "sysv": self.build / "libccfi/libccfi.so.1",
+            "sysv": self.build / "libccfi/libccfi.so.2",
             "pinned": sysroot / "usr/lib64/libc.a",
         }
         toolchains = []

@@ -22,7 +22,7 @@ def variables_of(path):
 def runtime_memory(session, abi):
     """Return the module, offset and size of the sealed page, then of the rest."""
     if abi == "sysv":
-        library = session.build / "libccfi/libccfi.so.1"
+        library = session.build / "libccfi/libccfi.so.2"
         headers = map(str.split, require("readelf", "-lW", library).splitlines())
         spans = [
             ("libccfi", int(row[2], 16), int(row[5], 16))

@@ -42,7 +42,7 @@ def examine_host(strict: bool) -> HostReport:
         pku="ospke" in flags,
         rdrand="rdrand" in flags,
         mseal=kernel >= FIRST_KERNEL_WITH_MSEAL,
-        runtime=system_libraries().get("libccfi.so.1"),
+        runtime=system_libraries().get("libccfi.so.2"),
         configuration=settings(),
     )
     if not report.aes_ni:

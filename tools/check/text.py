@@ -78,7 +78,7 @@ def host_rows(host: HostReport) -> Iterator[Row]:
     yield "PKU", yes_or_no(host.pku)
     yield "RDRAND", yes_or_no(host.rdrand)
     yield "mseal", yes_or_no(host.mseal)
-    yield "libccfi.so.1", host.runtime or "not in the loader's cache"
+    yield "libccfi.so.2", host.runtime or "not in the loader's cache"
     yield from (("/etc/ccfi.conf", line) for line in host.configuration)
     yield from (("note", remark) for remark in host.remarks)
 
