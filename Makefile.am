@@ -21,9 +21,16 @@ install-exec-local: install-runtime install-tools
 uninstall-local: uninstall-runtime uninstall-sysroot uninstall-tools
 
 # Real programs, fetched from Debian; see docs/testing.md.
+ABIS = sysv pinned
 check-programs: all
 	$(srcdir)/testsuite/programs/run '$(abs_builddir)/tools' \
-	  '$(GCC_COMMAND)' '$(abs_builddir)/programs'
+	  '$(GCC_COMMAND)' '$(abs_builddir)/programs' $(ABIS)
+
+# For processors with no protection keys.
+emulator:
+	$(srcdir)/testsuite/emulator/fetch emulator
+
+with_emulator = $(srcdir)/testsuite/emulator/with '$(abs_builddir)/emulator'
 
 # The other versions of GCC, each in a build directory inside this one.
 versions = $(srcdir)/testsuite/versions
@@ -31,14 +38,17 @@ other-versions: all
 	$(versions) build '$(abs_builddir)' $(GCC_MAJOR)
 
 check-other-versions: other-versions
-	$(versions) check '$(abs_builddir)' $(GCC_MAJOR)
+	$(with_emulator) $(versions) check '$(abs_builddir)' $(GCC_MAJOR)
 
 check-versions: other-versions
 	$(MAKE) check check-other-versions
 
-# These install packages in a scratch tree, and need root.
-check-debian: distdir
-	$(srcdir)/testsuite/debian/run $(distdir) debian-tests
+# These install packages in a scratch tree, and need root.  The first has its own
+# copy of the sources, so that it can run beside distcheck.
+check-debian:
+	$(MKDIR_P) debian-tests
+	$(MAKE) $(AM_MAKEFLAGS) distdir distdir=debian-tests/source
+	$(srcdir)/testsuite/debian/run debian-tests/source debian-tests
 
 corpus: distdir
 	$(srcdir)/testsuite/corpus/run $(distdir) "$${CCFI_CORPUS_WORK:-corpus-work}" \
@@ -47,13 +57,16 @@ corpus: distdir
 # The suites behind docs/evidence.md.  EVIDENCEFLAGS=--quick takes a sample.
 evidence = PYTHONDONTWRITEBYTECODE=1 /usr/bin/python3 $(srcdir)/testsuite/evidence \
   --build . --gcc '$(GCC_COMMAND)' --gxx '$(GXX_COMMAND)' $(EVIDENCEFLAGS)
-evidence_targets = check-gcc-tests check-generated check-matrix check-secrecy \
-  check-state check-spills
+evidence_targets = check-gcc-tests check-generated check-matrix check-state \
+  check-spills
 
-check-evidence: $(evidence_targets)
+check-evidence: $(evidence_targets) check-secrecy
 
 $(evidence_targets): all
 	$(evidence) $(@:check-%=%)
+
+check-secrecy: all
+	$(with_emulator) env $(evidence) secrecy
 
 check-corpus-spills: all distdir
 	$(srcdir)/testsuite/corpus/run $(distdir) "$${CCFI_CORPUS_WORK:-corpus-work}" \
@@ -70,9 +83,9 @@ microbenchmark: all
 	$(srcdir)/benchmarks/micro/run '$(abs_builddir)/tools' '$(GCC_COMMAND)'
 
 clean-local:
-	rm -rf benchmark-work corpus-work debian-tests evidence programs sysroot \
-	  versions plugin/gcc-*
+	rm -rf benchmark-work corpus-work debian-tests emulator evidence programs \
+	  sysroot versions plugin/gcc-*
 
 .PHONY: $(evidence_targets) benchmark check-corpus-spills check-debian \
-  check-evidence check-other-versions check-programs check-versions corpus \
-  microbenchmark other-versions
+  check-evidence check-other-versions check-programs check-secrecy \
+  check-versions corpus emulator microbenchmark other-versions

@@ -1,24 +1,23 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-AUTOMAKE_OPTIONS = dejagnu
-DEJATOOL = ccfi
-EXTRA_DEJAGNU_SITE_CONFIG = build.exp
+# Which tests "make check" runs; see docs/testing.md.
+STAGE = all
 
-build.exp: Makefile
+site.exp: Makefile
 	$(AM_V_GEN)printf 'set %s {%s}\n' \
+	  build_triplet $(build_triplet) host_triplet $(host_triplet) \
 	  stock_gcc '$(GCC_COMMAND)' stock_gxx '$(GXX_COMMAND)' \
 	  top_builddir '$(abs_top_builddir)' top_srcdir '$(abs_top_srcdir)' \
 	  gcc_plugin_dir '$(GCC_PLUGIN_DIR)' gcc_major $(GCC_MAJOR) >$@
 
-# Automake's own rule skips the suite, and succeeds, if runtest is missing.
-check-local:
-	@command -v $(RUNTEST) >/dev/null \
-	  || { echo 'The tests need runtest: install dejagnu.' >&2; exit 1; }
+check-local: site.exp
+	$(AM_V_at)$(srcdir)/emulator/with '$(abs_top_builddir)/emulator' \
+	  $(srcdir)/run-dejagnu $(STAGE) $(RUNTESTFLAGS)
 
 clean-local:
-	rm -rf scratch
+	rm -rf jobs scratch
 
-CLEANFILES = build.exp
+CLEANFILES = ccfi.log ccfi.sum site.exp
 EXTRA_DIST = .clang-tidy ccfi.compat ccfi.compile ccfi.detect ccfi.mixed \
-  ccfi.pinned ccfi.runtime ccfi.tools config corpus debian evidence include \
-  lib programs versions
+  ccfi.pinned ccfi.runtime ccfi.tools config corpus debian emulator evidence \
+  include lib programs run-dejagnu versions

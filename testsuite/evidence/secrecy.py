@@ -1,6 +1,7 @@
 """Searches a hardened process, from outside, for its key and for AES states."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+import os
 import re
 import resource
 import shutil
@@ -20,6 +21,7 @@ SCENES = {
     "core": "in a core dump",
 }
 FINDS = re.compile(r"(\d+) scans, (\d+) MiB, (\d+) key words, (\d+) states, key (\w+)")
+WITH_KEYS = (HERE.parent / "emulator/run",) if "CCFI_EMULATOR" in os.environ else ()
 
 
 class Subject:
@@ -37,11 +39,12 @@ class Subject:
             (*plain.cc, *flags, *lazy),
         ):
             require(*command, cwd=self.directory)
+        self.launcher = WITH_KEYS if self.abi == "sysv" else ()
         self.rounds = str(40 if session.quick else 400)
 
     def scan(self, scene, *prefix, **environment):
         """Return the scans, MiB, key words and states, and a digest of the key."""
-        command = (*prefix, "./scanner", "./subject", scene, self.rounds)
+        command = (*self.launcher, *prefix, "./scanner", "./subject", scene, self.rounds)
         status, output = execute(*command, cwd=self.directory, **environment)
         found = FINDS.search(output)
         if status or not found:
@@ -101,8 +104,8 @@ def check_keys_differ(session, subject):
 def run(session):
     rows = []
     for toolchain in session.hardened():
-        if toolchain.name == "sysv" and not cpu_has("ospke"):
-            session.unsupported("sysv: the vault itself is readable without PKU")
+        if toolchain.name == "sysv" and not (WITH_KEYS or cpu_has("ospke")):
+            session.unsupported("sysv: needs protection keys, or 'make emulator'")
             continue
         subject = Subject(session, toolchain)
         totals = check_scenes(session, subject)
