@@ -103,8 +103,9 @@ symbol_limit (const struct ccfi_module *module)
   return chain_end (hash, last_chain);
 }
 
-bool
-ccfi_defines_p (const struct ccfi_module *module, const char *name)
+/* Return MODULE's definition of NAME, or null.  */
+static const Elf64_Sym *
+definition_of (const struct ccfi_module *module, const char *name)
 {
   const struct gnu_hash *hash = table_of (module, DT_GNU_HASH);
   size_t first = 0;
@@ -122,8 +123,14 @@ ccfi_defines_p (const struct ccfi_module *module, const char *name)
   for (size_t i = first; i < end; i++)
     if (symbols[i].st_shndx != SHN_UNDEF
 	&& strcmp (strings + symbols[i].st_name, name) == 0)
-      return true;
-  return false;
+      return &symbols[i];
+  return NULL;
+}
+
+bool
+ccfi_defines_p (const struct ccfi_module *module, const char *name)
+{
+  return definition_of (module, name) != NULL;
 }
 
 const char *
@@ -162,6 +169,61 @@ ccfi_implementer_of (uintptr_t function, struct ccfi_module *module)
 	break;
       }
   return true;
+}
+
+/* Return the GOT entry that CODE jumps through, if it looks like an entry of a
+   PLT, else 0.  */
+static uintptr_t
+linkage_slot_of (const uint8_t *code)
+{
+  static const uint8_t endbr64[] = { 0xf3, 0x0f, 0x1e, 0xfa };
+  if (memcmp (code, endbr64, sizeof endbr64) == 0)
+    code += sizeof endbr64;
+  if (code[0] == 0x41 && code[1] == 0xbb) /* mold puts an index in r11.  */
+    code += 6;
+  if (code[0] == 0xf2) /* bnd */
+    code++;
+  if (code[0] != 0xff || code[1] != 0x25)
+    return 0;
+  return ccfi_relative_target ((uintptr_t)code + 2) + sizeof (int32_t);
+}
+
+/* Return what lazy binding will put in MODULE's GOT entry SLOT, or 0.  */
+static uintptr_t
+lazy_binding_of (const struct ccfi_module *module, uintptr_t slot)
+{
+  const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
+  const char *strings = table_of (module, DT_STRTAB);
+  const Elf64_Rela *entries = table_of (module, DT_JMPREL);
+  for (size_t i = 0; i < value_of (module, DT_PLTRELSZ) / sizeof *entries; i++)
+    {
+      size_t index = ELF64_R_SYM (entries[i].r_info);
+      if (!index || module->bias + entries[i].r_offset != slot)
+	continue;
+      for (size_t j = 0; j < ccfi_state.module_count; j++)
+	{
+	  const struct ccfi_module *library = &ccfi_state.modules[j];
+	  const Elf64_Sym *symbol
+	      = definition_of (library, strings + symbols[index].st_name);
+	  if (symbol)
+	    return library->bias + symbol->st_value;
+	}
+    }
+  return 0;
+}
+
+uintptr_t
+ccfi_through_linkage_table (const struct ccfi_module *module,
+			    uintptr_t function)
+{
+  uintptr_t slot = linkage_slot_of ((const uint8_t *)function);
+  if (!(ccfi_module_rights (module, slot) & PF_R))
+    return function;
+  uintptr_t target = ccfi_read_word (slot);
+  bool unbound = (ccfi_module_rights (module, slot) & PF_W)
+		 && ccfi_module_rights (module, target);
+  uintptr_t binding = unbound ? lazy_binding_of (module, slot) : 0;
+  return binding ? binding : target;
 }
 
 bool

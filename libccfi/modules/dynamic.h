@@ -24,6 +24,11 @@ const char *ccfi_symbol_at (const struct ccfi_module *module,
    such a PLT entry.  */
 bool ccfi_implementer_of (uintptr_t function, struct ccfi_module *module);
 
+/* If FUNCTION, in MODULE's code, only jumps through the GOT, return where to.
+   Else return FUNCTION.  */
+uintptr_t ccfi_through_linkage_table (const struct ccfi_module *module,
+				      uintptr_t function);
+
 typedef bool ccfi_import_test (const char *name, void *data);
 
 /* Whether TEST holds for a symbol that a relocation of MODULE looks up.  */

@@ -60,6 +60,14 @@ const Elf64_Phdr *ccfi_module_header (const struct ccfi_module *module,
 unsigned ccfi_module_rights (const struct ccfi_module *module,
 			     uintptr_t address);
 
+/* Return where the 32-bit offset at FIELD leads, counted from FIELD.  */
+static inline uintptr_t
+ccfi_relative_target (uintptr_t field)
+{
+  typedef int32_t __attribute__ ((aligned (1), may_alias)) any_offset;
+  return field + *(const any_offset *)field;
+}
+
 /* Whether ADDRESS is in the read-only part of any module.  */
 bool ccfi_read_only_p (uintptr_t address);
 
