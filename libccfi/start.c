@@ -1,6 +1,7 @@
 /* Start-up of the runtime, and of each hardened module.
    SPDX-License-Identifier: MIT  */
 
+#include "libccfi/include/landmarks.h"
 #include "libccfi/loose/callable.h"
 #include "libccfi/options.h"
 #include "libccfi/slots/statics.h"
@@ -50,6 +51,11 @@ start_runtime (int argc, char **argv, char **environment)
   if (options.mode != CCFI_OFF)
     start_protection ();
   ccfi_state.mode = options.mode;
+  /* ccfi-check --pid finds this code in the process, and the mode from it.  */
+  __asm__ ("1:\n" CCFI_LANDMARK ("start", "1b")
+	       CCFI_LANDMARK ("mode", "ccfi_state + %c0")
+	   :
+	   : "i"(offsetof (struct ccfi_state, mode)));
   ccfi_seal (&ccfi_state, sizeof ccfi_state);
   /* A second copy of libc may be unloaded again.  */
   if (options.mode != CCFI_OFF && ccfi_first_runtime_p ())

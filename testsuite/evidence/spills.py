@@ -13,12 +13,14 @@ from session import HERE, PROCESSORS, Unsupported, fresh_directory, require
 READS_ELF = importlib.util.find_spec("elftools") is not None
 if READS_ELF:
     sys.path.append(str(HERE.parents[1] / "tools/check"))
+    from archives import read_members
     from dead_ends import DeadEnds
     from disassembly import disassemble
-    from elf import read_file, read_members
+    from elf import read_file
     from functions import functions_of_module, functions_of_object
     from jump_tables import JumpTables
     from register_flow import Function
+    from targets import name_targets
 
 
 def hardened_functions(path):
@@ -29,6 +31,7 @@ def hardened_functions(path):
             linked = []
             own = functions_of_object(code) if elf.notes.abis else ()
         else:
+            name_targets(path, elf, code)
             linked = list(functions_of_module(path, elf, code))
             own = (x for x in linked if x[0].address in elf.notes.functions)
         tables, dead_ends = JumpTables(path, elf), DeadEnds(linked)

@@ -9,10 +9,10 @@ import json
 import signal
 import sys
 
-from common import Failure, complain
-from explain import explain
+from common import Failure, cause_of, complain
 
 JSON_FORMAT = 1
+MAX_CODE = 16  # MiB.
 
 
 def percentage(text: str) -> float:
@@ -45,8 +45,15 @@ def parse_arguments() -> argparse.Namespace:
     add(
         "--strict",
         action="store_true",
-        help="also fail on any unchecked branch or return, a stock dependency,"
-        " or a readable key",
+        help="also fail on any unchecked branch or return, a library that is not known"
+        " to be hardened, a readable key, or a mode other than enforce",
+    )
+    add(
+        "--max-code",
+        metavar="MIB",
+        type=int,
+        default=MAX_CODE,
+        help="refuse a file with more code than this (default: %(default)s)",
     )
     add(
         "-X",
@@ -60,6 +67,8 @@ def parse_arguments() -> argparse.Namespace:
     add(
         "--explain",
         metavar="LOG",
+        nargs="+",
+        action="extend",
         help="give the file and line of each report in LOG (- for standard input),"
         " as comments in an ignorelist that settles them",
     )
@@ -74,13 +83,13 @@ def parse_arguments() -> argparse.Namespace:
 
 def check(arguments: argparse.Namespace) -> int:
     """Return 0 if all is sound, 1 if not, and 2 if something was not checked."""
-    if not importlib.util.find_spec("elftools"):
-        raise Failure("pyelftools is missing; install python3-pyelftools")
     from assess import Demands
     from survey import Survey
     from text import print_survey
 
-    demands = Demands(arguments.min_coverage, arguments.strict, arguments.verbose)
+    demands = Demands(
+        arguments.min_coverage, arguments.strict, arguments.verbose, arguments.max_code
+    )
     survey = Survey()
     survey.add_paths(arguments.paths, arguments.exclude, arguments.allow_empty, demands)
     for pid in arguments.pid:
@@ -103,11 +112,15 @@ def main() -> int:
         sys.stdout.reconfigure(encoding="utf-8")  # As an ignorelist must be.
     arguments = parse_arguments()
     try:
+        if not importlib.util.find_spec("elftools"):
+            raise Failure("pyelftools is missing; install python3-pyelftools")
         if arguments.explain is not None:
+            from explain import explain
+
             return explain(arguments.explain)
         return check(arguments)
-    except Failure as failure:
-        complain(str(failure))
+    except (Failure, OSError) as error:
+        complain(cause_of(error))
         return 2
 
 

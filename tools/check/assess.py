@@ -5,17 +5,22 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from archives import ARCHIVE_MAGICS, read_members
 from branches import Surroundings, examine
-from common import Failure
+from common import MIB, Failure
 from dead_ends import DeadEnds
-from dependencies import Dependency, Resolver
+from dependencies import dependencies_of
 from disassembly import Instruction, disassemble
-from elf import Elf, NothingToCheck, read_file, read_members
+from elf import Elf, NothingToCheck, read_file
 from functions import functions_of_module, functions_of_object
-from inputs import ARCHIVE_MAGICS, Input, header_of
+from inputs import Finder, Input, header_of
 from jump_tables import JumpTables
 from key_uses import key_uses
+from libraries import ADVICE, Dependency, library_faults
 from notes import CLASSES, PROTECTIONS
+from targets import name_targets
+
+OUTDATED = "it was built with CCFI 0.1.0, and needs a rebuild"
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class Demands:
     min_coverage: float
     strict: bool
     verbose: bool
+    max_code: int  # In MiB.
 
 
 @dataclass
@@ -87,6 +93,10 @@ class CodeSurvey:
     def add(self, path: Path, member: str, elf: Elf, code: list[Instruction]) -> None:
         notes = elf.notes
         unlinked = elf.kind == "object"
+        if elf.code_size and not code:
+            raise Failure(f"objdump cannot read the code of {member or 'it'}")
+        if not unlinked:
+            name_targets(path, elf, code)
         functions = list(
             functions_of_object(code)
             if unlinked
@@ -96,17 +106,14 @@ class CodeSurvey:
             elf.read_only,
             JumpTables(path, elf),
             DeadEnds([] if unlinked else functions),
+            () if unlinked else {x.address for each in functions for x in each[1:]},
         )
         for function in functions:
             listed = (
                 bool(notes.abis) if unlinked else function[0].address in notes.functions
             )
             self.functions.total += 1
-            if nameless_p(elf):
-                self.functions.covered += listed
-                continue
-
-            tally = examine(function, listed, surroundings)
+            tally = examine(function, surroundings)
             self.returns.checked += tally.checked_returns
             self.returns.unchecked += len(tally.unchecked_returns)
             self.branches.checked += tally.checked_branches
@@ -122,6 +129,7 @@ class CodeSurvey:
                 self.note("stock_function", member, function[:1])
             self.functions.covered += (
                 hardened
+                and not any(each.text == "(bad)" for each in function)
                 and bool(notes.protections)
                 and not (tally.unchecked_returns and "return" in notes.protections)
                 and not (
@@ -131,8 +139,9 @@ class CodeSurvey:
 
 
 def nameless_p(elf: Elf) -> bool:
-    """Whether the runtime is linked in, with no symbols to tell its checks by."""
-    return bool(elf.notes.abis) and not elf.has_symbols and not elf.needed
+    """Whether the runtime is linked in, with nothing to tell its checks by."""
+    named = elf.has_symbols or elf.needed or "__ccfi_callable" in elf.landmarks
+    return bool(elf.notes.abis) and not named and elf.kind == "program"
 
 
 def describe_code(
@@ -160,9 +169,6 @@ def describe_code(
         for finding in survey.findings
         if verbose or (finding.kind == "key_use" and "pinned" in report.abis)
     ]
-    if any(map(nameless_p, members)):
-        report.remarks.append("stripped and static, so coverage rests on its notes")
-        return
     report.returns, report.indirect_branches = survey.returns, survey.branches
     report.local_jumps = survey.local_jumps
     report.loads_by_class = dict.fromkeys(CLASSES, 0) | survey.loads
@@ -172,13 +178,12 @@ def find_problems(report: FileReport, demands: Demands) -> list[str]:
     assert report.functions
     covered, total = report.functions.covered, report.functions.total
     if not report.abis:
-        return ["not built with CCFI"] if total else []
+        return ["not built with CCFI"] if total or report.kind == "program" else []
     unchecked = sum(
         checks.unchecked
         for checks in (report.returns, report.indirect_branches)
         if checks
     )
-    stock = [each.name for each in report.dependencies if each.state == "stock"]
     enough = covered and covered * 100 >= total * demands.min_coverage
     faults = (
         (len(report.abis) > 1, "it mixes the ABIs"),
@@ -191,16 +196,51 @@ def find_problems(report: FileReport, demands: Demands) -> list[str]:
             demands.strict and unchecked,
             f"{unchecked} branches and returns are unchecked",
         ),
-        (demands.strict and stock, f"it needs stock libraries: {', '.join(stock)}"),
     )
-    return [problem for fault, problem in faults if fault]
+    return [problem for fault, problem in faults if fault] + [
+        f"it needs {state} libraries: {names}" + ADVICE.get(state, "")
+        for state, names in library_faults(report.dependencies, demands.strict)
+    ]
 
 
-def assess(subject: Input, demands: Demands, resolver: Resolver | None) -> FileReport:
+def refuse_unknowable(members: list[Elf], demands: Demands) -> None:
+    size = -(-sum(elf.code_size for elf in members) // MIB)
+    obstacles = (
+        (
+            size > demands.max_code,
+            f"too large: it has {size} MiB of code, and the limit is"
+            f" {demands.max_code} MiB; --max-code raises it",
+        ),
+        (
+            not all(elf.has_sections for elf in members),
+            "has no section headers, so it cannot be disassembled",
+        ),
+        (
+            any(elf.only_bytecode for elf in members),
+            "has LTO bytecode in place of code, which can be checked only after the link",
+        ),
+        (
+            any(elf.lost_notes for elf in members),
+            "uses CCFI, but its notes were removed; check a copy that has them",
+        ),
+        (
+            any(map(nameless_p, members)),
+            "is stripped, and nothing names its checks; check it before it is stripped",
+        ),
+    )
+    for present, obstacle in obstacles:
+        if present:
+            raise Failure(obstacle)
+
+
+def assess(subject: Input, demands: Demands, finder: Finder | None) -> FileReport:
+    """With no FINDER, its libraries are not looked for."""
     report = FileReport(subject.name)
     archive = header_of(subject.path).startswith(ARCHIVE_MAGICS)
     try:
         members = read_members(subject.path) if archive else [read_file(subject.path)]
+        if not archive and members[0].only_debugging:
+            raise NothingToCheck("holds only debugging information")
     except NothingToCheck as reason:
         if subject.named:
             raise
@@ -214,11 +254,15 @@ def assess(subject: Input, demands: Demands, resolver: Resolver | None) -> FileR
         for name in PROTECTIONS
         if any(name in elf.notes.protections for elf in members)
     ]
+    if any(elf.outdated for elf in members):
+        report.problems.append(OUTDATED)
+        return report
+    refuse_unknowable(members, demands)
     report.static_slots = sum(elf.notes.static_slots for elf in members)
     if report.kind in ("program", "library"):
         report.relro, report.bind_now = members[0].relro, members[0].bind_now
-        if resolver:
-            report.dependencies = resolver.closure(subject.path, members[0])
+        if finder:
+            report.dependencies = dependencies_of(subject, members[0], finder)
     if any(elf.has_bytecode for elf in members):
         report.remarks.append("its LTO bytecode can be checked only after the link")
 

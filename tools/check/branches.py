@@ -6,6 +6,7 @@ nothing has moved the stack pointer since."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import enum
+import itertools
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -33,6 +34,9 @@ ADDRESS = re.compile(r"(?:0x)?[0-9a-f]+\b")
 LAST_OPERAND = re.compile(r"(?:^|,)%(\w+)$")
 FIXED_ENTRY = re.compile(r"(?:-?0x[0-9a-f]+)?\(%(\w+)\)")
 READS_ONLY = re.compile(r"cmp[bwlq]?$|test|push|bt[wlq]?$|v?u?comis|v?ptest|nop")
+BRANCH = re.compile(r"j|call|ret")
+EPILOGUE = re.compile(r"pop |leave|add \$\w+,%rsp")
+LONGEST_EPILOGUE = 8
 IMPLICIT_RESULTS = (
     (re.compile(r"c[wl]t[lq]$|cmpxchg"), ("rax",)),
     (re.compile(r"cqto|cltd"), ("rdx",)),
@@ -84,6 +88,8 @@ class Surroundings:
     read_only: Collection[range]
     jump_tables: JumpTables
     dead_ends: DeadEnds
+    # The addresses in functions but their first: where a cold part may go back to.
+    interiors: Collection[int] = ()
 
 
 @dataclass
@@ -279,20 +285,46 @@ class Flow:
         return iter(sorted(at_branch.items()))
 
 
-def table_jump_p(jump: Instruction, function: Function) -> bool:
-    previous = function[function.index(jump) - 1].text
-    return (
-        jump.text.startswith("notrack")
-        or jump.text.endswith(",8)")
-        and "(," in jump.text
-        or previous.startswith("add %")
+def table_jump_p(flow: Flow, index: int) -> bool:
+    """Whether the step at INDEX is a switch's.  An object's tables cannot be read."""
+    jump, previous = flow.steps[index], flow.steps[index - 1]
+    if flow.cases.get(index) or jump.instruction.text.startswith("notrack"):
+        return True
+    tables = (each.instruction.relocation for each in (jump, previous))
+    return any("R_X86_64_32S\t.rodata" in table for table in tables) or (
+        previous.mnemonic == "add"
+        and bool(
+            re.fullmatch(rf"%\w+,{re.escape(jump.operands[1:])}", previous.operands)
+        )
     )
 
 
-def examine(function: Function, listed: bool, surroundings: Surroundings) -> Tally:
-    """LISTED says that the notes claim FUNCTION as hardened."""
+def tail_call_p(flow: Flow, index: int, surroundings: Surroundings) -> bool:
+    """Whether the direct jump at INDEX gives up a frame for another function."""
+    jump = flow.steps[index]
+    if jump.mnemonic != "jmp" or flow.targets[index] is not None:
+        return False
+    if relocation := jump.instruction.relocation:
+        elsewhere = "\t.text" not in relocation
+    else:
+        elsewhere = (jump.destination() or 0) not in surroundings.interiors
+    run = itertools.takewhile(
+        lambda each: not BRANCH.match(each.mnemonic),
+        reversed(flow.steps[max(index - LONGEST_EPILOGUE, 0) : index]),
+    )
+    return elsewhere and any(EPILOGUE.match(each.instruction.text) for each in run)
+
+
+def examine(function: Function, surroundings: Surroundings) -> Tally:
     flow = Flow(function, surroundings)
     tally = Tally(calls_runtime=any(step.routine for step in flow.steps))
+    # Such a function checks before each tail call, so its other jumps stay inside.
+    guarded = any(
+        step.routine in (*RETURN_SIGNINGS, *RETURN_CHECKS)
+        or step.mnemonic == "aesenclast"
+        and step.operands == "%xmm15,%xmm4"
+        for step in flow.steps
+    )
     for index, state in flow.states():
         step = flow.steps[index]
         instruction, leaving = step.instruction, RETURN_ADDRESS in state
@@ -306,7 +338,10 @@ def examine(function: Function, listed: bool, surroundings: Surroundings) -> Tal
             tally.loads[class_of(access) if isinstance(access, int) else "unknown"] += 1
         elif step.routine in ("callable", "redirect_callable"):
             tally.loads["loose"] += 1
-        elif not step.operands.startswith("*") or "TLSDESC" in instruction.relocation:
+        elif not step.operands.startswith("*"):
+            if not guarded and tail_call_p(flow, index, surroundings):
+                tally.unchecked_returns.append(instruction)
+        elif "TLSDESC" in instruction.relocation:
             pass
         elif flow.value_of(step.operands[1:], step, state) is not None:
             # A call through the GOT is as good as a direct one.
@@ -315,7 +350,7 @@ def examine(function: Function, listed: bool, surroundings: Surroundings) -> Tal
         elif (
             step.mnemonic == "jmp"
             and not leaving
-            and (listed or tally.calls_runtime or table_jump_p(instruction, function))
+            and (guarded or table_jump_p(flow, index))
         ):
             tally.local_jumps += 1
         else:

@@ -1,84 +1,216 @@
-"""Finds the libraries that a file needs, and runs none of its code to do so."""
+"""Finds the libraries that ld.so would load, by the rules of glibc's dl-load.c and
+dl-deps.c.  ldd would run code that the file names: its auditors, or its loader."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-import functools
 import os
 import re
+import stat
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import Failure, run_tool
-from elf import Elf, read_file
+from dynamic import Dynamic
+from elf import Elf
+from inputs import Finder, Input
+from libraries import WEAK_STATES, Dependency, Library, library_at
+from loader import system_libraries, system_loader, system_preloads
 
-# As in libccfi/modules/modules.c.
-BASE_SYSTEM = re.compile(
-    r"(?:ld-linux-x86-64|lib(?:c|m|mvec|dl|pthread|rt|util|anl|resolv|gcc_s|atomic"
-    r"|stdc\+\+|nss_\w+))\.so\b"
-)
+TOKEN = re.compile(r"\$(?:(ORIGIN|LIB|PLATFORM)\b|\{(ORIGIN|LIB|PLATFORM)\})", re.A)
+MOST_LINKS = 8
 
 
 @dataclass(frozen=True)
-class Dependency:
-    name: str
-    state: str  # hardened, stock, base, runtime or missing.
+class Module:
+    origin: Path
+    dynamic: Dynamic
+    loader: "Module | None"  # The first to need it.
 
 
-def state_of(name: str, elf: Elf | None) -> str:
-    if name.startswith("libccfi.so"):
-        return "runtime" if elf else "missing"
-    if elf and elf.notes.protections:
-        return "hardened"
-    return "base" if BASE_SYSTEM.match(name) else "stock" if elf else "missing"
-
-
-@functools.cache
-def system_libraries() -> dict[str, str]:
-    entries = (
-        re.match(r"\t(\S+) \(.*x86-64.*\) => (.*)", line)
-        for line in reversed(run_tool("/sbin/ldconfig", "-p"))
-    )
-    return {entry[1]: entry[2] for entry in entries if entry}
-
-
-@functools.cache
-def try_to_read(path: Path) -> Elf | None:
+def privileged_p(program: Path) -> bool:
+    if program.stat().st_mode & (stat.S_ISUID | stat.S_ISGID):
+        return True
     try:
-        return read_file(path) if path.is_file() else None
-    except (Failure, OSError):
+        return bool(os.getxattr(program, "security.capability"))
+    except OSError:
+        return False
+
+
+class Search:
+    """Where a name leads.  If SECURE, as for a set-user-ID program."""
+
+    def __init__(self, finder: Finder, packaged: bool, secure: bool) -> None:
+        self.checked = finder.libraries
+        self.roots = finder.package_roots if packaged else []
+        self.secure = secure
+
+    def variable(self, name: str) -> str:
+        return "" if self.secure else os.environ.get(name, "")
+
+    def installed(self, path: Path) -> Path:
+        """Return the name that a file of a package would have once installed."""
+        root = next((each for each in self.roots if each in path.parents), None)
+        return Path("/", path.relative_to(root)) if root else path
+
+    def expanded(self, text: str, module: Module) -> str | None:
+        values = system_loader().tokens | {"ORIGIN": str(module.origin)}
+        result = TOKEN.sub(lambda token: values[token[1] or token[2]], text)
+        if self.secure and not module.loader and re.search(r"\$\{?ORIGIN", text):
+            trusted = tuple(system_loader().system_directories)
+            if not f"{os.path.normpath(result)}/".startswith(trusted):
+                return None
+        return result
+
+    def directories(self, text: str, module: Module, separator: str = ":") -> list[str]:
+        entries = re.split(separator, text) if text else []
+        expanded = (self.expanded(entry, module) for entry in entries)
+        return [each or "." for each in expanded if each is not None]
+
+    def own_directories(self, user: Module) -> list[str]:
+        """Those that come before the system's."""
+        chain = [user]
+        while chain[-1].loader:
+            chain.append(chain[-1].loader)
+        inherited = chain if user.dynamic.runpath is None else []
+        return [
+            *(
+                x
+                for each in inherited
+                for x in self.directories(each.dynamic.rpath, each)
+            ),
+            *self.directories(self.variable("LD_LIBRARY_PATH"), chain[-1], "[:;]"),
+            *self.directories(user.dynamic.runpath or "", user),
+        ]
+
+    def in_packages(self, path: Path, links: int = 0) -> Path:
+        """The packages' files hide the system's, as if all were installed."""
+        for root in self.roots if path.is_absolute() and links < MOST_LINKS else ():
+            file = root / os.path.normpath(path).lstrip("/")
+            if os.path.islink(file):
+                return self.in_packages(path.parent / file.readlink(), links + 1)
+            if os.path.exists(file):
+                return file
+        return path
+
+    def checked_places(self, name: str) -> list[Path]:
+        """Of several with one name, any might be installed: take the worst."""
+
+        def rank(path: Path) -> int:
+            library = library_at(path)
+            weak = library and library.state in WEAK_STATES
+            return (
+                WEAK_STATES.index(library.state)
+                if library and weak
+                else len(WEAK_STATES)
+            )
+
+        return sorted(
+            (path.absolute() for path in self.checked.get(name, ())), key=rank
+        )
+
+    def places(self, name: str, user: Module) -> Iterator[Path]:
+        if "/" in name:
+            if path := self.expanded(name, user):
+                yield Path(path)
+            return
+        loader = system_loader()
+
+        def within(directories: list[str]) -> Iterator[Path]:
+            for directory in directories:
+                yield from (Path(directory + x, name) for x in loader.subdirectories)
+
+        yield from within(self.own_directories(user))
+        default = user.dynamic.default_libraries
+        if default:
+            yield from self.checked_places(name)
+        if cached := system_libraries().get(name):
+            if default or not cached.startswith(tuple(loader.system_directories)):
+                yield Path(cached)
+        if default:
+            yield from within(loader.system_directories)
+
+    def find(self, name: str, user: Module) -> tuple[Path, Library] | None:
+        for place in map(self.installed, self.places(name, user)):
+            if library := library_at(self.in_packages(place)):
+                return place, library
         return None
 
 
-class Resolver:
-    """Libraries that are being checked come before the system's own."""
+class Namespace:
+    """Libraries are loaded breadth first, and each name only once."""
 
-    def __init__(self, checked: dict[str, Path]) -> None:
-        self.checked = checked
+    def __init__(self, search: Search, found: dict[Dependency, None]) -> None:
+        self.search, self.found = search, found
+        self.names: set[str] = set()
+        self.pending: deque[Module] = deque()
 
-    def locate(self, name: str, user: Path, elf: Elf) -> Path | None:
-        origin = str(user.resolve().parent)
-        directories = [
-            re.sub(r"\$ORIGIN|\$\{ORIGIN\}", lambda _: origin, directory)
-            for directory in elf.search_path
-        ] + os.environ.get("LD_LIBRARY_PATH", "").split(":")
-        candidates = [
-            name if "/" in name else self.checked.get(name),
-            *(Path(directory, name) for directory in directories if directory),
-            system_libraries().get(name),
-            Path("/usr/lib/x86_64-linux-gnu", name),
-            Path("/usr/lib", name),
-        ]
-        paths = (Path(candidate) for candidate in candidates if candidate)
-        return next((path for path in paths if try_to_read(path)), None)
+    def load(
+        self, name: str, user: Module, optional: bool = False, first: bool = False
+    ) -> None:
+        key = self.search.expanded(name, user) or name
+        if not name or key in self.names:
+            return
+        result = self.search.find(key, user)
+        if not result:
+            if not optional:
+                self.found[Dependency(name, "missing")] = None
+            return
+        path, library = result
+        self.found[Dependency(name, library.state)] = None
+        # A file that is loaded again under another name is still the same module.
+        file = os.path.realpath(path)
+        known = file in self.names
+        self.names |= {key, file}
+        if library.elf and (dynamic := library.elf.dynamic) and not known:
+            self.names.add(dynamic.soname)
+            module = Module(path.absolute().parent, dynamic, user)
+            (self.pending.appendleft if first else self.pending.append)(module)
 
-    def closure(self, path: Path, elf: Elf) -> list[Dependency]:
-        found: dict[str, Dependency] = {}
-        users = [(path, elf)]
-        for user, user_elf in users:
-            for name in user_elf.needed:
-                if name not in found:
-                    place = self.locate(name, user, user_elf)
-                    library = try_to_read(place) if place else None
-                    found[name] = Dependency(name, state_of(Path(name).name, library))
-                    if place and library:
-                        users.append((place, library))
-        return list(found.values())
+    def complete(self) -> None:
+        while self.pending:
+            user = self.pending.popleft()
+            for name in user.dynamic.needed:
+                self.load(name, user)
+            for name in user.dynamic.filters:
+                self.load(name, user, first=True)
+            for name in user.dynamic.auxiliaries:
+                self.load(name, user, optional=True, first=True)
+
+
+def load_all(search: Search, path: Path, elf: Elf) -> dict[Dependency, None]:
+    assert elf.dynamic
+    program = elf.kind == "program"
+    # The kernel gives a program's real path; a library's is as it was found.
+    place = search.installed(path.resolve() if program else path.absolute())
+    main = Module(place.parent, elf.dynamic, None)
+    found: dict[Dependency, None] = {}
+    namespace = Namespace(search, found)
+    namespace.names.add(elf.dynamic.soname)
+    namespace.pending.append(main)
+
+    auditors = elf.dynamic.auditors
+    if program:
+        auditors = search.variable("LD_AUDIT").split(":") + auditors
+        preloads = re.split("[ :]", search.variable("LD_PRELOAD"))
+        for name in preloads + system_preloads():
+            namespace.load(name, main, optional=True)
+    namespace.complete()
+    if elf.interpreter:
+        loader = library_at(search.in_packages(Path(elf.interpreter)))
+        if not loader or loader.state in WEAK_STATES:
+            namespace.load(elf.interpreter, main)
+    for name in auditors:
+        namespace = Namespace(search, found)
+        namespace.load(name, main, optional=True)
+        namespace.complete()
+    return found
+
+
+def dependencies_of(subject: Input, elf: Elf, finder: Finder) -> list[Dependency]:
+    """A privileged program has other rules, except when its owner runs it."""
+    if not elf.dynamic or (elf.kind == "program" and not elf.interpreter):
+        return []
+    found: dict[Dependency, None] = {}
+    for secure in (False, True) if privileged_p(subject.path) else (False,):
+        found |= load_all(Search(finder, subject.packaged, secure), subject.path, elf)
+    return list(found)

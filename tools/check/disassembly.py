@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +10,9 @@ from typing import NamedTuple
 from common import run_tool
 
 MEMBER = re.compile(r"(.*): +file format (\S+)")
-GOT_ENTRY = re.compile(r"0*(\w+) R_X86_64_GLOB_DAT +(\S+)")
 SECTION = "Disassembly of section "
+WARNING = "[Ww]arning: "
+FOREIGN_MEMBER = "file format not recognized|can't disassemble for architecture"
 
 
 class Instruction(NamedTuple):
@@ -22,27 +24,19 @@ class Instruction(NamedTuple):
     relocation: str  # In an object: its offset, type and symbol.
 
 
-def got_entries(path: Path) -> dict[str, str]:
-    """objdump names these only in a file that still has its symbols."""
-    entries = map(GOT_ENTRY.match, run_tool("objdump", "-R", str(path.absolute())))
-    return {entry[1]: f"{entry[1]} <{entry[2]}>" for entry in entries if entry}
-
-
 def disassemble(path: Path, archive: bool) -> Iterator[tuple[str, list[Instruction]]]:
     """Yield the name and code of each member for x86-64, or of the file itself."""
     command = ("objdump", "-drw", "--no-show-raw-insn", str(path.absolute()))
-    names = {} if archive else got_entries(path)
+    harmless = f"{WARNING}|{FOREIGN_MEMBER}" if archive else WARNING
     member: str | None = None
     section = symbol = ""
     code: list[Instruction] = []
-    # An archive may have members that objdump does not know.
-    for line in run_tool(*command, must_succeed=not archive):
+    for line in run_tool(*command, harmless=harmless):
         address, tab, rest = line.partition(":\t")
         if tab and address[:1] in " 123456789abcdef":
             rest, _, relocation = rest.partition("\t")
             text, _, comment = rest.partition("# ")
-            text = " ".join(text.split())
-            comment = names.get(comment.partition(" ")[0], comment)
+            text = sys.intern(" ".join(text.split()))
             code.append(
                 Instruction(
                     section, symbol, int(address, 16), text, comment, relocation

@@ -1,26 +1,32 @@
-"""Reads the headers of ELF files, and of the members of archives."""
+"""Reads the headers of an ELF file, and refuses one that does not hold together."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import io
-import re
-from collections.abc import Iterator
+import mmap
+import struct
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import elftools.elf.elffile
-from common import Failure, run_tool
-from elftools.common.exceptions import ELFError
-from inputs import ELF_MAGIC
+from common import MIB, Failure
+from dynamic import Dynamic, read_dynamic
 from notes import Notes
 
 # pyelftools has no type annotations.
 ELFFile: Any = elftools.elf.elffile.ELFFile
 
+ELF_MAGIC = b"\x7fELF"
 HEADER_SIZE = 64
 ELFCLASS64, EM_X86_64 = b"\x02", b"\x3e\x00"
-PF_W, SHF_EXECINSTR, DF_BIND_NOW, DF_1_NOW, DF_1_PIE = 2, 4, 8, 1, 1 << 27
-ARCHIVE_ENTRY = re.compile(r"\S+ \S+ +(\d+) \w+ +\d+ \S+ \d+ (.*?)(?: 0x([0-9a-f]+))?")
+PF_W, SHF_WRITE, SHF_ALLOC, SHF_EXECINSTR = 2, 1, 2, 4
+KINDS = {"ET_REL": "object", "ET_EXEC": "program", "ET_DYN": "library"}
+LARGEST_TABLE = 256 * MIB
+
+# See libccfi/include/landmarks.h.
+LANDMARKS = ".ccfi.landmarks"
+# Each hardened unit's constructor calls one of these.
+MODULE_STARTS = (b"__ccfi_sysv_module_start", b"__ccfi_pinned_module_start")
 
 
 class NothingToCheck(Failure):
@@ -32,116 +38,192 @@ class Elf:
     kind: str
     entry: int
     notes: Notes = field(default_factory=Notes)
+    dynamic: Dynamic | None = None
+    landmarks: dict[str, int] = field(default_factory=dict)
+    build_id: str = ""
+    interpreter: str = ""
+    code_size: int = 0
+    has_sections: bool = False
     has_symbols: bool = False
     has_bytecode: bool = False
+    only_bytecode: bool = False
+    only_debugging: bool = False
+    names_module_start: bool = False
     relro: bool = False
-    bind_now: bool = True  # As a static program is.
+    bind_now: bool = True
     # The addresses of each segment, and its offset in the file.
     read_only: dict[range, int] = field(default_factory=dict)
-    needed: list[str] = field(default_factory=list)
-    search_path: list[str] = field(default_factory=list)
+    loaded: dict[range, int] = field(default_factory=dict)
+
+    @property
+    def needed(self) -> list[str]:
+        return self.dynamic.needed if self.dynamic else []
+
+    @property
+    def outdated(self) -> bool:
+        """Whether it is a module of version 0.1.0."""
+        return "libccfi.so.1" in self.needed
+
+    @property
+    def lost_notes(self) -> bool:
+        return not self.notes.abis and (self.names_module_start or bool(self.landmarks))
+
+    def offset_of(self, address: int) -> int | None:
+        spans = self.loaded.items()
+        return next((at + address - x.start for x, at in spans if address in x), None)
+
+
+def mapped(path: Path) -> mmap.mmap:
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
+
+
+class Reader:
+    def __init__(self, stream: BinaryIO, size: int) -> None:
+        self.stream, self.size = stream, size
+        self.file = file = ELFFile(stream)
+        if file["e_type"] == "ET_CORE":
+            raise NothingToCheck("neither a program, a library nor an object")
+        if file["e_type"] not in KINDS:
+            raise Failure("damaged: its type is unknown")
+        self.elf = Elf(KINDS[file["e_type"]], file["e_entry"])
+        self.require(file["e_shoff"], 64 * file["e_shnum"])
+        self.require(file["e_phoff"], 56 * file["e_phnum"])
+        self.sections = list(file.iter_sections())
+        self.segments = [file.get_segment(i) for i in range(file.num_segments())]
+
+    def require(self, offset: int, size: int) -> None:
+        if size and offset + size > self.size:
+            raise Failure("truncated")
+
+    def contents(self, offset: int, size: int) -> bytes:
+        self.require(offset, size)
+        if size > LARGEST_TABLE:
+            raise Failure(f"too large: it has a table over {LARGEST_TABLE // MIB} MiB")
+        self.stream.seek(offset)
+        return self.stream.read(size)
+
+    def contents_at(self, address: int, size: int) -> bytes:
+        offset = self.elf.offset_of(address)
+        if offset is None:
+            raise Failure(f"damaged: no segment holds the address {address:#x}")
+        return self.contents(offset, size)
+
+    def read(self) -> Elf:
+        elf = self.elf
+        elf.has_sections = len(self.sections) > 1
+        fixed = [
+            section["sh_type"] == "SHT_NOBITS"
+            for section in self.sections
+            if section["sh_flags"] & (SHF_ALLOC | SHF_WRITE) == SHF_ALLOC
+            and section["sh_type"] != "SHT_NOTE"
+        ]
+        elf.only_debugging = bool(fixed) and all(fixed)
+        if not elf.only_debugging:
+            self.read_segments()
+        for section in self.sections:
+            self.read_section(section)
+        if elf.has_sections and not elf.only_debugging and elf.kind != "object":
+            self.compare_with_segments()
+        return elf
+
+    def read_segments(self) -> None:
+        elf = self.elf
+        # The dynamic section refers to what is loaded.
+        for segment in sorted(self.segments, key=lambda x: x["p_type"] != "PT_LOAD"):
+            kind, start = segment["p_type"], segment["p_vaddr"]
+            offset, size = segment["p_offset"], segment["p_filesz"]
+            if kind == "PT_LOAD":
+                self.require(offset, size)
+                elf.loaded[range(start, start + size)] = offset
+            elif kind == "PT_INTERP":
+                path = self.contents(offset, size).partition(b"\0")[0]
+                elf.interpreter = path.decode(errors="surrogateescape")
+            elif kind == "PT_DYNAMIC":
+                elf.dynamic = read_dynamic(start, size, self.contents_at)
+                elf.kind = "program" if elf.dynamic.pie else elf.kind
+                elf.bind_now = elf.dynamic.bind_now
+                elf.names_module_start |= elf.dynamic.names_any(MODULE_STARTS)
+            elif kind == "PT_NOTE" and not elf.has_sections:
+                alignment = max(segment["p_align"], 4)
+                elf.notes.read(self.contents(offset, size), start, alignment)
+            elf.relro |= kind == "PT_GNU_RELRO"
+            if kind == "PT_GNU_RELRO" or (
+                kind == "PT_LOAD" and not segment["p_flags"] & PF_W
+            ):
+                elf.read_only[range(start, start + segment["p_memsz"])] = offset
+
+    def read_section(self, section: Any) -> None:
+        elf, kind = self.elf, section["sh_type"]
+        if kind in ("SHT_NOBITS", "SHT_NULL"):
+            if section["sh_flags"] & SHF_EXECINSTR and not elf.only_debugging:
+                raise Failure(f"damaged: its code in {section.name} is missing")
+            return
+        extent = section["sh_offset"], section["sh_size"]
+        self.require(*extent)
+        if section["sh_flags"] & SHF_EXECINSTR:
+            elf.code_size += section["sh_size"]
+        elif kind == "SHT_NOTE":
+            alignment = max(section["sh_addralign"], 4)
+            elf.notes.read(self.contents(*extent), section["sh_addr"], alignment)
+            if section.name == ".note.gnu.build-id":
+                elf.build_id = next(section.iter_notes())["n_desc"]
+        elif kind == "SHT_SYMTAB":
+            elf.has_symbols = True
+        elif kind == "SHT_STRTAB" and elf.kind == "object":
+            names = self.contents(*extent)
+            elf.names_module_start |= any(x + b"\0" in names for x in MODULE_STARTS)
+            elf.only_bytecode |= b"__gnu_lto_slim\0" in names
+        elif section.name == LANDMARKS and elf.kind != "object":
+            self.read_landmarks(self.contents(*extent), section["sh_addr"])
+        elf.has_bytecode |= section.name.startswith(".gnu.lto_")
+
+    def read_landmarks(self, data: bytes, address: int) -> None:
+        at = 0
+        while at < len(data):
+            end = data.index(b"\0", at + 4)
+            distance = struct.unpack_from("<i", data, at)[0]
+            self.elf.landmarks[data[at + 4 : end].decode()] = address + at + distance
+            at = end + 4 - end % 4
+
+    def compare_with_segments(self) -> None:
+        """objdump goes by the sections, but the segments are what runs."""
+        elf, code = self.elf, []
+        for section in self.sections:
+            start, size = section["sh_addr"], section["sh_size"]
+            if section["sh_flags"] & SHF_EXECINSTR and size:
+                code.append(range(start, start + size))
+                if elf.offset_of(start) != section["sh_offset"]:
+                    raise Failure(f"damaged: no segment loads {section.name}")
+            elif section.name == ".text" and size:
+                raise Failure("damaged: .text is not marked as code")
+            elif section.name == ".got.plt" and elf.relro and not elf.dynamic:
+                # A static program has no flag for it, but binds its ifuncs here.
+                elf.bind_now = any(start + size - 1 in x for x in elf.read_only)
+        if elf.kind == "program" and not any(elf.entry in span for span in code):
+            raise Failure("damaged: its entry point is in no section of code")
 
 
 def read_elf(stream: BinaryIO) -> Elf:
     header = stream.read(HEADER_SIZE)
     if not header.startswith(ELF_MAGIC):
         raise Failure("neither an ELF file, an archive nor a Debian package")
-    if len(header) >= 20 and (header[4:5], header[18:20]) != (ELFCLASS64, EM_X86_64):
-        raise NothingToCheck("not for x86-64")
+    if len(header) >= 20:
+        if header[4] not in (1, 2) or header[5] not in (1, 2):
+            raise Failure("damaged: its class or byte order is unknown")
+        if (header[4:5], header[18:20]) != (ELFCLASS64, EM_X86_64):
+            raise NothingToCheck("not for x86-64")
     size = stream.seek(0, io.SEEK_END)
     if size < HEADER_SIZE:
         raise Failure("truncated")
     try:
-        return parse(stream, header, size)
-    except (ELFError, ValueError, OverflowError, AssertionError, TypeError) as error:
+        return Reader(stream, size).read()
+    except Failure:
+        raise
+    except Exception as error:  # pyelftools lets every kind through.
         raise Failure(f"damaged: {error}") from error
-
-
-def parse(stream: BinaryIO, header: bytes, size: int) -> Elf:
-    table = int.from_bytes(header[40:48], "little")
-    if table + 64 * int.from_bytes(header[60:62], "little") > size:
-        raise Failure("truncated")
-    file = ELFFile(stream)
-    kinds = {"ET_REL": "object", "ET_EXEC": "program", "ET_DYN": "library"}
-    if file["e_type"] not in kinds:
-        raise NothingToCheck("neither a program, a library nor an object")
-    if not table:
-        raise Failure("has no section headers, so it cannot be disassembled")
-
-    elf = Elf(kinds[file["e_type"]], file["e_entry"])
-    for section in file.iter_sections():
-        if section["sh_type"] == "SHT_NOBITS":
-            if section["sh_flags"] & SHF_EXECINSTR:
-                raise NothingToCheck("holds only debugging information")
-        elif section["sh_offset"] + section["sh_size"] > size:
-            raise Failure("truncated")
-        elif section["sh_type"] == "SHT_NOTE":
-            alignment = max(section["sh_addralign"], 4)
-            elf.notes.read(section.data(), section["sh_addr"], alignment)
-        elif section["sh_type"] == "SHT_DYNAMIC":
-            read_dynamic(section, elf)
-        elf.has_symbols |= section["sh_type"] == "SHT_SYMTAB"
-        elf.has_bytecode |= section.name.startswith(".gnu.lto_")
-
-    for index in range(file.num_segments()):
-        segment = file.get_segment(index)
-        relro = segment["p_type"] == "PT_GNU_RELRO"
-        elf.relro |= relro
-        if relro or (segment["p_type"] == "PT_LOAD" and not segment["p_flags"] & PF_W):
-            start = segment["p_vaddr"]
-            span = range(start, start + segment["p_memsz"])
-            elf.read_only[span] = segment["p_offset"]
-    return elf
-
-
-def read_dynamic(section: Any, elf: Elf) -> None:
-    elf.bind_now = False
-    for tag in section.iter_tags():
-        kind = tag["d_tag"]
-        if kind == "DT_NEEDED":
-            elf.needed.append(tag.needed)
-        elif kind in ("DT_RPATH", "DT_RUNPATH"):
-            path = tag.rpath if kind == "DT_RPATH" else tag.runpath
-            elf.search_path += path.split(":")
-        elif kind == "DT_FLAGS_1" and tag["d_val"] & DF_1_PIE:
-            elf.kind = "program"
-        masks = {"DT_FLAGS": DF_BIND_NOW, "DT_FLAGS_1": DF_1_NOW}
-        elf.bind_now |= kind == "DT_BIND_NOW" or bool(tag["d_val"] & masks.get(kind, 0))
 
 
 def read_file(path: Path) -> Elf:
     with path.open("rb") as stream:
         return read_elf(stream)
-
-
-def member_contents(archive: Path) -> Iterator[tuple[str, bytes]]:
-    """A thin archive's entries have no offset, and name files."""
-    contents = archive.read_bytes()
-    for line in run_tool("ar", "tvO", str(archive.absolute()), must_succeed=True):
-        entry = ARCHIVE_ENTRY.fullmatch(line)
-        if not entry:
-            raise Failure(f"has a member with a strange name: {line}")
-        size, name, offset = int(entry[1]), entry[2], entry[3]
-        if offset is None:
-            yield name, Path(name).read_bytes()
-        elif int(offset, 16) + size > len(contents):
-            raise Failure("truncated")
-        else:
-            yield name, contents[int(offset, 16) : int(offset, 16) + size]
-
-
-def read_members(archive: Path) -> list[Elf]:
-    """Return the members for x86-64, in order."""
-    members, others = [], 0
-    for name, contents in member_contents(archive):
-        try:
-            if not contents.startswith(ELF_MAGIC):
-                raise NothingToCheck
-            members.append(read_elf(io.BytesIO(contents)))
-        except NothingToCheck:
-            others += 1
-        except Failure as failure:
-            raise Failure(f"{name}: {failure}") from failure
-    if others and not members:
-        raise NothingToCheck("holds no object for x86-64")
-    return members

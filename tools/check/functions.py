@@ -7,13 +7,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import run_tool
 from disassembly import Instruction
 from elf import Elf
+from ownership import Ownership
 
 Function = list[Instruction]
 
-UNWIND_ENTRY = re.compile(r" FDE cie=\w+ pc=(\w+)\.\.(\w+)")
 PADDING = re.compile(r"(?:(?:data16|cs) )*nop|xchg %ax,%ax|int3|add %al,\(%rax\)")
 TOOLCHAIN_SECTION = re.compile(r"\.(?:i?plt(?:\.\w+)?|init|fini)")
 DIRECT_JUMP = re.compile(r"jmp (?:0x)?([0-9a-f]+)\b")
@@ -24,6 +23,12 @@ def constructor_p(function: Function) -> bool:
     return len(function) <= 3 and any(
         re.match(r"lea .*\(%rip\),%rcx", instruction.text) for instruction in function
     )
+
+
+def start_p(function: Function) -> bool:
+    """Whether FUNCTION is like crt1.o's, which calls libc once and for all."""
+    calls = sum("call" in each.text or "ret" in each.text for each in function)
+    return function[-1].text == "hlt" and calls == 1
 
 
 def without_padding(code: Iterator[Instruction]) -> Function:
@@ -71,17 +76,8 @@ def functions_of_gap(gap: Function) -> Iterator[Function]:
 def functions_of_module(
     path: Path, elf: Elf, code: list[Instruction]
 ) -> Iterator[Function]:
-    """As for the runtime, unwind entries after the boundary are the base system's."""
-    frames = run_tool("readelf", "-wNf", str(path.absolute()))
-    entries = [
-        range(int(entry[1], 16), int(entry[2], 16))
-        for entry in map(UNWIND_ENTRY.search, frames)
-        if entry
-    ]
-    own = set(
-        itertools.takewhile(lambda each: each.start != elf.notes.boundary, entries)
-    )
-    entries.sort(key=lambda each: (each.start, each.stop))
+    ownership = Ownership(path, elf, code)
+    entries = ownership.entries
     starts = [entry.start for entry in entries]
 
     def place(instruction: Instruction) -> tuple[range | None, bool]:
@@ -92,7 +88,7 @@ def functions_of_module(
 
     sections = {each.section for each in code}
     toolchain = set(filter(TOOLCHAIN_SECTION.fullmatch, sections))
-    start_file_seen = False
+    start_file_seen = after_start = False
     program = (each for each in code if each.section not in toolchain)
     for (entry, inside), run in itertools.groupby(program, place):
         function = without_padding(run)
@@ -100,11 +96,13 @@ def functions_of_module(
             continue
         if inside:
             # crt1.o has the entry point, and perhaps a stub that only returns.
-            stub = len(function) == 1 and function[0].text == "ret"
-            if entry in own and function[0].address != elf.entry and not stub:
+            texts = [each.text for each in function[:3] if each.text != "endbr64"]
+            stub = after_start and texts == ["ret"]
+            after_start = function[0].address == elf.entry and start_p(function)
+            if entry not in ownership.base and not after_start and not stub:
                 yield function
         elif not start_file_seen and (rest := without_start_file(function)) != function:
             start_file_seen = True
             yield from functions_of_gap(rest)
-        elif entry is None or entry in own or entry.start == elf.notes.boundary:
+        elif ownership.own_gap_p(function[0].address, entry):
             yield from functions_of_gap(function)

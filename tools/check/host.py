@@ -6,10 +6,11 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dependencies import system_libraries
+from loader import system_libraries
 
 CONFIGURATION = Path("/etc/ccfi.conf")
 FIRST_KERNEL_WITH_MSEAL = (6, 10)
+LAX_MODE = re.compile(r"(?:^|:)\s*mode\s*=\s*(audit|off)\s*(?::|$)")
 
 
 @dataclass
@@ -49,6 +50,11 @@ def examine_host(strict: bool) -> HostReport:
         report.problems.append(
             "with no AES-NI, hardened programs run only with mode=off"
         )
+    for setting in report.configuration:
+        if mode := LAX_MODE.search(setting.partition("#")[0]):
+            (report.problems if strict else report.remarks).append(
+                f"with mode={mode[1]} in {CONFIGURATION}, programs survive a corruption"
+            )
     if not report.pku:
         (report.problems if strict else report.remarks).append(
             "with no protection keys (PKU), the key of abi=sysv can be read;"

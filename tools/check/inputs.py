@@ -2,16 +2,23 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import os
+import stat
+import subprocess
+import tarfile
 import tempfile
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import Failure, run_tool
+from archives import ARCHIVE_MAGICS
+from common import MIB, Failure, run_tool
+from elf import ELF_MAGIC
 
-ELF_MAGIC = b"\x7fELF"
-ARCHIVE_MAGICS = (b"!<arch>\n", b"!<thin>\n")
 PACKAGE_MAGIC = b"!<arch>\ndebian-binary"
+LARGEST_PACKAGE = 4096 * MIB  # When unpacked.
+DEEPEST_PACKAGE = 2
 
 
 @dataclass(frozen=True)
@@ -19,59 +26,88 @@ class Input:
     name: str  # For the user.
     path: Path
     named: bool  # On the command line, and not just found.
+    packaged: bool = False
 
 
 def header_of(path: Path) -> bytes:
-    if path.exists() and not path.is_file():
+    if not stat.S_ISREG(path.stat().st_mode):
         raise Failure("not a regular file")
     with path.open("rb") as file:
         return file.read(len(PACKAGE_MAGIC))
 
 
-def raise_listing_error(error: OSError) -> None:
-    raise Failure(f"cannot list {error.filename}: {error.strerror}")
+def refuse_large_package(package: str) -> None:
+    """Each file's size comes before its contents.  Damage is left to the unpacking."""
+    command = ("dpkg-deb", "--fsys-tarfile", package)
+    output, quiet = subprocess.PIPE, subprocess.DEVNULL
+    with (
+        subprocess.Popen(command, stdout=output, stderr=quiet) as tool,
+        suppress(tarfile.TarError),
+        tarfile.open(fileobj=tool.stdout, mode="r|") as files,
+    ):
+        size = 0
+        for file in files:
+            if (size := size + file.size) > LARGEST_PACKAGE:
+                limit = LARGEST_PACKAGE // MIB
+                raise Failure(f"too large: it unpacks to over {limit} MiB")
 
 
 class Finder:
-    """Unpacks packages under SCRATCH, and notes the libraries that it passes."""
+    """Unpacks packages under SCRATCH, and notes the libraries that it passes.
+    NOTING_ERRORS keeps one bad file from hiding the others."""
 
-    def __init__(self, scratch: Path, excluded: list[str]) -> None:
+    def __init__(
+        self,
+        scratch: Path,
+        excluded: list[str],
+        noting_errors: Callable[[str], AbstractContextManager[None]],
+    ) -> None:
         self.scratch = scratch
         self.excluded = excluded
-        self.libraries: dict[str, Path] = {}
+        self.noting_errors = noting_errors
+        self.libraries: dict[str, list[Path]] = defaultdict(list)
+        self.package_roots: list[Path] = []
 
     def find(self, name: str) -> Iterator[Input]:
         path = Path(name)
-        if path.is_dir():
-            yield from self.search(path, os.path.join(name, ""))
+        if stat.S_ISDIR(os.stat(name).st_mode):
+            yield from self.search(path, os.path.join(name, ""), 0)
         elif header_of(path) == PACKAGE_MAGIC:
-            yield from self.unpack(path, name)
+            yield from self.unpack(path, name, 1)
         else:
+            self.libraries[path.name].append(path)
             yield Input(name, path, named=True)
 
-    def unpack(self, package: Path, name: str) -> Iterator[Input]:
-        root = tempfile.mkdtemp(dir=self.scratch)
-        run_tool("dpkg-deb", "-x", str(package.absolute()), root, must_succeed=True)
-        yield from self.search(Path(root), f"{name}:/")
+    def unpack(self, package: Path, name: str, depth: int) -> Iterator[Input]:
+        if depth > DEEPEST_PACKAGE:
+            raise Failure(f"packages are nested more than {DEEPEST_PACKAGE} deep")
+        file = str(package.absolute())
+        list(run_tool("dpkg-deb", "--info", file, harmless="warning: "))
+        refuse_large_package(file)
+        root = Path(tempfile.mkdtemp(dir=self.scratch)).resolve()
+        list(run_tool("dpkg-deb", "-x", file, str(root), harmless="time stamp"))
+        self.package_roots.append(root)
+        yield from self.search(root, f"{name}:/", depth)
 
-    def search(self, root: Path, prefix: str) -> Iterator[Input]:
+    def search(self, root: Path, prefix: str, depth: int) -> Iterator[Input]:
+        def note(error: OSError) -> None:
+            with self.noting_errors(prefix + os.path.relpath(error.filename, root)):
+                raise error
+
         for path in sorted(
             Path(directory, name)
-            for directory, _, names in os.walk(root, onerror=raise_listing_error)
+            for directory, _, names in os.walk(root, onerror=note)
             for name in names
         ):
-            if not path.is_file() or root.resolve() not in path.resolve().parents:
-                continue
-            if ".so" in path.name:
-                self.libraries.setdefault(path.name, path)
             within = str(path.relative_to(root))
-            if path.is_symlink() or any(text in f"/{within}" for text in self.excluded):
+            inside = root.resolve() in Path(os.path.realpath(path)).parents
+            if ".so" in path.name and inside:
+                self.libraries[path.name].append(path)
+            if any(text in f"/{within}" for text in self.excluded):
                 continue
-            try:
-                header = header_of(path)
-            except OSError:
-                header = ELF_MAGIC  # So that the check names the cause.
-            if header == PACKAGE_MAGIC:
-                yield from self.unpack(path, prefix + within)
-            elif header.startswith((ELF_MAGIC, *ARCHIVE_MAGICS)):
-                yield Input(prefix + within, path, named=False)
+            with self.noting_errors(prefix + within):
+                header = header_of(path) if stat.S_ISREG(path.lstat().st_mode) else b""
+                if header == PACKAGE_MAGIC:
+                    yield from self.unpack(path, prefix + within, depth + 1)
+                elif header.startswith((ELF_MAGIC, *ARCHIVE_MAGICS)):
+                    yield Input(prefix + within, path, False, packaged=depth > 0)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from elf import Elf
+from elf import Elf, mapped
 from functions import Function
 
 # For the index of each jump by a table, those of its cases.
@@ -65,7 +65,7 @@ class JumpTables:
 
     def __init__(self, path: Path, elf: Elf) -> None:
         self.offsets = elf.read_only
-        self.contents = path.read_bytes() if self.offsets else b""
+        self.contents = mapped(path) if self.offsets else b""
 
     def entries(self, table: int, relative: bool, end: int) -> Iterator[int]:
         size = 4 if relative else 8

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from assess import Demands, FileReport, assess
-from common import Failure, complain
-from dependencies import Resolver
+from common import Failure, cause_of, complain
 from host import HostReport, examine_host
 from inputs import Finder, Input
 from process import ProcessReport, examine_process
@@ -34,8 +33,9 @@ class Survey:
         """One bad input does not hide the others."""
         try:
             yield
-        except (Failure, OSError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
+        except Exception as error:  # Damaged code can upset any step.
+            expected = isinstance(error, (Failure, OSError))
+            cause = cause_of(error) if expected else f"cannot be analysed: {error!r}"
             self.errors.append(f"{subject}: {cause}")
             complain(self.errors[-1])
 
@@ -43,18 +43,21 @@ class Survey:
         self, names: list[str], excluded: list[str], allow_empty: bool, demands: Demands
     ) -> None:
         with tempfile.TemporaryDirectory(prefix="ccfi-check.") as scratch:
-            finder = Finder(Path(scratch), excluded)
+            finder = Finder(Path(scratch), excluded, self.noting_errors)
             inputs: list[Input] = []
             for name in names:
                 with self.noting_errors(name):
-                    found = list(finder.find(name))
-                    if not found and not allow_empty:
+                    errors, found = len(self.errors), list(finder.find(name))
+                    if not (found or allow_empty or len(self.errors) > errors):
                         raise Failure("holds no ELF file and no archive")
                     inputs += found
-            resolver = Resolver(finder.libraries)
             for each in inputs:
                 with self.noting_errors(each.name):
-                    self.files.append(assess(each, demands, resolver))
+                    self.files.append(assess(each, demands, finder))
+        if self.files and not (allow_empty or self.errors):
+            with self.noting_errors(", ".join(names)):
+                if all(file.kind == "skipped" for file in self.files):
+                    raise Failure("every binary was skipped, so nothing was checked")
 
     def add_process(self, pid: int, demands: Demands) -> None:
         with self.noting_errors(f"process {pid}"):

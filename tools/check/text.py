@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from assess import FileReport, Functions
 from common import printable
-from dependencies import Dependency
 from host import HostReport
+from libraries import WEAK_STATES, Dependency, names_in
 from process import ProcessReport
 from survey import Survey
 
@@ -35,9 +35,9 @@ def listed(counts: dict[str, int]) -> str:
 
 
 def library_rows(libraries: list[Dependency]) -> Iterator[Row]:
-    for state in "hardened", "stock", "missing":
-        if names := [each.name for each in libraries if each.state == state]:
-            yield f"{state} libraries", ", ".join(names)
+    for state in "hardened", *WEAK_STATES:
+        if names := names_in(libraries, state):
+            yield f"{state} libraries", names
 
 
 def file_rows(file: FileReport) -> Iterator[Row]:
@@ -68,6 +68,11 @@ def file_rows(file: FileReport) -> Iterator[Row]:
 
 def process_rows(process: ProcessReport) -> Iterator[Row]:
     yield "key", KEY_STATES[process.key]
+    if process.mode:
+        yield "mode", process.mode
+    if process.left_out:
+        why = "under a seccomp filter" if process.seccomp else "the kernel lacks it"
+        yield "left out", f"{', '.join(process.left_out)} ({why})"
     if process.options is not None:
         yield "CCFI_OPTIONS", process.options
     yield from library_rows([m for m in process.modules if m.name != process.program])

@@ -1,0 +1,21 @@
+/* The names of the routines, by which ccfi-check tells the checks in a
+   stripped static program.  Only libccfi.a has them.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/include/abi.h"
+#include "libccfi/include/landmarks.h"
+
+#define NAME_TEXT(symbol) __asm__ (CCFI_LANDMARK (#symbol, #symbol));
+#define NAME(symbol) NAME_TEXT (symbol)
+#define NAME_ROUTINE(name, ...) NAME_TEXT (__ccfi_##name)
+
+CCFI_ROUTINES (NAME_ROUTINE)
+NAME (CCFI_SYSV_SIGN_RETURN)
+NAME (CCFI_SYSV_CHECK_RETURN)
+NAME (CCFI_SYSV_CAREFUL_SIGN_RETURN)
+NAME (CCFI_SYSV_CAREFUL_CHECK_RETURN)
+NAME (CCFI_SYSV_LATE_SIGN_RETURN)
+NAME (CCFI_RETURN_FAILED)
+NAME (CCFI_RECHECK_XMM)
+NAME (CCFI_RECHECK_YMM)
+NAME (CCFI_RECHECK_ZMM)

@@ -1,0 +1,59 @@
+"""The memory of a running process, as /proc shows it."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+MAPPING = re.compile(
+    r"(?m)^([0-9a-f]+)-([0-9a-f]+) (\S{4}) (\S+) \S+ (\d+) *(.*)\n((?:[A-Z].*\n)*)"
+)
+
+
+@dataclass(frozen=True)
+class Mapping:
+    addresses: range
+    rights: str
+    offset: int
+    inode: int
+    name: str
+    details: str
+
+    def has_flag(self, flag: str) -> bool:
+        return bool(re.search(rf"(?m)^VmFlags:.* {flag}\b", self.details))
+
+    @property
+    def has_protection_key(self) -> bool:
+        return bool(re.search(r"(?m)^ProtectionKey: +[1-9]", self.details))
+
+
+def read_mappings(proc: Path) -> list[Mapping]:
+    text = os.fsdecode((proc / "smaps").read_bytes())
+    return [
+        Mapping(range(int(a, 16), int(b, 16)), rights, int(at, 16), int(inode), *rest)
+        for a, b, rights, at, inode, *rest in MAPPING.findall(text)
+    ]
+
+
+def mapped_file(proc: Path, mapping: Mapping) -> Path | None:
+    """Only root may follow map_files.  Another file may have the name by now."""
+    span = mapping.addresses
+    exact = proc / "map_files" / f"{span.start:x}-{span.stop:x}"
+    if os.access(exact, os.R_OK):
+        return exact
+    paths = [proc / f"root{mapping.name}", Path(mapping.name)]
+    if os.readlink(proc / "exe") == mapping.name:
+        paths.insert(0, proc / "exe")
+    for path in paths:
+        with suppress(OSError):
+            if path.stat().st_ino == mapping.inode:
+                return path
+    return None
+
+
+def read_word(proc: Path, address: int) -> int:
+    """This takes the right to trace the process, but does not stop it."""
+    with (proc / "mem").open("rb", buffering=0) as memory:
+        return int.from_bytes(os.pread(memory.fileno(), 4, address), "little")
