@@ -25,6 +25,13 @@ routine routine_declared_by (tree callee);
 /* Return the routine that STMT calls, or none.  */
 routine routine_called_by (const gimple *stmt);
 
+/* Whether the routine WHICH is sure to put no register on the stack.  */
+inline bool
+saves_no_register_p (routine which)
+{
+  return which == routine::reveal || which == routine::seal;
+}
+
 /* Whether the function TYPE is that of a light routine.  */
 bool light_type_p (const_tree type);
 

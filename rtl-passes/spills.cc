@@ -106,6 +106,11 @@ intact_registers::determine_p (const_rtx value) const
 void
 intact_registers::step (rtx_insn *insn)
 {
+  if (CALL_P (insn) && saves_no_register_p (routine_of (insn)))
+    {
+      m_set &= ~insn_callee_abi (insn).full_reg_clobbers ();
+      return;
+    }
   if (CALL_P (insn) && insn_callee_abi (insn).id () != ABI_VZEROUPPER)
     {
       /* A redirection may hand its argument back with no check.  */

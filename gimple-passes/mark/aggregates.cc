@@ -96,6 +96,13 @@ public:
 		   access (), name_argument (m_name) });
   }
 
+  /* From now on, stand for what the program must see.  */
+  void
+  reveal ()
+  {
+    m_value = m_code.reveal (m_value);
+  }
+
   void
   write (builder &code, tree target) const
   {
@@ -164,6 +171,7 @@ move_typed_slots (builder &before, builder &after, tree to, tree from,
     /* To the language it is a scalar, so copy it as one.  */
     slot.check ();
     slot.sign_for (to);
+    slot.reveal ();
     slot.write (after, to);
   });
 }
@@ -251,6 +259,7 @@ import_object (builder &code, tree object)
     for_each_slot (slots.typed, [&] (HOST_WIDE_INT offset, uint32_t access) {
       loaded_slot slot (code, object, offset, access, slots);
       slot.sign_for (object);
+      slot.reveal ();
       slot.write (code, object);
     });
 }

@@ -32,6 +32,10 @@ public:
   void mark_call (gcall *stmt) const;
   void mark_return (greturn *stmt) const;
 
+  /* Whether STMT stores a callback in a result whose receiver will import it.
+   */
+  bool exports_callback_p (gimple *stmt) const;
+
   /* Return whether STMT fills in a result that needs no tags.  */
   bool mark_outgoing_store (gassign *stmt) const;
 

@@ -26,6 +26,27 @@ temporary (tree type)
   return make_ssa_name (TYPE_MAIN_VARIANT (type));
 }
 
+/* Send the exceptions of ADDED where those of STMT, which follows it, go.  */
+void
+share_handler (gimple *added, gimple *stmt)
+{
+  add_stmt_to_eh_lp (added, lookup_stmt_eh_lp (stmt));
+  if (!stmt_can_throw_internal (cfun, added))
+    return;
+  basic_block bb = gimple_bb (added);
+  split_block (bb, added);
+  for (edge thrown : gimple_bb (stmt)->succs)
+    if (thrown->flags & EDGE_EH)
+      {
+	edge path = make_edge (bb, thrown->dest, EDGE_EH);
+	for (gphi_iterator at = gsi_start_phis (thrown->dest); !gsi_end_p (at);
+	     gsi_next (&at))
+	  add_phi_arg (at.phi (), PHI_ARG_DEF_FROM_EDGE (at.phi (), thrown),
+		       path, UNKNOWN_LOCATION);
+      }
+  free_dominance_info (CDI_DOMINATORS);
+}
+
 } // namespace
 
 void
@@ -112,6 +133,12 @@ builder::call_for (tree type, routine which,
   return result;
 }
 
+tree
+builder::reveal (tree value)
+{
+  return call_for (TREE_TYPE (value), routine::reveal, { value });
+}
+
 void
 builder::loosen (tree address, const layout &slots, uint32_t stickiness)
 {
@@ -142,8 +169,29 @@ builder::forget_data (tree object, tree type)
 void
 builder::insert_before (gimple *stmt)
 {
+  std::vector<gimple *> trapping;
+  if (cfun->can_throw_non_call_exceptions && lookup_stmt_eh_lp (stmt))
+    for (gimple_stmt_iterator at = gsi_start (m_statements); !gsi_end_p (at);
+	 gsi_next (&at))
+      if (stmt_could_throw_p (cfun, gsi_stmt (at)))
+	trapping.push_back (gsi_stmt (at));
+
   gimple_stmt_iterator position = gsi_for_stmt (stmt);
   gsi_insert_seq_before (&position, take (), GSI_SAME_STMT);
+  for (gimple *added : trapping)
+    share_handler (added, stmt);
+}
+
+void
+builder::insert_at_store (gassign *store)
+{
+  if (!stmt_could_throw_p (cfun, store))
+    {
+      insert_before (store);
+      return;
+    }
+  assign (gimple_assign_lhs (store), gimple_assign_rhs1 (store));
+  insert_after (store);
 }
 
 void
@@ -278,6 +326,28 @@ string_literal_p (tree address)
   return TREE_CODE (address) == ADDR_EXPR
 	 && TREE_CODE (get_base_address (TREE_OPERAND (address, 0)))
 		== STRING_CST;
+}
+
+bool
+null_test_p (const gimple *stmt)
+{
+  tree_code code = ERROR_MARK;
+  tree other = NULL_TREE;
+  if (auto *branch = dyn_cast<const gcond *> (stmt))
+    {
+      code = gimple_cond_code (branch);
+      other = gimple_cond_rhs (branch);
+    }
+  else if (auto *assignment = dyn_cast<const gassign *> (stmt))
+    {
+      code = gimple_assign_rhs_code (assignment);
+      other = gimple_assign_rhs2 (assignment);
+    }
+  /* No check refuses these, so no stub stands for one.  */
+  const int small = 4096;
+  return (code == EQ_EXPR || code == NE_EXPR)
+	 && TREE_CODE (other) == INTEGER_CST
+	 && TREE_INT_CST_LOW (other) + small < 2 * small;
 }
 
 tree

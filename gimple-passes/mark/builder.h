@@ -54,14 +54,22 @@ public:
   tree call_for (tree type, routine which,
 		 std::initializer_list<tree> arguments);
 
+  /* Return VALUE as the program must see it, should it be a stub.  */
+  tree reveal (tree value);
+
   /* Mark the callbacks in the layout SLOTS at ADDRESS loose.  */
   void loosen (tree address, const layout &slots, uint32_t stickiness = 0);
 
   /* OBJECT, of TYPE, is about to be cleared: drop the tags of its data.  */
   void forget_data (tree object, tree type);
 
+  /* What may trap there is caught where STMT's exceptions are.  */
   void insert_before (gimple *stmt);
   void insert_on (edge path);
+
+  /* Insert before STORE.  But a mark may write the slot, and cannot throw: if
+     the store is meant to fault and be caught, let it do so first.  */
+  void insert_at_store (gassign *store);
 
   /* If STMT ends its block, insert on the way on from it.  */
   void insert_after (gimple *stmt);
@@ -115,6 +123,9 @@ struct split_address
 tree element_at (tree address);
 
 bool string_literal_p (tree address);
+
+/* Whether STMT asks only if a pointer is null, or another small number.  */
+bool null_test_p (const gimple *stmt);
 
 /* Return VALUE with copies and casts between pointers looked through.  */
 tree origin_of (tree value);

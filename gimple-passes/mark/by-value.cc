@@ -100,6 +100,14 @@ by_value_traffic::outgoing_p (tree reference) const
 }
 
 bool
+by_value_traffic::exports_callback_p (gimple *stmt) const
+{
+  tree to = is_gimple_assign (stmt) ? gimple_assign_lhs (stmt) : NULL_TREE;
+  return to && outgoing_p (to) && function_pointer_type_p (TREE_TYPE (to))
+	 && context_of (to).holder && !context_of (to).loose;
+}
+
+bool
 by_value_traffic::mark_outgoing_store (gassign *stmt) const
 {
   tree to = gimple_assign_lhs (stmt);

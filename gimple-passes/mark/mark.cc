@@ -5,13 +5,13 @@
 	      g = o->run;
 
      after:   __ccfi_store (&o->run, f, access);
-	      o->run = f;
+	      o->run = __ccfi_reveal (f);
 	      raw = o->run;
 	      g = __ccfi_load_function (&o->run, raw, access, name);
 
    The loads and stores stay, and each mark is declared to touch only its
    slot, so the optimisers still forward a stored value to a load;
-   "ccfi-cancel" then removes the check.  The checked value feeds every use,
+   "ccfi-cancel" then removes the check.  The checked value feeds every call,
    so nothing else can.
 
    The pass runs after "ssa" and the early warnings.  From "esra" and "fre1"
@@ -21,6 +21,7 @@
 
 #include "gimple-passes/mark/aggregates.h"
 #include "gimple-passes/mark/marking.h"
+#include "gimple-passes/mark/reveals.h"
 #include "gimple-passes/optimize/dead-marks.h"
 #include "plugin/passes.h"
 
@@ -77,6 +78,7 @@ public:
   {
     std::vector<gimple *> statements = statements_of (fn);
     by_value_traffic traffic (statements);
+    std::vector<tree> results = pointer_results_of (statements);
 
     for (gimple *hook : marks_of (fn))
       mark_thread_locals (hook);
@@ -88,6 +90,7 @@ public:
       }
     for (gimple *stmt : statements)
       mark_statement (stmt, traffic);
+    reveal_stubs (results, traffic);
     mark_destructor (statements);
     traffic.mark_parameters ();
 

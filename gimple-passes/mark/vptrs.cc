@@ -41,26 +41,51 @@ vtable_name (tree class_type)
   return table ? IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (table)) : "";
 }
 
-/* Return the class whose method is called by way of the vtable pointer VALUE,
-   or null if VALUE serves no virtual call.  */
-tree
-called_class (tree value)
+/* Return the statement that VALUE ends up in, by way of its only uses.  */
+gimple *
+final_user (tree value)
 {
   use_operand_p use;
   gimple *user;
   while (TREE_CODE (value) == SSA_NAME && single_imm_use (value, &use, &user))
     {
-      if (is_gimple_assign (user))
-	{
-	  value = gimple_assign_lhs (user);
-	  continue;
-	}
-      tree callee = is_gimple_call (user) ? gimple_call_fn (user) : NULL_TREE;
-      if (callee && virtual_method_call_p (callee)
-	  && OBJ_TYPE_REF_EXPR (callee) == value)
-	return TYPE_METHOD_BASETYPE (TREE_TYPE (TREE_TYPE (callee)));
-      break;
+      if (is_a<gphi *> (user) && !is_a<gphi *> (SSA_NAME_DEF_STMT (value)))
+	value = gimple_phi_result (user);
+      else if (is_gimple_assign (user))
+	value = gimple_assign_lhs (user);
+      else
+	return user;
     }
+  return nullptr;
+}
+
+/* Return the class whose method is called by way of the vtable pointer VALUE,
+   virtually or through a method pointer, or null.  */
+tree
+called_class (tree value)
+{
+  auto *call = safe_dyn_cast<gcall *> (final_user (value));
+  if (!call || gimple_call_internal_p (call) || gimple_call_fndecl (call))
+    return NULL_TREE;
+  tree method = gimple_call_fntype (call);
+  return TREE_CODE (method) == METHOD_TYPE ? TYPE_METHOD_BASETYPE (method)
+					   : NULL_TREE;
+}
+
+/* Return the vtable pointer at the start of CLASS_TYPE, or null.  */
+tree
+first_vptr_field (tree class_type)
+{
+  if (!class_type || TREE_CODE (class_type) != RECORD_TYPE)
+    return NULL_TREE;
+  for (tree field = TYPE_FIELDS (class_type); field;
+       field = DECL_CHAIN (field))
+    if (TREE_CODE (field) == FIELD_DECL
+	&& integer_zerop (byte_position (field)))
+      if (tree found = DECL_VIRTUAL_P (field)
+			   ? field
+			   : first_vptr_field (TREE_TYPE (field)))
+	return found;
   return NULL_TREE;
 }
 
@@ -81,8 +106,16 @@ check_load (gassign *stmt, uint32_t access, tree class_type)
 void
 check_object_load (gassign *stmt)
 {
+  /* -fsanitize=vptr only looks, also at what a destructor has left.  */
+  tree value = gimple_assign_lhs (stmt);
+  gimple *user = final_user (value);
+  if (user && gimple_call_internal_p (user, IFN_UBSAN_VPTR))
+    return;
+
+  tree class_type = called_class (value);
   tree field = vptr_field (gimple_assign_rhs1 (stmt));
-  tree class_type = called_class (gimple_assign_lhs (stmt));
+  if (!field)
+    field = first_vptr_field (class_type);
   if (field && vtable_name (class_type).empty ())
     class_type = DECL_CONTEXT (field);
   check_load (stmt, vptr_access (field, class_type), class_type);
@@ -117,24 +150,7 @@ sign_store (gassign *stmt)
   code.call (routine::store,
 	     { code.address_of (slot), gimple_assign_rhs1 (stmt),
 	       access_argument (vptr_access (vptr_field (slot))) });
-  code.insert_before (stmt);
-}
-
-/* Return the vtable pointer at the start of CLASS_TYPE, or null.  */
-tree
-first_vptr_field (tree class_type)
-{
-  if (!class_type || TREE_CODE (class_type) != RECORD_TYPE)
-    return NULL_TREE;
-  for (tree field = TYPE_FIELDS (class_type); field;
-       field = DECL_CHAIN (field))
-    if (TREE_CODE (field) == FIELD_DECL
-	&& integer_zerop (byte_position (field)))
-      if (tree found = DECL_VIRTUAL_P (field)
-			   ? field
-			   : first_vptr_field (TREE_TYPE (field)))
-	return found;
-  return NULL_TREE;
+  code.insert_at_store (stmt);
 }
 
 } // namespace

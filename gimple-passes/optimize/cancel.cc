@@ -22,48 +22,80 @@ namespace ccfi
 namespace
 {
 
-/* Whether a mark signs VALUE, together with ADJUSTMENT if that is not null.
-   Only values that the program holds as pointers are signed, never the raw
-   result of a load that awaits its check.  */
-bool
-signed_p (tree value, tree adjustment)
+/* Return the mark that defines VALUE if it calls WHICH, or null.  */
+gimple *
+defined_by (tree value, routine which)
 {
+  tree origin = origin_of (value);
+  gimple *definition
+      = TREE_CODE (origin) == SSA_NAME ? SSA_NAME_DEF_STMT (origin) : nullptr;
+  return definition && routine_called_by (definition) == which ? definition
+							       : nullptr;
+}
+
+/* What a check or a move is given.  */
+struct checked_slot
+{
+  tree address;
+  tree adjustment; /* Of a method pointer.  */
+};
+
+/* Whether a mark signs VALUE for SLOT.  Another slot will do, unless VALUE was
+   loaded: it may then be SLOT's own content, which awaits its check.  */
+bool
+signed_p (tree value, const checked_slot &slot)
+{
+  if (TREE_CODE (value) != SSA_NAME)
+    return false;
+  tree origin = origin_of (value);
+  bool loaded = TREE_CODE (origin) == SSA_NAME
+		&& gimple_assign_load_p (SSA_NAME_DEF_STMT (origin));
   imm_use_iterator uses;
   use_operand_p use;
   FOR_EACH_IMM_USE_FAST (use, uses, value)
     {
       gimple *user = USE_STMT (use);
-      routine which = routine_called_by (user);
-      if (which == (adjustment ? routine::store_method : routine::store)
+      if (routine_called_by (user)
+	      == (slot.adjustment ? routine::store_method : routine::store)
 	  && gimple_call_arg (user, 1) == value
-	  && (!adjustment
-	      || operand_equal_p (gimple_call_arg (user, 2), adjustment)))
+	  && (!slot.adjustment
+	      || operand_equal_p (gimple_call_arg (user, 2), slot.adjustment))
+	  && (!loaded
+	      || split_address (gimple_call_arg (user, 0))
+		     == split_address (slot.address)))
 	return true;
     }
   return false;
 }
 
-/* Whether VALUE does not come from the slot that it is checked against.  */
-bool
-forwarded_p (tree value, tree adjustment = NULL_TREE, int depth = 2)
+/* If VALUE does not come from the SLOT that it is checked against, return it
+   as it was before its store, with its verdict.  Otherwise return null.  */
+tree
+forwarded (tree value, const checked_slot &slot, int depth = 2)
 {
-  if (TREE_CODE (value) == SSA_NAME && signed_p (value, adjustment))
-    return true;
+  if (gimple *reveal = defined_by (value, routine::reveal))
+    {
+      tree carried = gimple_call_arg (reveal, 0);
+      return signed_p (carried, slot) ? carried : NULL_TREE;
+    }
   tree origin = origin_of (value);
+  if (signed_p (value, slot) || signed_p (origin, slot))
+    return value;
   if (is_gimple_min_invariant (origin))
-    return !adjustment || is_gimple_min_invariant (adjustment);
-  if (TREE_CODE (origin) != SSA_NAME)
-    return false;
-  if (origin != value)
-    return signed_p (origin, adjustment);
+    return !slot.adjustment || is_gimple_min_invariant (slot.adjustment)
+	       ? value
+	       : NULL_TREE;
 
-  auto *choice = dyn_cast<gphi *> (SSA_NAME_DEF_STMT (value));
-  if (!choice || adjustment || depth == 0)
-    return false;
+  auto *choice = TREE_CODE (value) == SSA_NAME
+		     ? dyn_cast<gphi *> (SSA_NAME_DEF_STMT (value))
+		     : nullptr;
+  if (!choice || slot.adjustment || depth == 0)
+    return NULL_TREE;
   for (unsigned i = 0; i < gimple_phi_num_args (choice); i++)
-    if (!forwarded_p (gimple_phi_arg_def (choice, i), NULL_TREE, depth - 1))
-      return false;
-  return true;
+    if (tree each = gimple_phi_arg_def (choice, i);
+	forwarded (each, slot, depth - 1) != each)
+      return NULL_TREE;
+  return value;
 }
 
 /* Return the function whose address VALUE is, or null.  */
@@ -77,23 +109,62 @@ known_function (tree value)
 	     : NULL_TREE;
 }
 
-/* To compare a pointer is not to use it, and needs no check.  */
-void
-compare_raw_value (gimple *mark, tree raw)
+bool
+pointer_copy_p (gimple *stmt)
 {
-  tree checked = gimple_call_lhs (mark);
+  return gimple_assign_ssa_name_copy_p (stmt)
+	 || (gimple_assign_cast_p (stmt)
+	     && POINTER_TYPE_P (TREE_TYPE (gimple_assign_lhs (stmt))));
+}
+
+/* Whether no use of VALUE cares if it is a stub.  */
+bool
+verdict_unused_p (tree value)
+{
+  imm_use_iterator uses;
+  use_operand_p use;
+  FOR_EACH_IMM_USE_FAST (use, uses, value)
+    {
+      gimple *user = USE_STMT (use);
+      if (!is_gimple_debug (user) && !null_test_p (user)
+	  && routine_called_by (user) != routine::reveal
+	  && !(pointer_copy_p (user)
+	       && verdict_unused_p (gimple_assign_lhs (user))))
+	return false;
+    }
+  return true;
+}
+
+/* Return what VALUE stands for, if that needs no call, or null.  A check that
+   stays may yield a newer pointer than it was given.  */
+tree
+known_meaning (tree value)
+{
+  for (routine check : { routine::load_function, routine::load_method })
+    if (gimple *mark = defined_by (value, check))
+      return verdict_unused_p (gimple_call_lhs (mark))
+		 ? gimple_call_arg (mark, 1)
+		 : NULL_TREE;
+  return is_gimple_min_invariant (origin_of (value))
+		 || defined_by (value, routine::reveal)
+	     ? value
+	     : NULL_TREE;
+}
+
+/* A null test needs no check, which may then sink past it or go.  */
+void
+test_raw_value (tree checked, tree raw)
+{
   if (!checked || TREE_CODE (checked) != SSA_NAME
-      || TREE_CODE (raw) != SSA_NAME || SSA_NAME_OCCURS_IN_ABNORMAL_PHI (raw)
-      || !useless_type_conversion_p (TREE_TYPE (checked), TREE_TYPE (raw)))
+      || TREE_CODE (raw) != SSA_NAME || SSA_NAME_OCCURS_IN_ABNORMAL_PHI (raw))
     return;
 
   imm_use_iterator uses;
   gimple *user;
   FOR_EACH_IMM_USE_STMT (user, uses, checked)
-    if (is_a<gcond *> (user)
-	|| (is_gimple_assign (user)
-	    && TREE_CODE_CLASS (gimple_assign_rhs_code (user))
-		   == tcc_comparison))
+    if (gimple_assign_ssa_name_copy_p (user))
+      test_raw_value (gimple_assign_lhs (user), raw);
+    else if (null_test_p (user))
       {
 	use_operand_p use;
 	FOR_EACH_IMM_USE_ON_STMT (use, uses)
@@ -102,13 +173,12 @@ compare_raw_value (gimple *mark, tree raw)
       }
 }
 
-/* A move of a forwarded value is a store.  */
+/* A move of a forwarded VALUE is a store.  */
 void
-simplify_move (gimple *mark)
+simplify_move (gimple *mark, tree value)
 {
   builder code (mark);
-  gcall *store = code.call (routine::store, { gimple_call_arg (mark, 0),
-					      gimple_call_arg (mark, 2),
+  gcall *store = code.call (routine::store, { gimple_call_arg (mark, 0), value,
 					      gimple_call_arg (mark, 3) });
   code.take ();
   gimple_move_vops (store, mark);
@@ -120,45 +190,46 @@ void
 simplify (gimple *mark)
 {
   auto argument = [mark] (unsigned i) { return gimple_call_arg (mark, i); };
-  tree value = NULL_TREE;
-  bool needless = false;
-  switch (routine_called_by (mark))
+  routine which = routine_called_by (mark);
+  tree lhs = gimple_call_lhs (mark);
+  tree result = NULL_TREE;
+  switch (which)
     {
     case routine::load_function:
-      value = argument (1);
-      needless = forwarded_p (value);
-      compare_raw_value (mark, value);
-      break;
     case routine::load_method:
-      value = argument (1);
-      needless = forwarded_p (value, argument (2));
-      compare_raw_value (mark, value);
-      break;
     case routine::load_vptr:
-      value = argument (1);
-      needless = forwarded_p (value);
+      result = forwarded (argument (1),
+			  { argument (0), which == routine::load_method
+					      ? argument (2)
+					      : NULL_TREE });
+      if (which != routine::load_vptr)
+	test_raw_value (lhs, argument (1));
+      if (!lhs || (which != routine::load_vptr && verdict_unused_p (lhs)))
+	result = argument (1);
       break;
     case routine::callable:
-      value = argument (0);
-      needless = known_function (value) || integer_zerop (origin_of (value));
-      compare_raw_value (mark, value);
+      if (is_gimple_min_invariant (origin_of (argument (0))))
+	result = argument (0);
+      break;
+    case routine::reveal:
+      result = known_meaning (argument (0));
       break;
     case routine::redirect:
-      value = argument (0);
-      needless
-	  = known_function (value) && !has_stand_in_p (known_function (value));
+      if (tree function = known_function (argument (0));
+	  !lhs || (function && !has_stand_in_p (function)))
+	result = argument (0);
       break;
     case routine::move:
-      if (forwarded_p (argument (2)))
-	simplify_move (mark);
-      return;
+      if (tree value = forwarded (argument (2), { argument (1), NULL_TREE }))
+	simplify_move (mark, value);
+      break;
     default:
-      return;
+      break;
     }
-
-  tree lhs = gimple_call_lhs (mark);
-  if (needless || !lhs || (!optimize && has_zero_uses (lhs)))
-    replace_by_value (mark, unshare_expr (value));
+  if (result
+      && !(TREE_CODE (result) == SSA_NAME
+	   && SSA_NAME_OCCURS_IN_ABNORMAL_PHI (result)))
+    replace_by_value (mark, unshare_expr (result));
 }
 
 const pass_data cancel_pass_data
@@ -192,6 +263,10 @@ cancel_marks (function *fn)
   std::vector<gimple *> marks = marks_of (fn);
   if (marks.empty ())
     return 0;
+  /* A check may be left with no use once its value is revealed.  */
+  std::stable_partition (marks.begin (), marks.end (), [] (gimple *mark) {
+    return routine_called_by (mark) == routine::reveal;
+  });
   for (gimple *mark : marks)
     simplify (mark);
   if (!optimize)

@@ -1,25 +1,25 @@
 /* "ccfi-lower" settles what depends on the final order of statements.
 
-     before:  f = __ccfi_load_function (...);
-	      log ();
-	      f ();
+     before:  void run (void (*f) ())       after:  void run (void (*f) ())
+	      {                                     {
+		atexit (f);                           atexit (__ccfi_callable
+   (f)); f ();                                 __ccfi_callable (f) (); } }
 
-     after:   f = __ccfi_load_function (...);
-	      log ();
-	      g = __ccfi_callable (f);
-	      g ();
-
-   A pointer that has lived across a call, or came as an argument, may have
-   been on the stack; it gets the loose check where it is called or stored.
+   A pointer gets the loose check where it is called, stored or handed to
+   another file, if it came as an argument, from a cast or from a loose slot.
    One that comes straight from its check is spared, unless "ccfi-spills" finds
-   that it was spilled after all.  So is a second check of the same slot and
-   value.  The pass also notes the functions whose address is still taken.
+   that it was spilled after all; if it waits across a call, it is sealed.  A
+   second check of the same slot and value goes.  The pass also notes the
+   functions whose address is still taken.
 
    It runs just before "optimized", when nothing moves any more.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/mark/marking.h"
 #include "gimple-passes/optimize/dead-marks.h"
+#include "gimple-passes/optimize/freshness.h"
+#include "gimple-passes/optimize/racing-loads.h"
+#include "gimple-passes/optimize/seals.h"
 #include "plugin/lto.h"
 #include "plugin/notes.h"
 #include "plugin/passes.h"
@@ -29,93 +29,6 @@ namespace ccfi
 {
 namespace
 {
-
-bool fresh_p (tree value, gimple_stmt_iterator before, int budget = 8);
-
-bool
-may_spill_p (const gimple *stmt)
-{
-  return is_gimple_call (stmt) || is_a<const gasm *> (stmt);
-}
-
-/* The same at the start of PATH.  */
-bool
-fresh_on_p (tree value, edge path, int budget = 8)
-{
-  if (path->src == ENTRY_BLOCK_PTR_FOR_FN (cfun))
-    return false;
-  gimple_stmt_iterator end = gsi_last_bb (path->src);
-  if (!gsi_end_p (end))
-    gsi_next (&end);
-  return fresh_p (value, end, budget);
-}
-
-/* Whether the statement at AT, which defines a value, makes a trusted one.  */
-bool
-fresh_definition_p (gimple_stmt_iterator at, int budget)
-{
-  gimple *stmt = gsi_stmt (at);
-  routine which = routine_called_by (stmt);
-  if (which == routine::load_function || which == routine::load_method
-      || which == routine::load_vptr || which == routine::callable)
-    return true;
-  if (!is_gimple_assign (stmt))
-    return false;
-
-  /* An entry at a fixed place in a checked vtable is as good as that.  */
-  tree source = gimple_assign_rhs1 (stmt);
-  if (gimple_assign_load_p (stmt))
-    return TREE_CODE (source) == MEM_REF
-	   && vtable_entry_type_p (TREE_TYPE (source))
-	   && fresh_p (TREE_OPERAND (source, 0), at, budget);
-  tree_code code = gimple_assign_rhs_code (stmt);
-  bool offset_in_vtable
-      = code == POINTER_PLUS_EXPR
-	&& TREE_CODE (gimple_assign_rhs2 (stmt)) == INTEGER_CST
-	&& !function_pointer_type_p (TREE_TYPE (source));
-  return (offset_in_vtable || code == SSA_NAME || code == ADDR_EXPR
-	  || CONVERT_EXPR_CODE_P (code))
-	 && fresh_p (source, at, budget);
-}
-
-/* Whether, on every path to BEFORE, VALUE is a constant or has been checked
-   since the last call.  Look through BUDGET blocks at most.  */
-bool
-fresh_p (tree value, gimple_stmt_iterator before, int budget)
-{
-  if (TREE_CODE (value) != SSA_NAME)
-    return is_gimple_min_invariant (value);
-  /* Without optimisation, the user's variables live on the stack.  */
-  tree variable = SSA_NAME_VAR (value);
-  if (!optimize && variable && !DECL_IGNORED_P (variable))
-    return false;
-
-  gimple *definition = SSA_NAME_DEF_STMT (value);
-  basic_block bb = gsi_bb (before);
-  gimple_stmt_iterator at = before;
-  if (gsi_end_p (at))
-    at = gsi_last_bb (bb);
-  else
-    gsi_prev (&at);
-  for (; !gsi_end_p (at); gsi_prev (&at))
-    if (gsi_stmt (at) == definition)
-      return fresh_definition_p (at, budget);
-    else if (may_spill_p (gsi_stmt (at)))
-      return false;
-
-  int branches = static_cast<int> (EDGE_COUNT (bb->preds));
-  if (branches == 0 || branches > budget)
-    return false;
-  for (edge path : bb->preds)
-    {
-      tree incoming = is_a<gphi *> (definition) && gimple_bb (definition) == bb
-			  ? PHI_ARG_DEF_FROM_EDGE (definition, path)
-			  : value;
-      if (!fresh_on_p (incoming, path, (budget - 1) / branches))
-	return false;
-    }
-  return true;
-}
 
 /* Whether VALUE is what some redirection returned.  A stand-in is not callable
    to the runtime, and the redirection has made the check itself.  */
@@ -134,24 +47,52 @@ redirected_p (tree value, int depth = 2)
   return which == routine::redirect || which == routine::redirect_callable;
 }
 
-/* Return VALUE after the loose check, which CODE makes.  It stands in for an
-   earlier one, so that may be left with no use.  */
+/* Return VALUE, which may have been spilled, after the best check that CODE
+   can make.  */
 tree
-checked_again (builder &code, tree value, tree type)
+checked_again (builder &code, seals &sealed, tree value, gimple *user)
 {
-  tree origin = origin_of (value);
-  gimple *earlier
-      = TREE_CODE (origin) == SSA_NAME ? SSA_NAME_DEF_STMT (origin) : nullptr;
-  if (optimize && earlier && origin == value && has_single_use (value)
-      && routine_called_by (earlier) == routine::callable)
-    replace_by_value (earlier, gimple_call_arg (earlier, 0));
-  return code.call_for (type, routine::callable, { value });
+  tree fresh = sealed.refresh (code, value, user);
+  return fresh
+	     ? fresh
+	     : code.call_for (TREE_TYPE (value), routine::callable, { value });
+}
+
+/* The same for argument INDEX of STMT, if it needs that.  */
+void
+guard_argument (gcall *stmt, unsigned index, seals &sealed)
+{
+  if (fresh_p (gimple_call_arg (stmt, index), stmt))
+    return;
+  builder code (stmt);
+  gimple_call_set_arg (
+      stmt, index,
+      checked_again (code, sealed, gimple_call_arg (stmt, index), stmt));
+  update_stmt (stmt);
+  code.insert_before (stmt);
+}
+
+/* Stock code would call a callback unchecked.  A hardened callee is not misled
+   by a stub, so there is no need to know which this is.  */
+void
+guard_callbacks (gcall *stmt, seals &sealed)
+{
+  tree callee = gimple_call_fndecl (stmt);
+  if (!checks_p (CCFI_PROTECT_FPTR)
+      || (callee && !DECL_EXTERNAL (callee) && signs_pointers_p (callee)))
+    return;
+  tree parameters = TYPE_ARG_TYPES (gimple_call_fntype (stmt));
+  for (unsigned i = 0; parameters && i < gimple_call_num_args (stmt);
+       i++, parameters = TREE_CHAIN (parameters))
+    if (function_pointer_type_p (TREE_VALUE (parameters))
+	&& POINTER_TYPE_P (TREE_TYPE (gimple_call_arg (stmt, i))))
+      guard_argument (stmt, i, sealed);
 }
 
 /* If TARGET is chosen just before STMT, check only the choices that need it,
    and return true.  A call through a method pointer has one of each.  */
 bool
-guard_choices (tree target, gcall *stmt)
+guard_choices (tree target, gcall *stmt, seals &sealed)
 {
   auto *choice = TREE_CODE (target) == SSA_NAME
 		     ? dyn_cast<gphi *> (SSA_NAME_DEF_STMT (target))
@@ -173,13 +114,13 @@ guard_choices (tree target, gcall *stmt)
     return false;
   builder code (stmt);
   use_operand_p use = PHI_ARG_DEF_PTR_FROM_EDGE (choice, stale[0]);
-  SET_USE (use, checked_again (code, USE_FROM_PTR (use), TREE_TYPE (target)));
+  SET_USE (use, checked_again (code, sealed, USE_FROM_PTR (use), nullptr));
   code.insert_on (stale[0]);
   return true;
 }
 
 void
-guard_indirect_call (gcall *stmt)
+guard_indirect_call (gcall *stmt, seals &sealed)
 {
   tree callee = gimple_call_fn (stmt);
   bool virtual_p = TREE_CODE (callee) == OBJ_TYPE_REF;
@@ -189,29 +130,39 @@ guard_indirect_call (gcall *stmt)
       current_calls.all_checked = false;
       return;
     }
-  if (redirected_p (target) || fresh_p (target, gsi_for_stmt (stmt))
-      || guard_choices (target, stmt))
+  if (redirected_p (target) || fresh_p (target, stmt)
+      || guard_choices (target, stmt, sealed))
     return;
 
   builder code (stmt);
-  gimple_call_set_fn (stmt,
-		      checked_again (code, target, any_function_type ()));
+  gimple_call_set_fn (stmt, checked_again (code, sealed, target, stmt));
   update_stmt (stmt);
   code.insert_before (stmt);
 }
 
 void
-lower_store (gcall *mark)
+lower_store (gcall *mark, seals &sealed)
 {
   /* The access comes last.  Unchecked code vouches for what it stores.  */
   unsigned last = gimple_call_num_args (mark) - 1;
-  if (tree_fits_uhwi_p (gimple_call_arg (mark, last))
-      && (!checks_p (CCFI_PROTECT_FPTR)
-	  || fresh_p (gimple_call_arg (mark, 1), gsi_for_stmt (mark))))
-    gimple_call_set_arg (
-	mark, last,
-	access_argument (tree_to_uhwi (gimple_call_arg (mark, last))
-			 | CCFI_ACCESS_VERIFIED));
+  tree value = gimple_call_arg (mark, 1);
+  if (!tree_fits_uhwi_p (gimple_call_arg (mark, last)))
+    return;
+  if (checks_p (CCFI_PROTECT_FPTR) && !fresh_p (value, mark))
+    {
+      /* The runtime makes the loose check itself.  */
+      builder code (mark);
+      tree fresh = sealed.refresh (code, value);
+      if (!fresh)
+	return;
+      gimple_call_set_arg (mark, 1, fresh);
+      update_stmt (mark);
+      code.insert_before (mark);
+    }
+  gimple_call_set_arg (
+      mark, last,
+      access_argument (tree_to_uhwi (gimple_call_arg (mark, last))
+		       | CCFI_ACCESS_VERIFIED));
 }
 
 /* Return the result of an earlier check like MARK that has stayed in a
@@ -236,7 +187,7 @@ earlier_verdict (gcall *mark)
 			      gimple_call_arg (mark, 2))
 	  && operand_equal_p (gimple_call_arg (other, 3),
 			      gimple_call_arg (mark, 3))
-	  && fresh_p (gimple_call_lhs (other), gsi_for_stmt (mark)))
+	  && fresh_p (gimple_call_lhs (other), mark))
 	return gimple_call_lhs (other);
     }
   return NULL_TREE;
@@ -253,27 +204,42 @@ merge_repeated_checks (function *fn)
 }
 
 void
-lower_call (gcall *stmt)
+lower_redirection (gcall *mark, seals &sealed)
+{
+  tree target = gimple_call_arg (mark, 0);
+  if (!checks_p (CCFI_PROTECT_FPTR) || fresh_p (target, mark))
+    return;
+  builder code (mark);
+  if (tree fresh = sealed.refresh (code, target))
+    gimple_call_set_arg (mark, 0, fresh);
+  else
+    gimple_call_set_fndecl (mark, routine_decl (routine::redirect_callable));
+  update_stmt (mark);
+  code.insert_before (mark);
+}
+
+void
+lower_call (gcall *stmt, seals &sealed)
 {
   switch (routine_called_by (stmt))
     {
     case routine::store:
     case routine::store_method:
-      lower_store (stmt);
+      lower_store (stmt, sealed);
       break;
     case routine::callable:
       /* Its report has no slot to name, so it must name this function.  */
       gimple_call_set_tail (stmt, false);
       break;
     case routine::redirect:
-      if (checks_p (CCFI_PROTECT_FPTR)
-	  && !fresh_p (gimple_call_arg (stmt, 0), gsi_for_stmt (stmt)))
-	gimple_call_set_fndecl (stmt,
-				routine_decl (routine::redirect_callable));
+      lower_redirection (stmt, sealed);
+      break;
+    case routine::none:
+      guard_callbacks (stmt, sealed);
+      if (!gimple_call_fndecl (stmt))
+	guard_indirect_call (stmt, sealed);
       break;
     default:
-      if (!gimple_call_internal_p (stmt) && !gimple_call_fndecl (stmt))
-	guard_indirect_call (stmt);
       break;
     }
 }
@@ -318,8 +284,14 @@ public:
   {
     addressed_by_current_function.clear ();
     start_following_calls ();
+    for (gimple *mark : marks_of (fn))
+      if (routine_called_by (mark) == routine::load_function)
+	settle_loaded_value (as_a<gcall *> (mark));
+    free_dominance_info (CDI_DOMINATORS);
     if (optimize)
       merge_repeated_checks (fn);
+
+    std::vector<gcall *> calls;
     basic_block bb;
     FOR_EACH_BB_FN (bb, fn)
       {
@@ -332,10 +304,14 @@ public:
 	     !gsi_end_p (at); gsi_next_nondebug (&at))
 	  {
 	    note_addresses (gsi_stmt (at));
-	    if (auto *call = dyn_cast<gcall *> (gsi_stmt (at)))
-	      lower_call (call);
+	    if (auto *call = dyn_cast<gcall *> (gsi_stmt (at));
+		call && !gimple_call_internal_p (call))
+	      calls.push_back (call);
 	  }
       }
+    seals sealed;
+    for (gcall *call : calls)
+      lower_call (call, sealed);
     return 0;
   }
 };

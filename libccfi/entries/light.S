@@ -6,6 +6,7 @@
 #include "libccfi/support/hashes.h"
 #include "libccfi/tags/mac.h"
 #include "libccfi/entries/quick.h"
+#include "libccfi/report/refusals.h"
 
 #include <cet.h>
 
@@ -128,6 +129,37 @@
 	slowly callable, %rax
 	end ccfi_callable_missed
 
+	/* As ccfi_reveal does.  */
+	begin __ccfi_reveal, exported
+	test_stub
+	jb 1f
+	mov %rax, %r11
+	shr $48, %r11
+	cmp $CCFI_STUBLESS_PREFIX, %r11d
+	je 2f
+	ret
+1:	shr $4, %r11		/* CCFI_REFUSAL_SIZE.  */
+	lea ccfi_refused_values(%rip), %r10
+	mov (%r10,%r11,8), %rax
+	ret
+2:	cmpb $0, ccfi_stubs_ran_out(%rip)
+	je ccfi_return
+	shl $16, %rax
+	shr $17, %rax
+	ret
+	end __ccfi_reveal
+
+/* Seals.  */
+
+	begin ccfi_seal_mac
+	mov %r9, %rax
+	ret
+	end ccfi_seal_mac
+
+	begin ccfi_unseal_missed
+	slowly unseal
+	end ccfi_unseal_missed
+
 /* Stores.  */
 
 	/* r9 has the MAC.  Give it its fields.  */
@@ -167,27 +199,34 @@ ccfi_return:
 	jnz ccfi_store_missed
 	ret
 
-	/* As replace_pointer does.  */
+	/* As ccfi_replace_pointer does.  */
 .Lreplace:
 	and $7 << QUICK_DOMAIN_SHIFT, %r11d
 	cmp $QUICK_DOMAIN_LOOSE << QUICK_DOMAIN_SHIFT, %r11d
 	je ccfi_store_missed
-	and $7 << QUICK_CLASS_SHIFT, %r8d
-	cmp $QUICK_CLASS_LOOSE << QUICK_CLASS_SHIFT, %r8d
+	mov %r8d, %r11d
+	and $7 << QUICK_CLASS_SHIFT, %r11d
+	cmp $QUICK_CLASS_LOOSE << QUICK_CLASS_SHIFT, %r11d
 	je .Lwrite
-	movabs $CCFI_GOLDEN_RATIO, %r8
-	imul %rdi, %r8
-	shr $64 - CCFI_HANDOVER_BITS, %r8
-	shl $4, %r8
-	lea ccfi_handovers(%rip), %r11
-	add %r11, %r8
-	mov (%r10), %r11
+	test %r9, %r9
+	jz .Lclear
+	and $7 << QUICK_DOMAIN_SHIFT, %r8d
+	cmp $QUICK_DOMAIN_VTABLE << QUICK_DOMAIN_SHIFT, %r8d
+	lea 4096(%r10), %r8
+	jne 1f
+	imul $CCFI_CALLABLE_MULTIPLIER, %r10d, %r8d
+	shr $32 - CCFI_VPTR_PREDECESSOR_BITS, %r8d
+	lea ccfi_vptr_predecessors(%rip), %r11
+	lea (%r11,%r8,8), %r8
+1:	mov (%r10), %r11
 	mov %r11, (%r8)
 	mov %r9, (%r10)
 	mov %rax, (%rdi)
-	incq 8(%r8)
 	movq $0, (%r8)
 	ret
+.Lclear:
+	mov %rax, (%rdi)
+	jmp .Lwrite
 	end ccfi_store_mac
 
 	begin ccfi_store_missed

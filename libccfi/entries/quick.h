@@ -17,7 +17,9 @@
 #ifndef CCFI_QUICK_H
 #define CCFI_QUICK_H
 
+#include "libccfi/report/refusals.h"
 #include "libccfi/support/hashes.h"
+#include "libccfi/tags/claims.h"
 
 /* The C headers' facts.  quick-checks.c holds us to them.  */
 #define QUICK_ADDRESS_BITS 47
@@ -26,6 +28,7 @@
 #define QUICK_DOMAIN_METHOD 2
 #define QUICK_DOMAIN_VTABLE 3
 #define QUICK_DOMAIN_LOOSE 4
+#define QUICK_DOMAIN_RUNTIME 7
 #define QUICK_DOMAIN_SHIFT 17
 #define QUICK_CLASS_SHIFT 20
 #define QUICK_CLASS_LOOSE 3
@@ -71,6 +74,14 @@
 	mov \first, %r11
 	or \second, %r11
 	shr $QUICK_ADDRESS_BITS, %r11
+	.endm
+
+	/* CF = whether rax is a stub, and then r11 = its offset.  */
+	.macro test_stub
+	lea ccfi_refusal_stubs + ELSEWHERE(%rip), %r10
+	mov %rax, %r11
+	sub %r10, %r11
+	cmp $CCFI_REFUSAL_COUNT * CCFI_REFUSAL_SIZE, %r11
 	.endm
 
 	/* The high half of the block for the slot rdi and the access r8.  */
@@ -129,6 +140,28 @@
 	ret
 	.endm
 
+	/* The fact that rax passed its check at the site rdi.  */
+	.macro sealed_block
+	block_low %rdi, (CCFI_CLAIM_SEALED << 3 | QUICK_DOMAIN_RUNTIME) << 48
+	block_high %rax
+	.endm
+
+	.macro quick_seal
+	sealed_block
+	compute
+	mov %r11, %r9
+	jump_out mp, ccfi_seal_mac
+	.endm
+
+	/* Return rax if r8 is that tag.  */
+	.macro quick_unseal
+	expect %r8
+	sealed_block
+	verify
+	jump_out nz, ccfi_unseal_missed
+	ret
+	.endm
+
 	/* Sign a verified rax for the slot rdi and the access r8.  */
 	.macro quick_store
 	test_addresses %rax, %rdi
@@ -138,6 +171,8 @@
 	jump_out z, ccfi_store_tag
 	test $QUICK_VERIFIED, %r8d
 	jump_out z, ccfi_store_missed
+	test_stub
+	jump_out b, ccfi_store_missed
 	mov %r8d, %r10d
 	and $7 << QUICK_DOMAIN_SHIFT, %r10d
 	shl $48 - QUICK_DOMAIN_SHIFT, %r10

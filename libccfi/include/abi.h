@@ -217,8 +217,9 @@ typedef struct
 
 /* clang-format off */
 #define CCFI_ROUTINES(X)                                                      \
-  /* Return VALUE if it is valid in SLOT.  If not, return a stub that         \
-     reports when called or, for a vtable pointer, stop the program.  */      \
+  /* Return VALUE if it is valid in SLOT, or else a valid one that another    \
+     thread has put there since.  Failing that, return a stub that reports    \
+     when called or, for a vtable pointer, stop the program.  */              \
   X (load_function, LIGHT_PURE, ".cRtRt. X ", ccfi_code,                      \
      (ccfi_slot slot, ccfi_code value, uint32_t access, const char *name))    \
   X (load_method, LIGHT_PURE, ".cRtRt. . X ", ccfi_code,                      \
@@ -231,7 +232,16 @@ typedef struct
      (ccfi_slot slot, uint32_t access, const char *name))                     \
   /* The loose check: return VALUE if it is callable, else a stub.  */        \
   X (callable, LIGHT_CONST, "", ccfi_code, (ccfi_code value))                 \
-  /* Sign VALUE for SLOT.  The caller stores it next.  */                     \
+  /* The next two save no register, and so count as no call at all.           \
+     Return the value that VALUE stands for if it is a stub, else VALUE.  */  \
+  X (reveal, LIGHT_CONST, "", ccfi_code, (ccfi_code value))                   \
+  /* Return a tag for the checked VALUE, which is about to wait at SITE.  */  \
+  X (seal, LIGHT_CONST, "", uint64_t, (size_t site, ccfi_code value))         \
+  /* Return VALUE if that was its TAG.  If not, stop the program.  */         \
+  X (unseal, LIGHT_CONST, "", ccfi_code,                                      \
+     (size_t site, ccfi_code value, uint64_t tag))                            \
+  /* Sign VALUE for SLOT, unless it is a stub.  The caller stores what it     \
+     stands for next.  */                                                     \
   X (store, LIGHT_WRITES, ".cOtRt. ", void,                                   \
      (ccfi_slot slot, ccfi_code value, uint32_t access))                      \
   X (store_method, WRITES, ".cOtRt. . ", void,                                \
@@ -251,7 +261,7 @@ typedef struct
      each pointer that is not valid in FROM into a stub.  */                  \
   X (export_object, WRITES, ".cW3R3. X ", void,                               \
      (void *to, void *from, size_t size, const char *layout))                 \
-  /* OBJECT has just arrived by value: sign its pointers.  */                 \
+  /* OBJECT has just arrived by value: sign its pointers, and undo that.  */  \
   X (import_object, WRITES, ".cW2. X ", void,                                 \
      (void *object, size_t size, const char *layout))                         \
   /* Mark OBJECT's slots loose.  Each run's type hash is 0 or sticky.  */     \

@@ -62,6 +62,14 @@ ccfi_quick_callable:
 	quick_callable
 	ccfi_end __ccfi_callable
 
+	ccfi_begin __ccfi_seal, exported
+	quick_seal
+	ccfi_end __ccfi_seal
+
+	ccfi_begin __ccfi_unseal, exported
+	quick_unseal
+	ccfi_end __ccfi_unseal
+
 	ccfi_begin __ccfi_store, exported
 	quick_store
 	ccfi_end __ccfi_store

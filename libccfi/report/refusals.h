@@ -1,33 +1,46 @@
-/* Stubs that stand in for bad function pointers.  Programs copy leftovers
-   that they never call, so a failed load is only reported at a call.
+/* Stubs that stand in for refused function pointers.  Programs copy leftovers
+   and numbers that they never call, so a failed check is only reported at a
+   call.  Until then the stub carries the verdict through registers, arguments
+   and results.  Hardened code reveals the value wherever the program could see
+   it, so a stub keeps its value for good.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_REFUSALS_H
 #define CCFI_REFUSALS_H
 
-#define CCFI_REFUSAL_BITS 8
-#define CCFI_REFUSAL_COUNT (1 << CCFI_REFUSAL_BITS)
+#define CCFI_REFUSAL_COUNT 1024
 #define CCFI_REFUSAL_SIZE 16
+
+/* With no stub left, a refusal is twice its value under these top 16 bits.
+   That is even, as a stub is, and no address: a call of it faults.  */
+#define CCFI_STUBLESS_PREFIX 0xccf1
 
 #ifndef __ASSEMBLER__
 
 #include "libccfi/report/report.h"
 
-extern const char ccfi_refusal_stubs[] CCFI_INTERNAL;
-
-/* Return a function that reports VIOLATION.  */
+/* Return what stands for VIOLATION's value, and cannot be called.  */
 ccfi_code ccfi_refuse (const struct ccfi_violation *violation);
 
-/* Stub number INDEX was called.  In audit mode, return where to go on.  */
-uintptr_t ccfi_refusal_called (size_t index);
+/* Return the value that VALUE stands for if it is a refusal, else VALUE.  */
+uintptr_t ccfi_reveal (uintptr_t value);
 
 static inline bool
 ccfi_refusal_p (uintptr_t value)
 {
-  uintptr_t offset = value - (uintptr_t)ccfi_refusal_stubs;
-  return offset / CCFI_REFUSAL_SIZE < CCFI_REFUSAL_COUNT
-	 && offset % CCFI_REFUSAL_SIZE == 0;
+  return ccfi_reveal (value) != value;
 }
+
+/* A refused pointer is stored as it is.  Return a word to take its tag's
+   place, so that its report will name the place where it first failed; or 0.
+ */
+uint64_t ccfi_refusal_note (uintptr_t refusal);
+
+/* Return the refusal of VALUE that TAG is such a note of, or 0.  */
+uintptr_t ccfi_noted_refusal (uint64_t tag, uintptr_t value);
+
+/* Stub number INDEX was called.  In audit mode, return where to go on.  */
+uintptr_t ccfi_refusal_called (size_t index);
 
 #endif /* !__ASSEMBLER__ */
 #endif

@@ -5,9 +5,17 @@
 #include "libccfi/slots/copies.h"
 
 #include "libccfi/entries/light.h"
-#include "libccfi/tags/tags.h"
+#include "libccfi/slots/slots.h"
 
 #include <string.h>
+
+/* Whether to write the destination would change bytes still to be read.  */
+static bool
+overlaps_source_p (const struct ccfi_transfer *transfer)
+{
+  return transfer->to - transfer->bytes < transfer->size
+	 || transfer->bytes - transfer->to < transfer->size;
+}
 
 bool
 ccfi_carry_tag (const struct ccfi_transfer *transfer, uint64_t tag,
@@ -23,21 +31,27 @@ ccfi_carry_tag (const struct ccfi_transfer *transfer, uint64_t tag,
   if (!ccfi_tag_genuine_p (tag, slot, pointer))
     return false;
 
+  uintptr_t to = transfer->to + offset;
   uint32_t kind = tag & CCFI_TAG_KIND_MASK;
+  if (ccfi_domain_of (tag) == CCFI_DOMAIN_VTABLE)
+    kind |= CCFI_TAG_MOVED;
   if (ccfi_domain_of (tag) == CCFI_DOMAIN_LOOSE)
-    ccfi_mark_loose (transfer->to + offset, kind & CCFI_TYPE_MASK);
+    ccfi_mark_loose (to, kind & CCFI_TYPE_MASK);
+  else if (overlaps_source_p (transfer))
+    ccfi_sign_slot (to, pointer, kind);
   else
-    ccfi_sign_slot (transfer->to + offset, pointer,
-		    ccfi_domain_of (tag) == CCFI_DOMAIN_VTABLE
-			? kind | CCFI_TAG_MOVED
-			: kind);
+    ccfi_sign_copy (to, pointer, kind);
   return true;
 }
 
+/* A signal handler may copy a slot whose store it has interrupted.  */
 static void
 carry_one (uint64_t *place, uintptr_t granule, void *transfer)
 {
-  ccfi_carry_tag (transfer, ccfi_tag_read (place), granule);
+  uint64_t tag = ccfi_tag_read (place);
+  if (!ccfi_carry_tag (transfer, tag, granule)
+      && (tag = ccfi_tag_read (ccfi_predecessor_of (place, tag))))
+    ccfi_carry_tag (transfer, tag, granule);
 }
 
 void

@@ -52,29 +52,55 @@ tag_vouches_p (uint64_t tag, uintptr_t key, const struct ccfi_load *load)
 	 && (!(tag & CCFI_TAG_MOVED) || passes_loose_check_p (load));
 }
 
-/* Read the slot and its tag again, until no store completes meanwhile.  A
-   store that has only begun has left the old tag in the handover.  */
+/* A slot and its tags, read one after the other.  */
+struct sighting
+{
+  uintptr_t value;
+  uint64_t tag;
+  uint64_t predecessor;
+};
+
+static bool
+sighting_valid_p (const struct sighting *seen, const struct ccfi_load *load)
+{
+  struct ccfi_load again = *load;
+  again.pointer.value = seen->value;
+  uintptr_t initial = load->slot + CCFI_INITIAL_TAGS;
+  return (ccfi_domain_of (load->access) == CCFI_DOMAIN_FUNCTION
+	  && ccfi_sentinel_p (seen->value))
+	 || tag_vouches_p (seen->tag, load->slot, &again)
+	 || tag_vouches_p (seen->predecessor, load->slot, &again)
+	 || tag_vouches_p (ccfi_table_get (initial), initial, &again);
+}
+
+/* A slot that is being replaced is valid at each moment, but three reads are
+   no moment.  So give up only on what has been seen many times in a row.  */
 static bool
 valid_after_race_p (struct ccfi_load *load)
 {
-  const struct ccfi_handover *handover = ccfi_handover_of (load->slot);
-  struct ccfi_load again = *load;
-  uint64_t completed;
-  do
+  const int conclusive = 64;
+  uint64_t *place = ccfi_table_find (load->slot);
+  struct sighting last = { load->pointer.value, 0, 0 };
+  for (int repeats = 0; place && repeats < conclusive; repeats++)
     {
-      completed = ccfi_tag_read (&handover->completed);
-      again.pointer.value = ccfi_read_word (load->slot);
-      if ((ccfi_domain_of (load->access) == CCFI_DOMAIN_FUNCTION
-	   && ccfi_sentinel_p (again.pointer.value))
-	  || tag_vouches_p (ccfi_table_get (load->slot), load->slot, &again)
-	  || tag_vouches_p (ccfi_tag_read (&handover->old_tag), load->slot,
-			    &again))
+      struct sighting seen;
+      seen.value = ccfi_read_word (load->slot);
+      seen.tag = ccfi_tag_read (place);
+      seen.predecessor
+	  = ccfi_tag_read (ccfi_predecessor_of (place, load->access));
+      if (seen.value == last.value && seen.tag == last.tag
+	  && seen.predecessor == last.predecessor)
+	continue;
+      if (sighting_valid_p (&seen, load))
 	{
-	  *load = again;
+	  load->pointer.value = seen.value;
 	  return true;
 	}
+      /* A shared word may never come to rest.  */
+      if (seen.value != last.value || seen.tag != last.tag)
+	repeats = 0;
+      last = seen;
     }
-  while (completed != ccfi_tag_read (&handover->completed));
   return false;
 }
 
@@ -110,12 +136,14 @@ ccfi_load_checked (struct ccfi_load *load)
 {
   enum ccfi_domain domain = ccfi_domain_of (load->access);
   uintptr_t value = load->pointer.value;
-  if (domain != CCFI_DOMAIN_VTABLE && !value)
-    return 0;
+  if (domain == CCFI_DOMAIN_FUNCTION ? ccfi_sentinel_p (value)
+				     : domain == CCFI_DOMAIN_METHOD && !value)
+    return value;
+  uintptr_t noted = ccfi_noted_refusal (ccfi_table_get (load->slot), value);
+  if (noted)
+    return noted;
   if (ccfi_load_valid_p (load))
     return load->pointer.value;
-  if (domain == CCFI_DOMAIN_FUNCTION && ccfi_harmless_p (value))
-    return value;
 
   struct ccfi_violation violation
       = { domain, value, load->slot, load->name, load->caller };
@@ -141,9 +169,6 @@ uintptr_t
 ccfi_load_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,
 		  uint32_t access, const char *name)
 {
-  if (ccfi_domain_of (access) == CCFI_DOMAIN_FUNCTION
-      && ccfi_sentinel_p (value))
-    return value;
   return ccfi_load_method_slowly (caller, slot, value, 0, access, name);
 }
 
@@ -154,4 +179,13 @@ __ccfi_require_vptr (ccfi_slot slot, uint32_t access, const char *name)
   if (slot)
     ccfi_load_slowly (CCFI_CALLER (), (uintptr_t)slot,
 		      ccfi_read_word ((uintptr_t)slot), access, name);
+}
+
+uintptr_t
+ccfi_unseal_slowly (uintptr_t caller, size_t site, uintptr_t value)
+{
+  (void)site;
+  ccfi_report (&(struct ccfi_violation){ CCFI_DOMAIN_FUNCTION, value, 0,
+					 "a spill", caller });
+  return value;
 }

@@ -7,23 +7,24 @@
 
 #include "libccfi/loose/callable.h"
 #include "libccfi/modules/modules.h"
+#include "libccfi/report/refusals.h"
 #include "libccfi/slots/copies.h"
 #include "libccfi/slots/data.h"
 #include "libccfi/slots/slots.h"
 
+/* LOAD's pointer is about to be copied to TO.  */
 static void
 move_slot (uintptr_t to, struct ccfi_load *load)
 {
   uint32_t kind = load->access & CCFI_ACCESS_KIND_MASK;
   uint64_t tag = ccfi_table_get (load->slot);
   struct ccfi_pointer pointer = load->pointer;
-  bool null = ccfi_domain_of (kind) == CCFI_DOMAIN_METHOD
-		  ? !pointer.value
-		  : ccfi_sentinel_p (pointer.value);
+  bool method = ccfi_domain_of (kind) == CCFI_DOMAIN_METHOD;
+  bool null = method ? !pointer.value : ccfi_sentinel_p (pointer.value);
 
   if (ccfi_tag_matches_p (tag, load->slot, pointer, kind))
     {
-      ccfi_sign_slot (to, pointer, kind);
+      ccfi_sign_copy (to, pointer, kind);
       return;
     }
   /* The tag of another type, or a loose mark, travels as it is.  */
@@ -33,9 +34,9 @@ move_slot (uintptr_t to, struct ccfi_load *load)
     return;
   if (!null && ccfi_signable_p (pointer) && ccfi_state.mode != CCFI_OFF
       && ccfi_load_valid_p (load))
-    ccfi_sign_slot (to, load->pointer, kind);
-  else
-    ccfi_drop_tag (to);
+    ccfi_sign_copy (to, load->pointer, kind);
+  else if (ccfi_table_get (to))
+    ccfi_replace_pointer (to, pointer.value, ccfi_table_find (to), 0);
 }
 
 void
@@ -128,7 +129,10 @@ __ccfi_import_object (void *object, size_t size, const char *layout)
 	if (ccfi_domain_of (run->access) == CCFI_DOMAIN_DATA)
 	  ccfi_sign_slot (slot, pointer, run->access & CCFI_ACCESS_KIND_MASK);
 	else if (ccfi_domain_of (run->access) != CCFI_DOMAIN_LOOSE)
-	  ccfi_store (slot, pointer, run->access);
+	  {
+	    ccfi_store (CCFI_CALLER (), slot, pointer, run->access);
+	    ccfi_write_word (slot, ccfi_reveal (pointer.value));
+	  }
 	else if (ccfi_checking_p ()
 		 && (virtual_method_p (pointer.value)
 		     || code_or_vtable_p (pointer.value)))

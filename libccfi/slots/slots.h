@@ -24,17 +24,24 @@ bool ccfi_load_valid_p (struct ccfi_load *load);
    vtable pointer, stop the program.  */
 uintptr_t ccfi_load_checked (struct ccfi_load *load);
 
-/* Sign POINTER, which hardened code is about to store in SLOT.  */
-void ccfi_store (uintptr_t slot, struct ccfi_pointer pointer, uint32_t access);
+/* Sign POINTER, which the hardened CALLER is about to store in SLOT.  */
+void ccfi_store (uintptr_t caller, uintptr_t slot, struct ccfi_pointer pointer,
+		 uint32_t access);
 
-/* A tag and its slot cannot change at once, so a store that replaces a pointer
-   keeps the old tag here until the new value is in.  Slots share these.  */
-struct ccfi_handover
-{
-  uint64_t old_tag;
-  uint64_t completed; /* Counts the stores.  */
-};
+/* Programs replace a pointer while another thread or a signal handler uses
+   it, and a tag and its slot cannot change at once.  So this writes both,
+   and meanwhile keeps the old tag as the new one's "predecessor".  PLACE is
+   where SLOT's tag goes, and TAG may be 0.  */
+void ccfi_replace_pointer (uintptr_t slot, uintptr_t value, uint64_t *place,
+			   uint64_t tag);
 
-struct ccfi_handover *ccfi_handover_of (uintptr_t slot);
+/* Sign POINTER as KIND for SLOT, to which the program is about to copy it.  */
+void ccfi_sign_copy (uintptr_t slot, struct ccfi_pointer pointer,
+		     uint32_t kind);
+
+/* Return the word for the predecessor of the tag at PLACE, which is of KIND.
+   Each callback has its own.  Vtable pointers share a few, since constructors
+   replace so many that their tags would take twice the memory.  */
+uint64_t *ccfi_predecessor_of (uint64_t *place, uint64_t kind);
 
 #endif

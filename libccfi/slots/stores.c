@@ -6,28 +6,50 @@
 #include "libccfi/entries/light.h"
 #include "libccfi/loose/callable.h"
 #include "libccfi/loose/vtables.h"
+#include "libccfi/report/refusals.h"
 
-struct ccfi_handover ccfi_handovers[1 << CCFI_HANDOVER_BITS];
+uint64_t ccfi_vptr_predecessors[1 << CCFI_VPTR_PREDECESSOR_BITS];
 
-struct ccfi_handover *
-ccfi_handover_of (uintptr_t slot)
+uint64_t *
+ccfi_predecessor_of (uint64_t *place, uint64_t kind)
 {
-  return &ccfi_handovers[ccfi_mix (slot, 0) >> (64 - CCFI_HANDOVER_BITS)];
+  if (ccfi_domain_of (kind) != CCFI_DOMAIN_VTABLE)
+    return place + CCFI_PAGE_SIZE / sizeof *place;
+  return &ccfi_vptr_predecessors[ccfi_function_index (
+      (uintptr_t)place, CCFI_VPTR_PREDECESSOR_BITS)];
+}
+
+/* Return what goes in the table for POINTER in SLOT.  */
+static uint64_t
+tag_for (uintptr_t slot, struct ccfi_pointer pointer, uint32_t access)
+{
+  if (ccfi_refusal_p (pointer.value))
+    return ccfi_refusal_note (pointer.value);
+  if (!pointer.value || pointer.value >> CCFI_ADDRESS_BITS)
+    return 0;
+  return ccfi_make_tag (slot, pointer, access & CCFI_ACCESS_KIND_MASK);
 }
 
 /* A value that may have been spilled since its check gets the loose one, or
-   a store would make anything valid.  */
-static bool
-deserves_tag_p (struct ccfi_pointer pointer, uint32_t access)
+   a store would make anything valid.  Return VALUE, or else a refusal.  */
+static uintptr_t
+vetted (uintptr_t caller, uintptr_t value, uint32_t access)
 {
-  if (!pointer.value || pointer.value >> CCFI_ADDRESS_BITS)
-    return false;
-  if (access & CCFI_ACCESS_VERIFIED || !ccfi_checking_p ())
-    return true;
-  if (ccfi_domain_of (access) == CCFI_DOMAIN_VTABLE)
-    return ccfi_vtable_fits_p (pointer.value, "");
-  return (ccfi_domain_of (access) == CCFI_DOMAIN_METHOD && pointer.value % 2)
-	 || ccfi_callable_p (pointer.value);
+  bool virtual_method
+      = ccfi_domain_of (access) == CCFI_DOMAIN_METHOD && value % 2;
+  if (access & CCFI_ACCESS_VERIFIED || !ccfi_checking_p () || virtual_method
+      || ccfi_domain_of (access) == CCFI_DOMAIN_VTABLE)
+    return value;
+  return (uintptr_t)ccfi_callable_slowly (caller, (ccfi_code)value);
+}
+
+/* Likewise for a vtable pointer, which has no refusal.  */
+static bool
+bad_vptr_p (uintptr_t value, uint32_t access)
+{
+  return ccfi_domain_of (access) == CCFI_DOMAIN_VTABLE
+	 && !(access & CCFI_ACCESS_VERIFIED) && ccfi_checking_p ()
+	 && !ccfi_vtable_fits_p (value, "");
 }
 
 /* Whether the store leaves OLD_TAG in place, if that is a loose mark.
@@ -45,22 +67,40 @@ keeps_loose_mark_p (uint64_t old_tag, uintptr_t slot, uintptr_t value,
 					CCFI_LOOSE_KIND | CCFI_LOOSE_STICKY)));
 }
 
-/* Programs replace a callback while another thread or a signal handler calls
-   it.  Keep the old tag in reach until the slot has the new value.  */
-static void
-replace_pointer (uintptr_t slot, uintptr_t value, uint64_t *place,
-		 uint64_t old_tag, uint64_t tag)
+void
+ccfi_replace_pointer (uintptr_t slot, uintptr_t value, uint64_t *place,
+		      uint64_t tag)
 {
-  struct ccfi_handover *handover = ccfi_handover_of (slot);
-  ccfi_tag_write (&handover->old_tag, old_tag);
+  if (!tag)
+    {
+      ccfi_write_word (slot, value);
+      ccfi_tag_write (place, 0);
+      return;
+    }
+  uint64_t *predecessor = ccfi_predecessor_of (place, tag);
+  ccfi_tag_write (predecessor, ccfi_tag_read (place));
   ccfi_tag_write (place, tag);
   ccfi_write_word (slot, value);
-  ccfi_tag_write (&handover->completed, handover->completed + 1);
-  ccfi_tag_write (&handover->old_tag, 0);
+  ccfi_tag_write (predecessor, 0);
 }
 
 void
-ccfi_store (uintptr_t slot, struct ccfi_pointer pointer, uint32_t access)
+ccfi_sign_copy (uintptr_t slot, struct ccfi_pointer pointer, uint32_t kind)
+{
+  uint64_t *place = ccfi_table_place (ccfi_tag_key (slot, kind));
+  uint64_t old_tag = ccfi_tag_read (place);
+  uint64_t tag = ccfi_make_tag (slot, pointer, kind);
+  if (old_tag && old_tag != tag
+      && (ccfi_domain_of (kind) == CCFI_DOMAIN_FUNCTION
+	  || ccfi_domain_of (kind) == CCFI_DOMAIN_VTABLE))
+    ccfi_replace_pointer (slot, pointer.value, place, tag);
+  else
+    ccfi_tag_write (place, tag);
+}
+
+void
+ccfi_store (uintptr_t caller, uintptr_t slot, struct ccfi_pointer pointer,
+	    uint32_t access)
 {
   if (unlikely (ccfi_state.mode == CCFI_OFF))
     return;
@@ -70,19 +110,21 @@ ccfi_store (uintptr_t slot, struct ccfi_pointer pointer, uint32_t access)
       return;
     }
 
-  uint64_t tag = 0;
-  if (deserves_tag_p (pointer, access))
-    tag = ccfi_make_tag (slot, pointer, access & CCFI_ACCESS_KIND_MASK);
+  pointer.value = vetted (caller, pointer.value, access);
+  uint64_t tag = bad_vptr_p (pointer.value, access)
+		     ? 0
+		     : tag_for (slot, pointer, access);
   uint64_t *place = tag ? ccfi_table_place (slot) : ccfi_table_find (slot);
   uint64_t old_tag = place ? ccfi_tag_read (place) : 0;
   if (old_tag == tag
-      || keeps_loose_mark_p (old_tag, slot, pointer.value, access))
+      || (!ccfi_refusal_p (pointer.value)
+	  && keeps_loose_mark_p (old_tag, slot, pointer.value, access)))
     return;
 
   /* Loose slots, volatile ones among them, are read with no tag.  */
   if (old_tag && ccfi_domain_of (access) != CCFI_DOMAIN_METHOD
       && ccfi_class_of (access) != CCFI_CLASS_LOOSE)
-    replace_pointer (slot, pointer.value, place, old_tag, tag);
+    ccfi_replace_pointer (slot, ccfi_reveal (pointer.value), place, tag);
   else
     ccfi_tag_write (place, tag);
 }
@@ -91,14 +133,13 @@ void
 ccfi_store_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,
 		   uint32_t access)
 {
-  (void)caller;
-  ccfi_store (slot, (struct ccfi_pointer){ value, 0 }, access);
+  ccfi_store (caller, slot, (struct ccfi_pointer){ value, 0 }, access);
 }
 
 void
 __ccfi_store_method (ccfi_method_slot slot, ccfi_code value,
 		     intptr_t adjustment, uint32_t access)
 {
-  ccfi_store ((uintptr_t)slot,
+  ccfi_store (CCFI_CALLER (), (uintptr_t)slot,
 	      (struct ccfi_pointer){ (uintptr_t)value, adjustment }, access);
 }

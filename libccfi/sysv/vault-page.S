@@ -227,6 +227,12 @@
 	.hidden ccfi_quick_callable
 	.set ccfi_quick_callable, __ccfi_callable
 
+	routine __ccfi_seal, 192
+	quick_seal
+
+	routine __ccfi_unseal, 192
+	quick_unseal
+
 	routine __ccfi_store, 320, "jmp ccfi_store_missed"
 	quick_store
 

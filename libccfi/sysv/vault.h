@@ -10,7 +10,7 @@
 /* Each routine starts at a multiple of the unit.  For each unit,
    ccfi_vault_starts has the one where its routine starts.  */
 #define CCFI_VAULT_UNIT 64
-#define CCFI_VAULT_SIZE 3392
+#define CCFI_VAULT_SIZE 3776
 
 #ifndef __ASSEMBLER__
 

@@ -12,6 +12,9 @@
 #define CCFI_CLAIM_HIDDEN_PAD 3
 #define CCFI_CLAIM_LIGHT_FRAME 0x100
 
+/* The object is a pointer that passed its check at the subject site.  */
+#define CCFI_CLAIM_SEALED 0x101
+
 #ifndef __ASSEMBLER__
 enum ccfi_claim
 {

@@ -22,7 +22,7 @@ ccfi_table_grow (uintptr_t address)
   for (int level = CCFI_NODE_LEVELS - 1; level >= 0; level--)
     node = ccfi_populate (&node[ccfi_link_index (address, level)],
 			  level ? CCFI_NODE_LINKS * sizeof *node
-				: CCFI_PAGE_SIZE);
+				: CCFI_LEAF_SIZE);
   return (uint64_t *)node + address % CCFI_PAGE_SIZE / CCFI_GRANULE;
 }
 

@@ -11,7 +11,8 @@
 enum
 {
   CCFI_GRANULE = 8,
-  CCFI_LEAF_BITS = 12, /* A leaf holds the tags of one page.  */
+  CCFI_LEAF_BITS = 12, /* A leaf holds the tags of one page, and then... */
+  CCFI_LEAF_SIZE = 2 * CCFI_PAGE_SIZE, /* ...their predecessors.  */
   CCFI_NODE_BITS = 12,
   CCFI_NODE_LINKS = 1 << CCFI_NODE_BITS,
   CCFI_NODE_LEVELS = 3,

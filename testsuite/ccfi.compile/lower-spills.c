@@ -1,4 +1,4 @@
-/* The loose check is added for an argument and after a call, and only so.  */
+/* An argument gets the loose check, and what waits across a call a seal.  */
 /* { dg-options "-O2 -fdump-tree-all" } */
 struct ops
 {
@@ -22,4 +22,6 @@ later (struct ops *o)
   pause_here ();
   return run (1);
 }
-/* { dg-final { scan-dump ccfi-lower {added: [^\n]*__ccfi_callable} 2 } } */
+/* { dg-final { scan-dump ccfi-lower {added: [^\n]*__ccfi_callable} 1 } } */
+/* { dg-final { scan-dump ccfi-lower {added: [^\n]*__ccfi_seal} 1 } } */
+/* { dg-final { scan-dump ccfi-lower {added: [^\n]*__ccfi_unseal} 1 } } */

@@ -1,6 +1,6 @@
 /* A function's address waits in a register that a callee saves, and is then
    stored.  It must not be signed as the constant that it was.  */
-/* { dg-violation "corrupt function pointer" } */
+/* { dg-violation "function pointer to no valid target" } */
 /* { dg-options "-O2 -fPIC -fno-lto -fno-omit-frame-pointer" } */
 #include "ops.h"
 int

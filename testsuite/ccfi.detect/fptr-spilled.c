@@ -1,5 +1,5 @@
 /* A pointer that waits on the stack between its check and its call.  */
-/* { dg-violation "function pointer to no valid target" } */
+/* { dg-violation "corrupt function pointer .* in a spill" } */
 #include "ops.h"
 OPAQUE static void
 bug (const struct ops *o, char *end)

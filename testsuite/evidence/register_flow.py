@@ -9,6 +9,7 @@ import re
 from branches import (
     KEEP_REGISTERS,
     RETURN_CHECKS,
+    SAVE_NOTHING,
     WHOLE_REGISTERS,
     Step,
     guards_return,
@@ -19,7 +20,7 @@ VERIFIED = 1 << 24  # CCFI_ACCESS_VERIFIED.
 # The registers of the value and of the access.
 STORES = {"store": ("rax", "r8"), "store_method": ("rsi", "rcx")}
 LIGHT = "load_function load_method load_vptr callable store copy drop redirect".split()
-LIGHT += ["redirect_callable"]
+LIGHT += ["redirect_callable", "unseal"]
 LIGHT_SAVED = frozenset("rdi rsi rdx rcx".split())
 RESULTS = frozenset("rax rdx xmm0 xmm1".split())
 CALLEE_SAVED = frozenset("rbx rbp r12 r13 r14 r15".split())
@@ -66,7 +67,7 @@ class Function:
         if step.mnemonic == "call":
             if step.routine.startswith("recheck"):
                 return exposed - {"r11"}
-            if step.routine in KEEP_REGISTERS:
+            if step.routine in KEEP_REGISTERS + SAVE_NOTHING:
                 return exposed
             if step.routine == "redirect":
                 return exposed | CALLEE_SAVED | LIGHT_SAVED

@@ -65,7 +65,7 @@ def check_scanner(session, toolchain):
     compiler = (*toolchain.cc, "-O2", "-shared", "-fPIC")
     whole = require(*compiler, "-S", HERE / "corruption/spilling.c", "-o", "-")
     # GCC may copy a tail call, and so make more than four.
-    second_check = r"(?m)^\t(call\t\*__ccfi_(recheck|callable)|andq\t\$~).*$"
+    second_check = r"(?m)^\t(call\t\*__ccfi_(recheck|callable|unseal)|andq\t\$~).*$"
     cut, cuts = re.subn(second_check, "", whole)
     found = []
     for text in whole, cut:

@@ -62,6 +62,7 @@ RESULTS = {
     "load_method": Trust.TARGET,
     "load_vptr": Trust.VTABLE,
     "callable": Trust.TARGET,
+    "unseal": Trust.VTABLE,  # Or a target, which that serves as too.
     "redirect": Trust.TARGET,
     "redirect_callable": Trust.TARGET,
 }
@@ -78,6 +79,9 @@ RETURN_SIGNINGS = (
     "sysv_careful_sign_return",
     "sysv_late_sign_return",
 )
+# These save no register, and change only these.
+SAVE_NOTHING = ("reveal", "seal")
+LIGHT_SCRATCH = ("rax", "r8", "r9", "r10", "r11", *(f"xmm{n}" for n in range(32)))
 KEEP_REGISTERS = ("guard_enter", "guard_leave", *RETURN_SIGNINGS, *RETURN_CHECKS)
 
 
@@ -196,6 +200,9 @@ class Flow:
         if step.mnemonic == "call":
             if step.routine.startswith("recheck_"):
                 state["r11"] = Trust.TARGET
+            elif step.routine in SAVE_NOTHING:
+                for register in LIGHT_SCRATCH:
+                    state.pop(register, None)
             elif step.routine not in KEEP_REGISTERS:
                 state.clear()
             if step.routine in RESULTS:

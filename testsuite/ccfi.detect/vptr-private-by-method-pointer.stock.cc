@@ -1,0 +1,5 @@
+extern "C" int
+stock_nothing ()
+{
+  return 0;
+}
