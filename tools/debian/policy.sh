@@ -10,22 +10,32 @@ read_features() {
   for options in "${DEB_BUILD_OPTIONS-}" "${DEB_BUILD_MAINT_OPTIONS-}"; do
     last=
     for word in $options; do
-      case $word in hardening=*) last=${word#*=} ;; esac
+      case $word in hardening | hardening=*) last=${word#hardening} ;; esac
     done
-    features="$features,$last"
+    features="$features,${last#=}"
   done
 }
 
-# Succeeds unless the last word on the feature $1 is -$1.  Any of $2... undo it.
-not_refused() {
-  case $features, in *,-"$1",*) ;; *) return 0 ;; esac
-  later=$features,
-  later=,${later##*,-"$1",}
-  shift
-  for undoing; do
-    case $later in *,"$undoing",*) return 0 ;; esac
+# Sets no_ccfi, no_relro and no_bindnow, each to the feature that has switched
+# it off, or to nothing.  As in dpkg, case does not count.  +all never asks for
+# CCFI, so it does not undo -ccfi.
+find_refusals() {
+  read_features
+  no_ccfi='' no_relro='' no_bindnow='' rest=$features,
+  while [ -n "$rest" ]; do
+    feature=${rest%%,*} rest=${rest#*,}
+    case $feature in
+    -*) refusal=$feature ;;
+    +*) refusal= ;;
+    *) continue ;;
+    esac
+    case ${feature#?} in
+    [Cc][Cc][Ff][Ii]) no_ccfi=$refusal ;;
+    [Rr][Ee][Ll][Rr][Oo]) no_relro=$refusal ;;
+    [Bb][Ii][Nn][Dd][Nn][Oo][Ww]) no_bindnow=$refusal ;;
+    [Aa][Ll][Ll]) no_ccfi=${refusal:-$no_ccfi} no_relro=$refusal no_bindnow=$refusal ;;
+    esac
   done
-  return 1
 }
 
 # Sets exemption to the reason for leaving this build alone, or to nothing.
@@ -33,7 +43,7 @@ not_refused() {
 # shellcheck disable=SC2034 # The callers read it.
 decide() {
   set -f
-  read_features
+  find_refusals
   exemption=
   for profile in ${DEB_BUILD_PROFILES-}; do
     case $profile in
@@ -42,15 +52,12 @@ decide() {
       ;;
     esac
   done
-  not_refused ccfi +ccfi || exemption="the options have hardening=-ccfi"
+  [ -z "$no_ccfi" ] || exemption="the options have hardening=$no_ccfi"
   [ "${DEB_BUILD_ARCH:-amd64}" = amd64 ] || exemption="this is a cross build"
   [ "${DEB_HOST_ARCH:-amd64}" = amd64 ] || exemption="$DEB_HOST_ARCH is not amd64"
-  [ -z "$exemption" ] || return 0
+  [ -z "$exemption" ] && [ -n "$no_bindnow$no_relro" ] || return 0
 
-  for feature in bindnow relro; do
-    not_refused $feature +$feature +all && continue
-    echo "ccfi: error: hardening=-$feature conflicts with CCFI, which needs a" \
-      "read-only GOT; drop it, or opt out with hardening=-ccfi" >&2
-    exit 1
-  done
+  echo "ccfi: error: hardening=${no_bindnow:-$no_relro} conflicts with CCFI, which needs a" \
+    "read-only GOT; add +relro,+bindnow after it, or opt out with hardening=-ccfi" >&2
+  exit 1
 }
