@@ -14,7 +14,7 @@ from itertools import groupby
 from pathlib import Path
 
 from failure import Failure, output_of
-from sources import private_apt
+from repositories import private_apt, update
 
 HERE = Path(__file__).resolve().parent
 
@@ -50,7 +50,7 @@ def tarball(package: str, downloads: Path) -> Path:
         downloads.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as state:
             apt = private_apt(Path(state))
-            output_of(*apt, "update")
+            update(apt)
             command = [*apt, "source", "--download-only", "--tar-only", package]
             subprocess.run(command, cwd=downloads, check=False, capture_output=True)
     for found in downloads.glob(pattern):

@@ -6,6 +6,7 @@ import itertools
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from pathlib import Path
 
 import reach
 import sources
+from edits import replace_file
 from failure import Failure, output_of, run_program
 
 # The lines of a build log that begin a step.
@@ -132,7 +134,9 @@ def build_and_test(
     build = ["dpkg-buildpackage", "--no-sign", "--build=binary"]
     if any(re.match(r"--build=|-[bBAFS]$", word) for word in arguments.passed_on):
         build.pop()
-    build += ["--hook-buildinfo=ccfi-finish", *arguments.passed_on]
+    hook = ["ccfi-finish", *(f"--exclude={text}" for text in arguments.exclude)]
+    build += [f"--hook-buildinfo={shlex.join(hook).replace('%', '%%')}"]
+    build += arguments.passed_on
     steps = [("the build", build)]
     if arguments.test:
         script = f'eval "$(dpkg-buildflags --export=sh)"\n{arguments.test}'
@@ -206,6 +210,7 @@ def main() -> int:
         raise Failure(f"nothing would be hardened, since {reason}")
     ignorelist = arguments.ignorelist.read_bytes() if arguments.ignorelist else None
     name = sources.name_of(arguments.source)
+    was_there = arguments.output and arguments.output.exists()
     output = make_output_directory(arguments.output, name)
     tree, log, reports = (output / n for n in ("source", "build.log", "reports.log"))
 
@@ -213,11 +218,11 @@ def main() -> int:
     try:
         sources.unpack(arguments.source, tree)
     except Failure:
-        if not any(output.iterdir()):
+        if not was_there and not any(output.iterdir()):
             output.rmdir()
         raise
     if ignorelist is not None:
-        sources.replace_file(tree / "debian/ccfi.ignore", ignorelist)
+        replace_file(tree / "debian/ccfi.ignore", ignorelist)
     if arguments.suffix:
         sources.add_suffix(tree, arguments.suffix)
     if arguments.install_deps:

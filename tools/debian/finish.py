@@ -5,6 +5,7 @@ import argparse
 import json
 import os
 import re
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -60,30 +61,45 @@ def flag_reached(package: Path, arguments: argparse.Namespace) -> bool:
     return not files
 
 
-def finish_tree(root: Path, name: Path, substvars: Path | None) -> bool:
+def finish_tree(
+    root: Path, name: Path, excluded: list[str], substvars: Path | None = None
+) -> bool:
     """Return whether anything has changed."""
-    tree = Tree(root)
+    tree = Tree(root, excluded)
     tree.remove_flags()
     if libraries := tree.hardened_libraries():
         tree.add_private_library(libraries)
         tree.add_dependency(substvars)
+    tree.commit()
     for change in tree.changes:
         print(f"ccfi-finish: {name}: {change}")
+    for warning in tree.warnings:
+        print(f"ccfi-finish: warning: {name}: {warning}", file=sys.stderr)
     return bool(tree.changes)
 
 
-def finish_deb(deb: Path) -> None:
+def compressor_of(deb: Path) -> str:
+    """Refuse a package that has more than dpkg-deb would put back."""
+    members = output_of("ar", "t", deb).split()
+    suffix = re.fullmatch(r"data\.tar\.?(\w*)", members[-1])
+    if len(members) != 3 or not suffix:
+        raise Failure(
+            f"{deb} has a signature or another member that would be lost;"
+            " nothing was changed"
+        )
+    return {"": "none", "gz": "gzip", "zst": "zstd"}.get(suffix[1], suffix[1])
+
+
+def finish_deb(deb: Path, excluded: list[str]) -> None:
     """The new file takes the old one's place only once it is whole."""
     deb = deb.absolute()
     with tempfile.TemporaryDirectory(dir=deb.parent) as scratch:
-        root, new = Path(scratch, "tree"), Path(scratch, deb.name)
+        root, new = Path(scratch, "tree"), Path(scratch, "new.deb")
         output_of("dpkg-deb", "--raw-extract", deb, root)
-        if not finish_tree(root, Path(deb.name), None):
+        if not finish_tree(root, Path(deb.name), excluded):
             return
-        suffix = re.search(r"data\.tar\.?(\w*)", output_of("ar", "t", deb))
-        names = {"": "none", "gz": "gzip", "zst": "zstd"}
-        compressor = names.get(suffix[1], suffix[1]) if suffix else "xz"
-        output_of("dpkg-deb", f"-Z{compressor}", "--build", root, new)
+        output_of("dpkg-deb", f"-Z{compressor_of(deb)}", "--build", root, new)
+        shutil.copymode(deb, new)
         new.replace(deb)
 
 
@@ -92,14 +108,14 @@ def main() -> int:
     packages: list[Path] = arguments.packages or listed_packages()
     # Unpacking must keep the files' owners.
     if os.geteuid() != 0 and any(package.is_file() for package in packages):
-        os.execvp("fakeroot", ["fakeroot", "--", "ccfi-finish", *sys.argv[1:]])
+        os.execvp("fakeroot", ["fakeroot", "--", sys.executable, *sys.orig_argv[1:]])
 
     status = 0
     for package in packages:
         if package.is_dir():
-            finish_tree(package, package, arguments.substvars)
+            finish_tree(package, package, arguments.exclude, arguments.substvars)
         else:
-            finish_deb(package)
+            finish_deb(package, arguments.exclude)
         if arguments.check and not flag_reached(package, arguments):
             status = 1
     return status

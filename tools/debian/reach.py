@@ -22,7 +22,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="TEXT",
         action="append",
         default=[],
-        help="do not check files whose path holds TEXT",
+        help="neither check nor change files whose path holds TEXT",
     )
     parser.add_argument(
         "--min-coverage",

@@ -7,20 +7,22 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from failure import output_of
+import flags
+from edits import Edits
+from failure import Failure, output_of
 
-STATIC_RUNTIME_PACKAGE = "libccfi-dev"
-SPECS_FLAG = rb"-specs=[\w/.+-]*/ccfi/debian\.specs"
-PLUGIN_FLAGS = (
-    rb"-fplugin=(?:[\w/.+-]*/)?ccfi(?:\.so)?(?![\w.-])|-fplugin-arg-ccfi-[^\s'\"]+"
-    rb"|-specs=(?:[\w/.+-]*/)?ccfi\.specs"
-)
+STATIC_RUNTIME_PACKAGE = b"libccfi-dev"
+
+
+def raise_error(error: OSError) -> None:
+    raise error
 
 
 def regular_files(tree: Path) -> Iterator[Path]:
-    for directory, subdirectories, names in os.walk(tree):
+    for directory, subdirectories, names in os.walk(tree, onerror=raise_error):
         if Path(directory) == tree and "DEBIAN" in subdirectories:
             subdirectories.remove("DEBIAN")
+        subdirectories.sort()
         paths = (Path(directory, name) for name in sorted(names))
         yield from (path for path in paths if path.is_file() and not path.is_symlink())
 
@@ -31,100 +33,130 @@ def head_of(path: Path) -> bytes:
 
 
 class Tree:
-    """A package's files, with or without its DEBIAN directory yet."""
+    """A package's files, with or without its DEBIAN directory yet.
 
-    def __init__(self, root: Path) -> None:
+    Nothing changes before commit."""
+
+    def __init__(self, root: Path, excluded: list[str]) -> None:
         self.root = root
+        self.files = [
+            path
+            for path in regular_files(root)
+            if not any(text in f"/{path.relative_to(root)}" for text in excluded)
+        ]
+        self.edits = Edits()
         self.changes: list[str] = []
+        self.warnings: list[str] = []
+
+    def commit(self) -> None:
+        self.edits.commit()
+
+    def control_file(self, name: str) -> Path:
+        if (self.root / "DEBIAN").is_symlink():
+            raise Failure(f"{self.root}/DEBIAN is a link; nothing was changed")
+        return self.root / "DEBIAN" / name
 
     def rewrite(self, path: Path, contents: bytes, change: str) -> None:
-        """Keep PATH's mode, owner, links and checksum in order."""
-        if contents == path.read_bytes():
+        """Keep PATH's checksum in order."""
+        if contents == self.edits.read(path):
             return
-        mode = path.stat().st_mode
-        path.chmod(mode | 0o200)
-        path.write_bytes(contents)
-        path.chmod(mode)
-        name = os.path.relpath(path, self.root)
+        self.edits.write(path, contents)
+        name = path.relative_to(self.root)
         self.changes.append(f"{name}: {change}")
 
-        sums = self.root / "DEBIAN/md5sums"
+        sums = self.control_file("md5sums")
         if sums.exists():
             digest = hashlib.md5(contents, usedforsecurity=False).hexdigest().encode()
-            entry = rb"(?m)^\w{32}(?=  %b$)" % re.escape(os.fsencode(name))
-            sums.write_bytes(re.sub(entry, digest, sums.read_bytes()))
+            entry = rb"(?m)^\w{32}(?= [ *](?:\./)?%b$)" % re.escape(os.fsencode(name))
+            self.edits.write(sums, re.sub(entry, digest, self.edits.read(sums)))
 
     def remove_flags(self) -> None:
         """A package's users may have another compiler, or no CCFI."""
-        for path in regular_files(self.root):
+        for path in self.files:
+            quotes_others = path.suffix in (".diff", ".patch")
             documentation = self.root / "usr/share/doc" in path.parents
-            if documentation or b"\0" in head_of(path):
+            if quotes_others or documentation or b"\0" in head_of(path):
                 continue
-            flags = SPECS_FLAG
-            if path.name.endswith((".pc", "-config")):
-                flags += b"|" + PLUGIN_FLAGS
-            contents = path.read_bytes()
-            if b"ccfi" in contents and b"\0" not in contents:
-                contents = re.sub(rb"[ \t]?(?:%b)" % flags, b"", contents)
-                self.rewrite(path, contents, "removed CCFI's flags")
+            contents = self.edits.read(path)
+            if b"ccfi" not in contents or b"\0" in contents:
+                continue
+            contents = flags.without_flags(path.name, contents)
+            self.rewrite(path, contents, "removed CCFI's flags")
+            self.warnings += [
+                f"{path.relative_to(self.root)}:{line}: left CCFI's flag,"
+                " which is not in a list of the compiler's options"
+                for line in flags.lines_with_flag(contents)
+            ]
 
-    def hardened_libraries(self) -> set[str]:
+    def hardened_libraries(self) -> set[bytes]:
         """Return NAME for each libNAME.a that needs the runtime."""
         return {
-            path.stem.removeprefix("lib")
-            for path in regular_files(self.root)
+            os.fsencode(path.stem.removeprefix("lib"))
+            for path in self.files
             if path.suffix == ".a"
             and head_of(path).startswith(b"!<arch>\n")
-            and " U __ccfi_sysv_module_start\n"
-            in output_of("nm", "-u", path.absolute(), statuses=(0, 1))
+            and needs_runtime(path)
         }
 
-    def add_private_library(self, libraries: set[str]) -> None:
+    def add_private_library(self, libraries: set[bytes]) -> None:
         """Add -lccfi to each .pc file that links one of LIBRARIES."""
-        for path in regular_files(self.root):
+        for path in self.files:
             if path.suffix != ".pc":
                 continue
-            text = path.read_bytes().decode(errors="surrogateescape")
+            text = self.edits.read(path)
             linked = linked_by(text)
-            if "ccfi" in linked or not linked & libraries:
+            if b"ccfi" in linked or not linked & libraries:
                 continue
             text, count = re.subn(
-                r"(?m)^Libs\.private:(?:.*\\\n)*.*?(?=\s*$)",
-                r"\g<0> -lccfi",
+                rb"(?m)^Libs\.private:(?:\\\r?\n|.)*?(?=[ \t\r]*(?:#|$))",
+                rb"\g<0> -lccfi",
                 text,
                 count=1,
             )
             if not count:
-                text = text.rstrip("\n") + "\nLibs.private: -lccfi\n"
-            contents = text.encode(errors="surrogateescape")
-            self.rewrite(path, contents, "added -lccfi to Libs.private")
+                text = text.rstrip(b"\n") + b"\nLibs.private: -lccfi\n"
+            self.rewrite(path, text, "added -lccfi to Libs.private")
 
     def add_dependency(self, substvars: Path | None) -> None:
         """In SUBSTVARS if given, else in the control file."""
-        if substvars:
-            path, field = substvars, "misc:Depends="
-            path.touch()
-        else:
-            path, field = self.root / "DEBIAN/control", "Depends: "
-        text = path.read_text(encoding="utf-8")
-        old = re.search(rf"(?m)^{field}((?:.*\n[ \t])*.*)", text)
-        if old and STATIC_RUNTIME_PACKAGE in old[1].replace(",", " ").split():
+        path = substvars or self.control_file("control")
+        field = b"misc:Depends=" if substvars else b"Depends:"
+        text = self.edits.read(path) if path.exists() or not substvars else b""
+        old = re.search(rb"(?mi)^%b((?:.*\n[ \t])*.*?)[, \t]*$" % field, text)
+        named = rb"(?:^|,)\s*%b(?![\w.+-])[^,|]*(?:,|$)" % STATIC_RUNTIME_PACKAGE
+        if old and re.search(named, old[1]):
             return
+        space = b"" if substvars else b" "
         if old:
-            addition = (", " if old[1].strip() else "") + STATIC_RUNTIME_PACKAGE
-            text = text[: old.end()] + addition + text[old.end() :]
+            addition = (b", " if old[1].strip() else space) + STATIC_RUNTIME_PACKAGE
+            text = text[: old.end(1)] + addition + text[old.end() :]
         else:
-            line = f"{field}{STATIC_RUNTIME_PACKAGE}\n"
-            text = re.sub(r"(?m)^(?=Description:)|\Z", line, text, count=1)
-        path.write_text(text, encoding="utf-8")
-        self.changes.append(f"added the dependency on {STATIC_RUNTIME_PACKAGE}")
+            line = field + space + STATIC_RUNTIME_PACKAGE + b"\n"
+            text = text.rstrip(b"\n") + b"\n" if text else text
+            text = re.sub(rb"(?m)^(?=Description:)|\Z", line, text, count=1)
+        self.edits.write(path, text)
+        self.changes.append(
+            f"added the dependency on {STATIC_RUNTIME_PACKAGE.decode()}"
+        )
 
 
-def linked_by(pc_file: str) -> set[str]:
+def needs_runtime(archive: Path) -> bool:
+    """The runtime's own archive defines what it uses."""
+    symbols = output_of("nm", "--extern-only", archive.absolute(), statuses=(0, 1))
+    return set(re.findall(r" (\w) __ccfi_sysv_module_start\w*\n", symbols)) == {"U"}
+
+
+def linked_by(pc_file: bytes) -> set[bytes]:
     """Return the names after -l, with the file's own variables filled in."""
-    text = pc_file.replace("\\\n", " ")
-    variables = dict(re.findall(r"(?m)^([\w.]+)\s*=\s*(.*)", text))
-    flags = " ".join(re.findall(r"(?m)^Libs(?:\.private)?:(.*)", text))
-    for _ in variables:
-        flags = re.sub(r"\$\{([\w.]+)\}", lambda use: variables.get(use[1], ""), flags)
-    return {word[2:] for word in flags.split() if word.startswith("-l")}
+    variables: dict[bytes, bytes] = {}
+    words: list[bytes] = []
+    text = re.sub(rb"\\\r?\n", b" ", pc_file)
+    for name, sign, value in re.findall(rb"(?m)^([\w.]+)[ \t]*([:=])([^#\n]*)", text):
+        filled = re.sub(
+            rb"\$\{([\w.]+)\}", lambda use: variables.get(use[1], b""), value
+        )
+        if sign == b"=":
+            variables[name] = filled.strip()
+        elif name in (b"Libs", b"Libs.private"):
+            words += filled.split()
+    return {word[2:] for word in words if word.startswith(b"-l")}

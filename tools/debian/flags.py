@@ -1,0 +1,132 @@
+"""Takes CCFI's flags out of a text that has recorded the flags of its build.
+
+dpkg-buildflags never gives ours alone. So it has leaked where it stands among
+other options of the compiler, and anywhere else it is there on purpose.
+"""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+import os
+import re
+from pathlib import Path
+
+# This installation's, and the one that buildflags.conf and the patch for dpkg give.
+SPECS = (Path(__file__).resolve().parents[1], Path("/usr/share/ccfi"))
+BUILD_FLAG = b"|".join(
+    re.escape(os.fsencode(f"-specs={directory}/debian.specs")) for directory in SPECS
+)
+PLUGIN_FLAG = (
+    rb"-fplugin=(?:[\w/.+-]*/)?ccfi(?:\.so)?|-specs=(?:[\w/.+-]*/)?ccfi\.specs"
+)
+PLUGIN_ARGUMENT = rb"-fplugin-arg-ccfi-[\w=,/.+~-]*[\w~]"
+
+WORD_START = rb"(?<![\w/.+-])"
+WORD_END = rb"(?=[\s\"'`,;)\]}]|\\[\s\"']|\Z)"
+QUOTE = rb"(?:\\?[\"'])"
+SPACE = rb"(?:\\?[ \t]|\\\r?\n)"
+# Between the words of a command, or the items of a list.
+GAP = rb"(?:%b*[,;]\s*|%b+)" % (SPACE, SPACE)
+
+# An option of the compiler that takes no further word.
+OPTION = (
+    rb"-(?:(?!ldflags)[fWmDUILl][^\s\"';\\]+|O\w?|Ofast|g(?:gdb)?\d?|pipe|pthread"
+    rb"|pie|shared|rdynamic|(?:std|specs|-param)=[^\s\"';\\]+)"
+)
+# An option of another tool that hands the next word on to the compiler.
+CARRIER = (
+    rb"(?:--?(?:ccopt|cclib|ldopt|Xcompiler|Xcc|XCClinker|Xlinker|compiler-options)"
+    rb"(?:=|%b?%b%b?)|-Wc,|-opt[cl]=?|-C ?link-arg=)" % (QUOTE, GAP, QUOTE)
+)
+
+# How far to look to either side, which bounds the work on a very long line.
+REACH = 1024
+
+Span = tuple[int, int]
+
+
+def ending(pattern: bytes, text: bytes, end: int) -> re.Match[bytes] | None:
+    """Return a match of PATTERN that ends at END."""
+    return re.compile(rb"(?:%b)\Z" % pattern).search(text, max(end - REACH, 0), end)
+
+
+def starting(pattern: bytes, text: bytes, start: int) -> re.Match[bytes] | None:
+    return re.compile(pattern).match(text, start, start + REACH)
+
+
+def with_quotes(text: bytes, start: int, end: int) -> Span:
+    """Widen a word to the quotes that hold nothing else."""
+    quote = ending(QUOTE, text, start)
+    if quote and text.startswith(quote[0], end):
+        return quote.start(), end + len(quote[0])
+    return start, end
+
+
+def with_gap(text: bytes, start: int, end: int) -> Span:
+    """Widen a word to one of the gaps beside it."""
+    if gap := ending(rb"(?<=\S)" + GAP, text, start):
+        return gap.start(), end
+    gap = starting(GAP, text, end)
+    return start, gap.end() if gap else end
+
+
+def leak_at(text: bytes, start: int, end: int, lists_flags: bool) -> Span | None:
+    """Return what must go with the flag from START to END, or None to keep it."""
+    if carrier := ending(WORD_START + CARRIER, text, start):
+        # A quote that opens before the flag may hold more words.
+        quoted = ending(QUOTE, text, start)
+        if not quoted:
+            return with_gap(text, carrier.start(), end)
+        if text.startswith(quoted[0], end):
+            opening = quoted[0] if carrier[0].count(quoted[0]) == 2 else b""
+            return with_gap(text, carrier.start() - len(opening), end + len(quoted[0]))
+    if not starting(WORD_START, text, start):
+        return None
+
+    start, end = with_quotes(text, start, end)
+    alone_on_line = starting(rb"[ \t]*\r?(?:\n|\Z)", text, end)
+    gap = rb"%b|\s+" % GAP if alone_on_line else GAP
+    option = WORD_START + OPTION + QUOTE + b"?"
+    if before := ending(rb"%b(?<!,)(?P<gap>%b)" % (option, gap), text, start):
+        return before.start("gap"), end
+    # It may be the argument of an option that we do not know.
+    if ending(rb"%b-[\w-]+%b?(?:=|%b)" % (WORD_START, QUOTE, GAP), text, start):
+        return None
+    follower = rb"(?P<gap>%b)%b?%b%b" % (GAP, QUOTE, OPTION, WORD_END)
+    if after := starting(follower, text, end):
+        return start, after.end("gap")
+    if lists_flags and ending(
+        rb"(?m:^[ \t]*[\w.]+[:=]|\becho\b)[^\n|;&(]*", text, start
+    ):
+        return with_gap(text, start, end)
+    return None
+
+
+def remove(flag: bytes, text: bytes, lists_flags: bool, unless: bytes = b"") -> bytes:
+    """Remove each FLAG that has leaked, but not from a line that has UNLESS."""
+    pattern = re.compile(rb"(?:%b)%b" % (flag, WORD_END))
+    position = 0
+    while found := pattern.search(text, position):
+        position = found.end()
+        line_start = text.rfind(b"\n", 0, found.start()) + 1
+        if unless and starting(rb".*(?:%b)" % unless, text, line_start):
+            continue
+        if span := leak_at(text, *found.span(), lists_flags):
+            text = text[: span[0]] + text[span[1] :]
+            position = span[0]
+    return text
+
+
+def without_flags(name: str, text: bytes) -> bytes:
+    """Return the TEXT of the file NAME, for users who may have no CCFI."""
+    # These exist to list flags for others.
+    lists_flags = name.endswith((".pc", "-config"))
+    any_flag = BUILD_FLAG + b"|" + PLUGIN_FLAG
+    result = remove(any_flag if lists_flags else BUILD_FLAG, text, lists_flags)
+    if result == text and not lists_flags:
+        return text
+    # GCC refuses the arguments of a plugin that it has not loaded.
+    return remove(PLUGIN_ARGUMENT, result, lists_flags, unless=any_flag)
+
+
+def lines_with_flag(text: bytes) -> list[int]:
+    lines = enumerate(text.split(b"\n"), 1)
+    return [number for number, line in lines if re.search(BUILD_FLAG, line)]
