@@ -3,6 +3,7 @@
 
 #include "libccfi/options.h"
 
+#include "libccfi/support/glob.h"
 #include "libccfi/support/memory.h"
 #include "libccfi/support/output.h"
 #include "libccfi/support/system.h"
@@ -10,7 +11,6 @@
 #include <ctype.h>
 
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
@@ -71,6 +71,21 @@ take_until (struct text *rest, char separator)
   size_t used = taken.length + (end != NULL);
   *rest = (struct text){ rest->start + used, rest->length - used };
   return trimmed (taken);
+}
+
+/* Cut a line from *REST, and return it.  CR, LF and the pair each end one.  */
+static struct text
+take_line (struct text *rest)
+{
+  struct text line = { rest->start, 0 };
+  while (line.length < rest->length && rest->start[line.length] != '\r'
+	 && rest->start[line.length] != '\n')
+    line.length++;
+  size_t left = rest->length - line.length;
+  bool pair = left >= 2 && memcmp (line.start + line.length, "\r\n", 2) == 0;
+  size_t used = line.length + (left != 0) + pair;
+  *rest = (struct text){ rest->start + used, rest->length - used };
+  return line;
 }
 
 static bool
@@ -174,7 +189,14 @@ read_heading (struct reader *reader, struct text heading)
   memcpy (pattern, inside.start, inside.length);
   pattern[inside.length] = '\0';
   find_program ();
-  return fnmatch (pattern, ccfi_state.program_path, 0) == 0;
+  enum ccfi_glob_verdict verdict
+      = ccfi_match_glob (pattern, ccfi_state.program_path);
+  if (verdict == CCFI_GLOB_NOT_CLOSED)
+    complain (reader, heading, "has a brace that is not closed");
+  else if (verdict == CCFI_GLOB_TOO_MANY)
+    complain (reader, heading,
+	      "has braces that multiply past the limit, which is 1024 paths");
+  return verdict == CCFI_GLOB_FITS;
 }
 
 static void
@@ -188,7 +210,7 @@ read_lines (struct reader *reader, struct text contents)
 
   for (bool applies = true; contents.length;)
     {
-      struct text whole = take_until (&contents, '\n');
+      struct text whole = take_line (&contents);
       struct text line = take_until (&whole, '#');
       reader->line++;
       if (line.length && *line.start == '[')
@@ -224,7 +246,12 @@ read_configuration (struct reader *reader)
     {
       char *bytes = ccfi_map (status.st_size);
       long length = ccfi_syscall (SYS_read, fd, (long)bytes, status.st_size);
-      read_lines (reader, (struct text){ bytes, length < 0 ? 0 : length });
+      if (length < 0)
+	complain (reader, name, "cannot be read");
+      else if (memchr (bytes, '\0', length))
+	complain (reader, name, "has null bytes; save it as UTF-8");
+      else
+	read_lines (reader, (struct text){ bytes, length });
       ccfi_unmap (bytes, status.st_size);
     }
   ccfi_syscall (SYS_close, fd, 0, 0);
