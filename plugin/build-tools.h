@@ -13,9 +13,9 @@ namespace ccfi
    debugging information, and with it out of the build ID.  */
 void forget_ignorelist_paths ();
 
-/* For PLUGIN_INCLUDE_FILE.  When ccache runs the preprocessor, show it the
-   plugin and the ignorelists, which no command line need name.  */
-void show_inputs_to_ccache (void *file, void *);
+/* For PLUGIN_INCLUDE_FILE.  When a compiler cache runs the preprocessor, show
+   it the plugin and the ignorelists, which no command line need name.  */
+void show_inputs_to_cache (void *file, void *);
 
 } // namespace ccfi
 

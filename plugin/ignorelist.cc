@@ -3,11 +3,13 @@
 
 #include "plugin/ignorelist.h"
 
+#include "plugin/globs.h"
 #include "plugin/options.h"
 
 #include "cpplib.h"
 
 #include <fnmatch.h>
+#include <regex.h>
 
 /* Only the C family has these, and lto1 must be able to load us.  */
 extern cpp_reader *parse_in __attribute__ ((weak));
@@ -19,50 +21,87 @@ namespace ccfi
 namespace
 {
 
+/* A glob, or else a regular expression.  */
+struct pattern
+{
+  std::string glob;
+  const regex_t *expression;
+
+  bool
+  matches_p (const char *name) const
+  {
+    return (expression ? regexec (expression, name, 0, nullptr, 0)
+		       : fnmatch (glob.c_str (), name, 0))
+	   == 0;
+  }
+};
+
 struct entry
 {
-  std::string prefix;
-  std::string glob;
+  pattern names;
   exemptions effect;
 };
 
-std::vector<entry> entries;
+/* By their prefix.  */
+std::map<std::string, std::vector<entry>> entries;
 std::vector<std::string> paths;
 std::string all_text;
 
+/* Return the protections that an entry with PREFIX can bear on.  */
+unsigned
+reach_of (const std::string &prefix)
+{
+  if (prefix == "src" || prefix == "fun")
+    return PROTECT_ALL;
+  if (prefix == "type")
+    return PROTECT_POINTERS;
+  return prefix == "field" || prefix == "global" ? CCFI_PROTECT_FPTR : 0;
+}
+
+/* Return where the category begins in TEXT, at its equals sign.  One that is
+   escaped or in brackets is part of the pattern, as in a C++ operator.  */
+size_t
+find_category (const std::string &text)
+{
+  size_t equals = std::string::npos;
+  for (size_t at = 0; at < text.size ();
+       at += std::max<size_t> (glob_element_length (&text[at]), 1))
+    if (text[at] == '=')
+      equals = at;
+  bool in_operator
+      = equals != std::string::npos && text.find ("operator") < equals
+	&& text.find_first_not_of ("*,}", equals + 1) != equals + 1;
+  return in_operator ? std::string::npos : equals;
+}
+
+/* Drop what may come before a name in C++, or in Clang's names of types.  */
 std::string
-trimmed (const std::string &text)
+without_keyword (const std::string &prefix, std::string name)
 {
-  const char spaces[] = " \t\r\f\v";
-  size_t first = text.find_first_not_of (spaces);
-  return first == std::string::npos
-	     ? ""
-	     : text.substr (first, text.find_last_not_of (spaces) - first + 1);
+  for (const std::string keyword : { "struct", "class", "union" })
+    if (startswith (name.c_str (), (keyword + ' ').c_str ())
+	|| (prefix == "type"
+	    && startswith (name.c_str (), (keyword + '.').c_str ())))
+      name = trimmed (name.substr (keyword.size () + 1));
+  return startswith (name.c_str (), "::") ? name.substr (2) : name;
 }
 
-/* Return the globs that GLOB's groups like {a,b} stand for.  */
-std::vector<std::string>
-expand_braces (const std::string &glob)
+/* Return why GLOB can fit no name of the kind PREFIX, or null.  */
+const char *
+futility_of (const std::string &prefix, const std::string &glob)
 {
-  size_t open = glob.find ('{');
-  size_t close = glob.find ('}', open);
-  if (close == std::string::npos)
-    return { glob };
-  std::vector<std::string> globs;
-  for (const std::string &choice :
-       split (glob.substr (open + 1, close - open - 1), ','))
-    for (const std::string &rest : expand_braces (glob.substr (close + 1)))
-      globs.push_back (glob.substr (0, open).append (choice).append (rest));
-  return globs;
-}
-
-/* Whether each OPEN in GLOB is closed.  */
-bool
-balanced_p (const std::string &glob, char open, char close)
-{
-  size_t last = glob.rfind (open);
-  return last == std::string::npos || (last > 0 && glob[last - 1] == '\\')
-	 || glob.find (close, last) != std::string::npos;
+  if (prefix == "type" && startswith (glob.c_str (), "_ZT"))
+    return "names a type by its symbol; give its name";
+  /* An operator may hold nearly anything, and a star may stand for one.  */
+  if (prefix == "fun" && glob.find ("operator") != std::string::npos)
+    return nullptr;
+  for (const char *next = glob.c_str ();
+       *next && !(prefix == "fun" && *next == '*');
+       next += glob_element_length (next))
+    if (strchr ("()<>|&^+,;\"' \t", *next))
+      return "can match no name: write a glob, with no quotes, parameters or "
+	     "template arguments, and choices as {a,b}";
+  return nullptr;
 }
 
 /* Reads one file, line by line.  */
@@ -73,92 +112,159 @@ public:
   {
   }
 
-  void read (std::string contents);
+  void read (const std::string &contents);
 
 private:
-  void read_heading (const std::string &line);
-  void read_entry (const std::string &line);
+  void read_line (const std::string &whole);
+  void read_heading ();
+  void read_entry ();
+  std::vector<pattern> read_patterns (const std::string &text);
+  std::vector<pattern> read_expression (const std::string &text);
 
   void
-  reject (const std::string &line, const char *problem) const
+  reject (const std::string &problem) const
   {
-    error_at (UNKNOWN_LOCATION, "%s:%u: %qs %s", m_path, m_line, line.c_str (),
-	      problem);
+    const size_t shown = 200;
+    error_at (UNKNOWN_LOCATION, "%s:%u: %qs %s", m_path, m_number,
+	      m_line.substr (0, shown).c_str (), problem.c_str ());
   }
 
   const char *m_path;
-  unsigned m_line = 0;
+  std::string m_line;
+  unsigned m_number = 0;
   unsigned m_section = PROTECT_ALL;
+  bool m_expressions = false;
+  brace_expander m_braces;
 };
 
-void
-list_reader::read_heading (const std::string &line)
+/* As in Clang, a star is short for ".*", and all of the name must match.  */
+std::vector<pattern>
+list_reader::read_expression (const std::string &text)
 {
-  m_section = 0;
-  if (line.back () == ']')
-    for (const std::string &choice :
-	 split (line.substr (1, line.size () - 2), '|'))
-      for (const std::string &glob : expand_braces (choice))
-	{
-	  unsigned matched = protections_matching (trimmed (glob));
-	  if (!matched)
-	    {
-	      reject (line,
-		      "names a section other than return, fptr and vptr");
-	      return;
-	    }
-	  m_section |= matched;
-	}
-  else
-    reject (line, "lacks its closing bracket");
-}
-
-void
-list_reader::read_entry (const std::string &line)
-{
-  size_t colon = line.find (':');
-  std::string prefix = trimmed (line.substr (0, colon));
-  if (colon == std::string::npos
-      || (prefix != "src" && prefix != "fun" && prefix != "type"
-	  && prefix != "field" && prefix != "global"))
+  std::string source = "^(";
+  unsigned groups = 0;
+  for (size_t at = 0, length; at < text.size (); at += length)
     {
-      reject (line,
-	      "starts with none of src:, fun:, type:, field: and global:");
-      return;
+      length = std::max<size_t> (glob_element_length (&text[at]), 1);
+      source += text[at] == '*' ? ".*" : text.substr (at, length);
+      groups += text[at] == '(';
+      /* regcomp multiplies out counts, and recurses for groups.  */
+      if (text[at] == '{' || groups > 32)
+	{
+	  reject ("is past the limits for a regular expression, which are 32 "
+		  "groups and no braces");
+	  return {};
+	}
     }
 
-  /* The name of a C++ operator may end in an equals sign of its own.  */
-  std::string glob = line.substr (colon + 1);
-  size_t equals = glob.rfind ('=');
-  bool categorised = equals != std::string::npos
-		     && (equals + 1 < glob.size ()
-			 || glob.find ("operator") == std::string::npos);
-  std::string category = categorised ? trimmed (glob.substr (equals + 1)) : "";
-  glob = trimmed (categorised ? glob.substr (0, equals) : glob);
+  auto *expression = new regex_t;
+  int failure = regcomp (expression, (source + ")$").c_str (),
+			 REG_EXTENDED | REG_NOSUB);
+  if (!failure)
+    return { { "", expression } };
+  char reason[100];
+  regerror (failure, expression, reason, sizeof reason);
+  delete expression;
+  reject (std::string ("is no regular expression: ") + reason);
+  return {};
+}
 
-  for (const char *keyword : { "struct ", "class ", "union " })
-    if (startswith (glob.c_str (), keyword))
-      glob = trimmed (glob.substr (strlen (keyword)));
-
-  if (categorised && category != "loose")
-    reject (line, "has a category other than =loose");
-  else if (glob.empty ())
-    reject (line, "has no pattern");
-  else if (!balanced_p (glob, '[', ']') || !balanced_p (glob, '{', '}'))
-    reject (line, "has a bracket or brace that is not closed");
-  else if (m_section == CCFI_PROTECT_RETURN
-	   && (categorised || (prefix != "src" && prefix != "fun")))
-    reject (line, "cannot apply to return addresses, which take only src: and "
-		  "fun: with no category");
-  else
-    for (const std::string &each : expand_braces (glob))
-      entries.push_back ({ prefix, each,
-			   categorised ? exemptions{ 0, m_section }
-				       : exemptions{ m_section, 0 } });
+/* Return none, after an error, if TEXT is bad.  */
+std::vector<pattern>
+list_reader::read_patterns (const std::string &text)
+{
+  if (m_expressions)
+    return read_expression (text);
+  std::vector<pattern> patterns;
+  for (const std::string &glob : m_braces.expand (text))
+    patterns.push_back ({ glob, nullptr });
+  if (m_braces.problem ())
+    reject (m_braces.problem ());
+  return patterns;
 }
 
 void
-list_reader::read (std::string contents)
+list_reader::read_heading ()
+{
+  /* After a bad heading, the entries need draw no errors of their own.  */
+  m_section = PROTECT_ALL;
+  if (m_line.back () != ']')
+    return reject ("lacks its closing bracket");
+
+  std::string inside = m_line.substr (1, m_line.size () - 2);
+  unsigned section = 0;
+  for (const std::string &choice :
+       m_expressions ? std::vector{ inside } : split (inside, '|'))
+    for (const pattern &each : read_patterns (trimmed (choice)))
+      {
+	unsigned matched = 0;
+	for (auto [name, protection] : protection_names)
+	  matched |= each.matches_p (name) ? protection : 0;
+	if (!matched)
+	  return reject ("names a section other than return, fptr and vptr");
+	section |= matched;
+      }
+  m_section = section ? section : PROTECT_ALL;
+}
+
+void
+list_reader::read_entry ()
+{
+  size_t colon = m_line.find (':');
+  std::string prefix = trimmed (m_line.substr (0, colon));
+  if (colon == std::string::npos || !reach_of (prefix))
+    return reject (
+	"starts with none of src:, fun:, type:, field: and global:");
+
+  std::string text = m_line.substr (colon + 1);
+  size_t equals = find_category (text);
+  bool loose = equals != std::string::npos;
+  if (loose && trimmed (text.substr (equals + 1)) != "loose")
+    return reject ("has a category other than =loose; write \\= for an equals "
+		   "sign in a name");
+  if (m_section == CCFI_PROTECT_RETURN
+      && (loose || !(m_section & reach_of (prefix))))
+    return reject ("cannot apply to return addresses, which take only src: "
+		   "and fun: with no category");
+  if (!(m_section & reach_of (prefix)))
+    return reject ("cannot apply to vtable pointers, which take only src:, "
+		   "fun: and type:");
+
+  text = trimmed (text.substr (0, equals));
+  if (prefix != "src")
+    text = without_keyword (prefix, text);
+  if (text.empty ())
+    return reject ("has no pattern");
+  for (const pattern &each : read_patterns (text))
+    {
+      if (const char *problem
+	  = prefix == "src" ? nullptr : futility_of (prefix, each.glob))
+	return reject (problem);
+      entries[prefix].push_back ({ each, loose ? exemptions{ 0, m_section }
+					       : exemptions{ m_section, 0 } });
+    }
+}
+
+void
+list_reader::read_line (const std::string &whole)
+{
+  if (++m_number == 1 && trimmed (whole) == "#!special-case-list-v1")
+    m_expressions = true;
+
+  /* A comment starts a line, or follows a space.  */
+  m_line = " " + whole;
+  m_line = trimmed (
+      m_line.substr (0, std::min (m_line.find (" #"), m_line.find ("\t#"))));
+  if (m_line.empty ())
+    return;
+  if (m_line[0] == '[')
+    read_heading ();
+  else
+    read_entry ();
+}
+
+void
+list_reader::read (const std::string &contents)
 {
   if (contents.find ('\0') != std::string::npos)
     {
@@ -167,23 +273,15 @@ list_reader::read (std::string contents)
       return;
     }
   const char byte_order_mark[] = "\xef\xbb\xbf";
-  if (startswith (contents.c_str (), byte_order_mark))
-    contents.erase (0, strlen (byte_order_mark));
-  bool old_mac = contents.find ('\n') == std::string::npos;
+  const char *next = contents.c_str ();
+  if (startswith (next, byte_order_mark))
+    next += strlen (byte_order_mark);
 
-  for (const std::string &whole : split (contents, old_mac ? '\r' : '\n'))
+  while (*next)
     {
-      m_line++;
-      /* A comment starts a line, or follows a space.  */
-      std::string line = " " + whole;
-      line = trimmed (
-	  line.substr (0, std::min (line.find (" #"), line.find ("\t#"))));
-      if (line.empty ())
-	continue;
-      if (line[0] == '[')
-	read_heading (line);
-      else
-	read_entry (line);
+      const char *end = next + strcspn (next, "\r\n");
+      read_line ({ next, end });
+      next = end + (startswith (end, "\r\n") ? 2 : *end != '\0');
     }
 }
 
@@ -198,7 +296,8 @@ read_ignorelist (const char *path)
 
   std::string contents;
   FILE *file = fopen (path, "rb");
-  for (int c; file && (c = getc (file)) != EOF;)
+  /* A null byte settles it, however much may follow.  */
+  for (int c = EOF; file && c != '\0' && (c = getc (file)) != EOF;)
     contents += static_cast<char> (c);
   if (!file || ferror (file))
     error_at (UNKNOWN_LOCATION, "cannot read the ignorelist %qs: %m", path);
@@ -224,18 +323,17 @@ ignorelist_text ()
 bool
 ignorelist_has_p (const char *prefix)
 {
-  return std::any_of (
-      entries.begin (), entries.end (),
-      [prefix] (const entry &each) { return each.prefix == prefix; });
+  return entries.count (prefix);
 }
 
 void
 consult_ignorelist (const char *prefix, const std::string &name,
 		    exemptions &found)
 {
-  for (const entry &each : entries)
-    if (each.prefix == prefix && !name.empty ()
-	&& fnmatch (each.glob.c_str (), name.c_str (), 0) == 0)
+  if (name.empty () || !ignorelist_has_p (prefix))
+    return;
+  for (const entry &each : entries[prefix])
+    if (each.names.matches_p (name.c_str ()))
       {
 	found.unchecked |= each.effect.unchecked;
 	found.loose |= each.effect.loose;

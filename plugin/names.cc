@@ -78,9 +78,11 @@ holder_name (tree decl)
   if (!decl)
     return "";
   std::string name = decl_name (decl);
-  if (name.empty () || TREE_CODE (decl) != FIELD_DECL)
+  if (name.empty ())
     return name;
-  return type_name (DECL_CONTEXT (decl)) + "." + name;
+  if (TREE_CODE (decl) == FIELD_DECL)
+    return type_name (DECL_CONTEXT (decl)) + "." + name;
+  return is_global_var (decl) ? name : "local " + name;
 }
 
 std::string
@@ -91,7 +93,17 @@ qualified_name (tree node)
   bool nested
       = scope && (TYPE_P (scope) || TREE_CODE (scope) == NAMESPACE_DECL);
   std::string outer = nested ? qualified_name (scope) : "";
-  return outer.empty () || outer == "::" ? name : outer + "::" + name;
+  if (outer.empty () || outer == "::")
+    return name;
+  /* A namespace or a member with no name adds none.  */
+  return name.empty () ? outer : outer + "::" + name;
+}
+
+std::string
+symbol_name (tree decl)
+{
+  return targetm.strip_name_encoding (
+      IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl)));
 }
 
 void

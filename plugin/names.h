@@ -16,11 +16,15 @@ std::string type_name (tree type);
 /* Return "function", or "Class::method".  */
 std::string function_name (tree fndecl);
 
-/* Return "record.field", or a variable's name, or an empty string.  */
+/* Return "record.field", a global variable's name, "local name", or an empty
+   string.  */
 std::string holder_name (tree decl);
 
 /* Return the name of a declaration or type with all of its scopes.  */
 std::string qualified_name (tree node);
+
+/* Return the name that the linker knows, mangled if need be.  */
+std::string symbol_name (tree decl);
 
 /* A callback that remembers the typedef of a structure with no tag.  */
 void name_anonymous_type (void *decl, void *);

@@ -5,6 +5,9 @@
 
 #include "plugin/ignorelist.h"
 
+#include "opts.h"
+#include "toplev.h"
+
 #include <fnmatch.h>
 
 namespace ccfi
@@ -34,6 +37,16 @@ reject_value (const plugin_argument &argument, const char *valid)
 {
   error ("%<-fplugin-arg-ccfi-%s%> takes %s, not %qs", argument.key, valid,
 	 argument.value ? argument.value : "");
+}
+
+/* Return the protections whose names fit GLOB.  */
+unsigned
+protections_matching (const std::string &glob)
+{
+  unsigned matched = 0;
+  for (auto [name, protection] : protection_names)
+    matched |= fnmatch (glob.c_str (), name, 0) == 0 ? protection : 0;
+  return matched;
 }
 
 void
@@ -104,19 +117,21 @@ parse_argument (const plugin_argument &argument)
 void
 parse_options (const plugin_name_args &plugin)
 {
-  for (int i = 0; i < plugin.argc; i++)
-    parse_argument (plugin.argv[i]);
-}
-
-unsigned
-protections_matching (const std::string &glob)
-{
-  auto bit_if_named = [&glob] (const char *name, unsigned bit) {
-    return fnmatch (glob.c_str (), name, 0) == 0 ? bit : 0;
-  };
-  return bit_if_named ("return", CCFI_PROTECT_RETURN)
-	 | bit_if_named ("fptr", CCFI_PROTECT_FPTR)
-	 | bit_if_named ("vptr", CCFI_PROTECT_VPTR);
+  /* Not PLUGIN's own argv: there a value has lost a character at its end for
+     each equals sign in it.  */
+  std::string prefix = std::string (plugin.base_name) + '-';
+  for (unsigned i = 0; i < save_decoded_options_count; i++)
+    {
+      const cl_decoded_option &option = save_decoded_options[i];
+      if (option.opt_index != OPT_fplugin_arg_
+	  || !startswith (option.arg, prefix.c_str ()))
+	continue;
+      std::string text = option.arg + prefix.size ();
+      char *value = strchr (text.data (), '=');
+      if (value)
+	*value++ = '\0';
+      parse_argument ({ text.data (), value });
+    }
 }
 
 std::vector<std::string>

@@ -13,6 +13,11 @@ const unsigned PROTECT_POINTERS = CCFI_PROTECT_FPTR | CCFI_PROTECT_VPTR;
 
 const unsigned PROTECT_ALL = CCFI_PROTECT_RETURN | PROTECT_POINTERS;
 
+const std::pair<const char *, unsigned> protection_names[]
+    = { { "return", CCFI_PROTECT_RETURN },
+	{ "fptr", CCFI_PROTECT_FPTR },
+	{ "vptr", CCFI_PROTECT_VPTR } };
+
 struct plugin_options
 {
   ccfi_abi_kind abi = CCFI_ABI_SYSV;
@@ -33,9 +38,6 @@ pinned_p ()
 
 /* Set the options from PLUGIN's arguments.  A bad one is an error.  */
 void parse_options (const plugin_name_args &plugin);
-
-/* Return the protections whose names fit GLOB.  */
-unsigned protections_matching (const std::string &glob);
 
 /* Return the parts of TEXT between each SEPARATOR, empty ones too.  */
 std::vector<std::string> split (const std::string &text, char separator);

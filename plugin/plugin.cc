@@ -105,8 +105,7 @@ ccfi_start (plugin_name_args *plugin)
   register_callback (name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
 		     const_cast<ggc_root_tab *> (routine_roots));
   register_callback (name, PLUGIN_INCLUDE_FILE, define_feature_macro, nullptr);
-  register_callback (name, PLUGIN_INCLUDE_FILE, show_inputs_to_ccache,
-		     nullptr);
+  register_callback (name, PLUGIN_INCLUDE_FILE, show_inputs_to_cache, nullptr);
   register_callback (name, PLUGIN_PRAGMAS, add_ignorelists_to_dependencies,
 		     nullptr);
   register_callback (name, PLUGIN_ATTRIBUTES, register_attributes, nullptr);

@@ -4,8 +4,7 @@
 #include "plugin/policy.h"
 
 #include "plugin/attributes.h"
-#include "plugin/ignorelist.h"
-#include "plugin/names.h"
+#include "plugin/exemptions.h"
 
 namespace ccfi
 {
@@ -27,12 +26,26 @@ default_policy ()
 	 | (options.protections & PROTECT_POINTERS ? SIGNS : 0);
 }
 
+/* Return the attribute that holds FNDECL's policy, or null.  */
+tree
+verdict_on (tree fndecl)
+{
+  return lookup_attribute (policy_attribute, DECL_ATTRIBUTES (fndecl));
+}
+
+void
+store_policy (tree fndecl, unsigned policy)
+{
+  DECL_ATTRIBUTES (fndecl) = tree_cons (
+      get_identifier (policy_attribute),
+      build_tree_list (NULL_TREE, build_int_cst (unsigned_type_node, policy)),
+      DECL_ATTRIBUTES (fndecl));
+}
+
 unsigned
 policy_of (tree fndecl)
 {
-  tree attribute
-      = lookup_attribute (policy_attribute, DECL_ATTRIBUTES (fndecl));
-  if (attribute)
+  if (tree attribute = verdict_on (fndecl))
     return tree_to_uhwi (TREE_VALUE (TREE_VALUE (attribute)));
 
   /* This one was compiled with -flto and without the plugin.  Only the RTL
@@ -42,35 +55,12 @@ policy_of (tree fndecl)
   return default_policy ();
 }
 
-exemptions
-exemptions_of (tree fndecl)
-{
-  exemptions found;
-  if (no_ccfi_p (fndecl))
-    found.unchecked = PROTECT_ALL;
-  if (const char *file = DECL_SOURCE_FILE (fndecl))
-    {
-      consult_ignorelist ("src", file, found);
-      if (startswith (file, "./"))
-	consult_ignorelist ("src", file + 2, found);
-    }
-  if (ignorelist_has_p ("fun"))
-    {
-      consult_ignorelist ("fun",
-			  targetm.strip_name_encoding (IDENTIFIER_POINTER (
-			      DECL_ASSEMBLER_NAME (fndecl))),
-			  found);
-      consult_ignorelist ("fun", function_name (fndecl), found);
-      consult_ignorelist ("fun", qualified_name (fndecl), found);
-    }
-  return found;
-}
-
 bool (*target_can_inline_p) (tree, tree);
 
-/* Returns and calls are guarded late, by the policy of the function that they
-   have ended up in.  And a stock function that vanished into a hardened one
-   would leave the runtime no sign of it.  */
+/* A return is guarded by the policy of the function that it has ended up in.
+   And a stock function that vanished into a hardened one would leave the
+   runtime no sign of it.  What must be inlined has no return to guard, and
+   its calls go by protections_at.  */
 bool
 can_inline_p (tree caller, tree callee)
 {
@@ -85,21 +75,38 @@ can_inline_p (tree caller, tree callee)
 void
 settle_policy (tree fndecl)
 {
-  if (lookup_attribute (policy_attribute, DECL_ATTRIBUTES (fndecl)))
+  if (verdict_on (fndecl))
     return;
-  exemptions found = exemptions_of (fndecl);
+  exemptions found = exemptions_of_function (fndecl);
+  if (no_ccfi_p (fndecl))
+    found.unchecked = PROTECT_ALL;
   unsigned policy
       = (default_policy () & ~found.unchecked) | found.loose << LOOSENED_SHIFT;
-  DECL_ATTRIBUTES (fndecl) = tree_cons (
-      get_identifier (policy_attribute),
-      build_tree_list (NULL_TREE, build_int_cst (unsigned_type_node, policy)),
-      DECL_ATTRIBUTES (fndecl));
+  store_policy (fndecl, policy);
+  /* The inlined code of a constructor names this, which has no body.  */
+  if (DECL_DISREGARD_INLINE_LIMITS (fndecl)
+      && !verdict_on (DECL_ORIGIN (fndecl)))
+    store_policy (DECL_ORIGIN (fndecl), policy);
 }
 
 unsigned
 protections_of (tree fndecl)
 {
   return policy_of (fndecl) & PROTECT_ALL;
+}
+
+unsigned
+protections_at (location_t location)
+{
+  /* GCC keeps the outermost block of inlined code, with or without -g.  */
+  for (tree block = LOCATION_BLOCK (location);
+       block && TREE_CODE (block) == BLOCK; block = BLOCK_SUPERCONTEXT (block))
+    {
+      tree origin = BLOCK_ABSTRACT_ORIGIN (block);
+      if (origin && TREE_CODE (origin) == FUNCTION_DECL && verdict_on (origin))
+	return protections_of (origin);
+    }
+  return protections_of (current_function_decl);
 }
 
 unsigned

@@ -17,7 +17,11 @@ void settle_policy (tree fndecl);
 /* Return the ccfi_protection bits that FNDECL checks.  */
 unsigned protections_of (tree fndecl);
 
-/* Return those of them for which it makes only the loose check.  */
+/* Return those for the statement at LOCATION in the current function.  Code
+   from an always_inline function keeps that function's.  */
+unsigned protections_at (location_t location);
+
+/* Return the bits for which FNDECL makes only the loose check.  */
 unsigned loosened_in (tree fndecl);
 
 /* Whether FNDECL signs the pointers that it stores.  Code that is left

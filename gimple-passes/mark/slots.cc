@@ -4,9 +4,10 @@
 #include "gimple-passes/mark/slots.h"
 
 #include "plugin/attributes.h"
+#include "plugin/exemptions.h"
 #include "plugin/hashes.h"
-#include "plugin/ignorelist.h"
 #include "plugin/policy.h"
+#include "plugin/source-files.h"
 
 namespace ccfi
 {
@@ -29,79 +30,31 @@ generic_function_p (tree type)
 	 && VOID_TYPE_P (TREE_VALUE (TYPE_ARG_TYPES (function)));
 }
 
-location_t
-declaration_point (tree decl)
-{
-  return linemap_resolve_location (line_table, DECL_SOURCE_LOCATION (decl),
-				   LRK_MACRO_EXPANSION_POINT, nullptr);
-}
-
-/* Whether FILE is one of libc's headers that declare callbacks.  */
-bool
-libc_header_p (const char *file)
-{
-  static const char *const names[]
-      = { "aio.h",  "argp.h", "error.h",   "fts.h",    "gconv.h",
-	  "glob.h", "link.h", "obstack.h", "printf.h", "pthread.h" };
-  const char *within = strstr (file, "/include/");
-  if (!within || strstr (file, "/c++/"))
-    return false;
-  within += strlen ("/include/");
-  return strstr (within, "bits/")
-	 || std::any_of (std::begin (names), std::end (names),
-			 [within] (const char *name) {
-			   return strcmp (within, name) == 0;
-			 });
-}
-
-/* Whether DECL is in the file being compiled, or in a source file that it
-   includes, as an amalgamation does.  */
-bool
-in_source_file_p (tree decl)
-{
-  location_t point = declaration_point (decl);
-  const line_map *map = linemap_lookup (line_table, point);
-  if (map && MAIN_FILE_P (linemap_check_ordinary (map)))
-    return true;
-  const char *suffix = strrchr (LOCATION_FILE (point), '.');
-  return suffix
-	 && (strcmp (suffix, ".c") == 0 || strcmp (suffix, ".cc") == 0
-	     || strcmp (suffix, ".cpp") == 0 || strcmp (suffix, ".cxx") == 0);
-}
-
 /* Whether the user has made TYPE's slots of PROTECTION loose.  */
 bool
 loose_type_p (tree type, ccfi_protection protection)
 {
-  exemptions found;
-  if (ignorelist_has_p ("type"))
-    for (const std::string &name :
-	 { type_name (type), qualified_name (type),
-	   std::string (identifier_of (type)
-			    ? IDENTIFIER_POINTER (identifier_of (type))
-			    : "") })
-      consult_ignorelist ("type", name, found);
-  return (found.any () & protection) || marked_loose_p (type);
+  return (exemptions_of_type (type).any () & protection)
+	 || marked_loose_p (type);
 }
 
-/* Likewise for the callbacks in the field or variable HOLDER.  */
+/* Likewise for the callbacks in the variable DECL.  */
 bool
-loose_holder_p (tree holder)
+loose_variable_p (tree decl)
 {
-  exemptions found;
-  if (TREE_CODE (holder) != FIELD_DECL)
-    {
-      if (ignorelist_has_p ("global"))
-	consult_ignorelist ("global", holder_name (holder), found);
-    }
-  else if (ignorelist_has_p ("field"))
-    {
-      std::string name = holder_name (holder);
-      for (const std::string &form : { name, name.substr (name.find ('.') + 1),
-				       qualified_name (holder) })
-	consult_ignorelist ("field", form, found);
-    }
-  return (found.any () & CCFI_PROTECT_FPTR) || marked_loose_p (holder);
+  return (exemptions_of_variable (decl).any () & CCFI_PROTECT_FPTR)
+	 || marked_loose_p (decl);
+}
+
+/* Likewise for those in FIELD, which was reached by way of OUTER.  */
+bool
+loose_field_p (tree field, tree outer)
+{
+  bool anonymous = outer && TREE_CODE (outer) == FIELD_DECL
+		   && !DECL_NAME (outer) && !DECL_ARTIFICIAL (outer);
+  tree record = DECL_CONTEXT (anonymous ? outer : field);
+  return (exemptions_of_field (field, record).any () & CCFI_PROTECT_FPTR)
+	 || marked_loose_p (field);
 }
 
 bool
@@ -139,12 +92,11 @@ class_of (tree holder)
   bool field = TREE_CODE (holder) == FIELD_DECL;
   if (!field && !is_global_var (holder))
     return CCFI_CLASS_PRIVATE;
-  if (installed_p (holder))
-    {
-      const char *file = LOCATION_FILE (declaration_point (holder));
-      return file && libc_header_p (file) ? CCFI_CLASS_LOOSE
-					  : CCFI_CLASS_INSTALLED;
-    }
+  file_kind file = kind_of_file (holder);
+  if (file == file_kind::libc_header)
+    return CCFI_CLASS_LOOSE;
+  if (file == file_kind::installed_header)
+    return CCFI_CLASS_INSTALLED;
   /* Wherever a variable was declared last, its linkage says who sees it.  */
   if (!field && DECL_EXTERNAL (holder))
     return CCFI_CLASS_INSTALLED;
@@ -152,7 +104,7 @@ class_of (tree holder)
     return TREE_PUBLIC (holder) ? CCFI_CLASS_PACKAGE : CCFI_CLASS_PRIVATE;
   if (gobject_class_p (DECL_CONTEXT (holder)))
     return CCFI_CLASS_INSTALLED;
-  return in_source_file_p (holder) ? CCFI_CLASS_PRIVATE : CCFI_CLASS_PACKAGE;
+  return file == file_kind::source ? CCFI_CLASS_PRIVATE : CCFI_CLASS_PACKAGE;
 }
 
 } // namespace
@@ -194,10 +146,8 @@ untyped_word_p (tree type)
 bool
 installed_p (tree decl)
 {
-  location_t point = declaration_point (decl);
-  const char *file = LOCATION_FILE (point);
-  return point <= BUILTINS_LOCATION || !file || in_system_header_at (point)
-	 || startswith (file, "/usr/include/");
+  file_kind file = kind_of_file (decl);
+  return file == file_kind::installed_header || file == file_kind::libc_header;
 }
 
 slot_context
@@ -207,7 +157,8 @@ slot_context::in_field (tree field) const
   tree record = DECL_CONTEXT (field);
   tree name = identifier_of (record);
   bool untracked = TREE_CODE (record) != RECORD_TYPE || DECL_PACKED (field)
-		   || TREE_THIS_VOLATILE (field) || loose_holder_p (field)
+		   || TREE_THIS_VOLATILE (field)
+		   || loose_field_p (field, holder)
 		   || loose_type_p (record, CCFI_PROTECT_FPTR)
 		   || (name && startswith (IDENTIFIER_POINTER (name), ".omp"));
   return slot_context{ field, loose || untracked }.of_type (TREE_TYPE (field));
@@ -227,7 +178,7 @@ context_of (tree reference)
   if (handled_component_p (reference))
     context = context_of (TREE_OPERAND (reference, 0));
   else if (DECL_P (reference))
-    context = { reference, loose_holder_p (reference) };
+    context = { reference, loose_variable_p (reference) };
 
   /* GCC merges constants of different types.  */
   context.loose |= TREE_THIS_VOLATILE (reference)

@@ -30,7 +30,9 @@ def remedy(
     """Return the section and the narrowest line that settle REPORT."""
     # The list is consulted before inlining, except for return addresses.
     inner = frames[0].function.split(".")[0] if frames else report.function
-    name = report.name
+    inner = re.sub(r"^(\w+(?<!operator))<.*", r"\1", inner)
+    # A list names a local variable by its function.
+    name = "" if report.name.startswith("local ") else report.name
     if report.kind == "fptr" and name.startswith("type "):
         return "fptr", f"type:{literal(name.removeprefix('type '))}=loose"
     if report.kind == "fptr" and name:
