@@ -135,10 +135,13 @@ read_setting (struct reader *reader, struct text setting, bool applies)
   else if (equal_p (key, "require_xom")
 	   && (equal_p (value, "0") || equal_p (value, "1")))
     chosen.require_xom = *value.start == '1';
+  else if (equal_p (key, "syslog")
+	   && (equal_p (value, "0") || equal_p (value, "1")))
+    chosen.no_syslog = *value.start == '0';
   else if (!equal_p (key, "log") || value.length == 0)
     complain (reader, setting,
 	      "is none of mode=enforce, mode=audit, mode=off, log=PATH, "
-	      "require_xom=0 and require_xom=1");
+	      "syslog=0, syslog=1, require_xom=0 and require_xom=1");
   else if (applies && !set_log (value))
     complain (reader, setting, "has too long a path");
 

@@ -10,6 +10,7 @@ struct ccfi_options
 {
   enum ccfi_mode mode;
   bool require_xom;
+  bool no_syslog;
 };
 
 /* Read /etc/ccfi.conf and then, unless the process is privileged, CCFI_OPTIONS

@@ -5,7 +5,9 @@
 #include "libccfi/loose/callable.h"
 #include "libccfi/options.h"
 #include "libccfi/slots/statics.h"
+#include "libccfi/support/log.h"
 #include "libccfi/support/memory.h"
+#include "libccfi/support/output.h"
 #include "libccfi/support/random.h"
 #include "libccfi/support/system.h"
 #include "libccfi/tags/tags.h"
@@ -18,6 +20,8 @@ struct ccfi_state ccfi_state;
 static void
 start_protection (void)
 {
+  ccfi_system_start ();
+  ccfi_log_start ();
   ccfi_key_start ();
   ccfi_modules_start ();
   ccfi_callable_start ();
@@ -46,8 +50,10 @@ start_runtime (int argc, char **argv, char **environment)
 
   struct ccfi_options options = ccfi_read_options (environment);
   ccfi_state.require_xom = options.require_xom;
+  ccfi_state.no_syslog = options.no_syslog;
   ccfi_random_start ();
   ccfi_redirect_start ();
+  ccfi_output_start ();
   if (options.mode != CCFI_OFF)
     start_protection ();
   ccfi_state.mode = options.mode;
@@ -59,7 +65,7 @@ start_runtime (int argc, char **argv, char **environment)
   ccfi_seal (&ccfi_state, sizeof ccfi_state);
   /* A second copy of libc may be unloaded again.  */
   if (options.mode != CCFI_OFF && ccfi_first_runtime_p ())
-    ccfi_syscall (SYS_mseal, (long)&ccfi_state, sizeof ccfi_state, 0);
+    ccfi_lock_mapping (&ccfi_state, sizeof ccfi_state);
 }
 
 CCFI_EXPORT void MODULE_START (int argc, char **argv, char **environment,

@@ -12,7 +12,8 @@ finish() {
   exit $((status || failures))
 }
 trap finish EXIT
-unset DEB_BUILD_OPTIONS DEB_BUILD_PROFILES CCFI_OPTIONS
+unset DEB_BUILD_OPTIONS DEB_BUILD_PROFILES
+export CCFI_OPTIONS=syslog=0
 ulimit -c 0
 
 # check NAME COMMAND...: runs it under set -e, in an empty directory.  It is in

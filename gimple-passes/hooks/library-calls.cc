@@ -81,6 +81,11 @@ const struct library_routine
   { "sigaction", "ipp", redirect, true },
   { "signal", "ip", redirect, true },
   { "__sysv_signal", "ip", redirect, true },
+  { "__sigaction", "ipp", redirect, true },
+  { "bsd_signal", "ip", redirect, true },
+  { "ssignal", "ip", redirect, true },
+  { "sysv_signal", "ip", redirect, true },
+  { "sigset", "ip", redirect, true },
   { "setjmp", "p", hook_setjmp, false },
   { "_setjmp", "p", hook_setjmp, false },
   { "__sigsetjmp", "pi", hook_sigsetjmp, false },
@@ -99,6 +104,8 @@ const struct library_routine
   { "setresgid", "iii", hook_setuid, false },
   { "setgroups", "ip", hook_setuid, false },
   { "initgroups", "pi", hook_setuid, false },
+  { "setfsuid", "i", hook_setuid, false },
+  { "chroot", "p", hook_setuid, false },
 };
 
 const library_routine *

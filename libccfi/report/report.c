@@ -6,19 +6,13 @@
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/functions.h"
 #include "libccfi/support/output.h"
+#include "libccfi/support/spare-stack.h"
 #include "libccfi/tags/facts.h"
-
-#include <sys/auxv.h>
 
 static const char *
 path_of (const struct ccfi_module *module)
 {
-  if (*module->path)
-    return module->path;
-  if (*ccfi_state.program_path)
-    return ccfi_state.program_path;
-  const char *started_as = (const char *)getauxval (AT_EXECFN);
-  return started_as ? started_as : "program";
+  return *module->path ? module->path : ccfi_program_path ();
 }
 
 /* Add ADDRESS as addr2line wants it, and the function or symbol there.  */
@@ -92,6 +86,8 @@ describe (struct ccfi_line *line, const struct ccfi_violation *violation)
     {
       ccfi_add (line, ", checked at ");
       add_place (line, &module, violation->caller - 1);
+      ccfi_add_build_id (line, module.bias, module.headers,
+			 module.header_count);
     }
 }
 
@@ -108,25 +104,35 @@ ccfi_reported_p (const struct ccfi_violation *violation)
   return ccfi_known_p (site_of (violation));
 }
 
+static void
+announce (const void *violation)
+{
+  struct ccfi_line line;
+  describe (&line, violation);
+  ccfi_announce (&line);
+}
+
+static void
+record (const void *violation)
+{
+  if (!ccfi_learn (site_of (violation)))
+    return;
+  struct ccfi_line line;
+  describe (&line, violation);
+  ccfi_record (&line);
+}
+
 void
 ccfi_report (const struct ccfi_violation *violation)
 {
-  struct ccfi_line line;
   if (ccfi_state.mode != CCFI_AUDIT)
     {
       ccfi_block_signals ();
-      describe (&line, violation);
-      ccfi_print (&line);
-      ccfi_log (&line);
+      ccfi_on_spare_stack (announce, violation);
       ccfi_abort ();
     }
-
-  if (ccfi_learn (site_of (violation)))
-    {
-      describe (&line, violation);
-      if (!ccfi_log (&line))
-	ccfi_print (&line);
-    }
+  if (!ccfi_reported_p (violation))
+    ccfi_on_spare_stack (record, violation);
 }
 
 void

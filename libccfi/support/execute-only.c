@@ -62,8 +62,7 @@ ccfi_make_execute_only (void *page)
 void
 ccfi_lock_key_page (const void *page)
 {
-  /* Kernels before 6.10 lack this call, which only adds to the defence.  */
-  ccfi_syscall (SYS_mseal, (long)page, CCFI_PAGE_SIZE, 0);
+  ccfi_lock_mapping (page, CCFI_PAGE_SIZE);
 
   /* The kernel reads a path with our own rights, and tells of a fault.  */
   if (ccfi_state.require_xom

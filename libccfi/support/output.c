@@ -1,95 +1,89 @@
-/* Writing lines for the user, and ending the process.
+/* Where lines for the user go, and ending the process.  Stderr comes first,
+   since a sandbox may kill on the calls that the others need.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/support/output.h"
 
-#include "libccfi/support/system.h"
+#include "libccfi/support/files.h"
+#include "libccfi/support/log.h"
+#include "libccfi/support/spare-stack.h"
+#include "libccfi/support/syslog.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <string.h>
+#include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
-/* File names and options are the user's text: keep them on one line, and
-   keep control codes from the terminal.  */
 void
-ccfi_add_bytes (struct ccfi_line *line, const char *text, size_t length)
+ccfi_output_start (void)
 {
-  for (size_t i = 0; i < length && line->length < sizeof line->text - 1; i++)
-    {
-      bool control = (unsigned char)text[i] < ' ' || text[i] == 0x7f;
-      line->text[line->length++] = (char)(control ? '?' : text[i]);
-    }
+  ccfi_state.first_stderr = ccfi_file_at (STDERR_FILENO);
 }
 
-void
-ccfi_add (struct ccfi_line *line, const char *text)
-{
-  ccfi_add_bytes (line, text, strnlen (text, sizeof line->text / 4));
-}
-
-void
-ccfi_add_number (struct ccfi_line *line, uintptr_t number, unsigned base)
-{
-  char digits[20];
-  size_t first = sizeof digits;
-  do
-    digits[--first] = "0123456789abcdef"[number % base];
-  while (number /= base);
-  if (base == 16)
-    ccfi_add (line, "0x");
-  ccfi_add_bytes (line, digits + first, sizeof digits - first);
-}
-
-void
-ccfi_begin (struct ccfi_line *line, const char *text)
-{
-  line->length = 0;
-  ccfi_add (line, "ccfi: ");
-  ccfi_add (line, text);
-}
-
-/* One write, so that the lines of threads and processes do not mix.  */
 static bool
-write_line (long fd, struct ccfi_line *line)
+terminal_p (const struct stat *status)
 {
-  long written;
-  line->text[line->length] = '\n';
-  do
-    written = ccfi_syscall (SYS_write, fd, (long)line->text,
-			    (long)line->length + 1);
-  while (written == -EINTR);
-  return written > 0;
+  struct termios settings;
+  return S_ISCHR (status->st_mode)
+	 && ccfi_syscall (SYS_ioctl, STDERR_FILENO, TCGETS, (long)&settings)
+		== 0;
+}
+
+/* Print LINE, and describe stderr in *STATUS.  A pipe or a terminal keeps no
+   data to harm.  If a sandbox will not say what stderr is, the line matters
+   more.  */
+static void
+print (struct ccfi_line *line, struct stat *status)
+{
+  *status = (struct stat){ 0 };
+  if (ccfi_syscall (SYS_fstat, STDERR_FILENO, (long)status, 0) < 0
+      || ccfi_state.mode == CCFI_STARTING
+      || ccfi_same_file_p (ccfi_id_of (status), ccfi_state.first_stderr)
+      || S_ISFIFO (status->st_mode) || terminal_p (status))
+    ccfi_write_line (STDERR_FILENO, line);
 }
 
 void
 ccfi_print (struct ccfi_line *line)
 {
-  write_line (STDERR_FILENO, line);
+  struct stat status;
+  print (line, &status);
 }
 
-bool
-ccfi_log (struct ccfi_line *line)
+/* Return whether there is a log, and LINE is in it.  */
+static bool
+log_line (struct ccfi_line *line)
 {
   if (!*ccfi_state.log_path)
     return false;
-  /* Opened for each line, since daemons close what they did not open.  */
-  long fd = ccfi_syscall6 (SYS_openat, AT_FDCWD, (long)ccfi_state.log_path,
-			   O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC
-			       | O_NOFOLLOW | O_NOCTTY,
-			   S_IRUSR | S_IWUSR, 0, 0);
-  bool written = fd >= 0 && write_line (fd, line);
-  if (fd >= 0)
-    ccfi_syscall (SYS_close, fd, 0, 0);
-  if (!written)
-    {
-      struct ccfi_line complaint;
-      ccfi_begin (&complaint, "cannot append to the log ");
-      ccfi_add (&complaint, ccfi_state.log_path);
-      ccfi_print (&complaint);
-    }
-  return written;
+  if (ccfi_append_to_log (line))
+    return true;
+  struct ccfi_line complaint;
+  ccfi_begin (&complaint, "cannot append to the log ");
+  ccfi_add (&complaint, ccfi_state.log_path);
+  ccfi_print (&complaint);
+  return false;
+}
+
+void
+ccfi_announce (struct ccfi_line *line)
+{
+  struct stat status;
+  print (line, &status);
+  log_line (line);
+  if (!ccfi_state.no_syslog && !terminal_p (&status))
+    ccfi_send_to_syslog (line, true);
+}
+
+void
+ccfi_record (struct ccfi_line *line)
+{
+  if (log_line (line))
+    return;
+  struct stat status;
+  print (line, &status);
+  if (!ccfi_state.no_syslog && !terminal_p (&status))
+    ccfi_send_to_syslog (line, false);
 }
 
 static void
@@ -119,13 +113,19 @@ ccfi_abort (void)
     ccfi_syscall (SYS_exit_group, 128 + SIGABRT, 0, 0);
 }
 
+static void
+announce_message (const void *message)
+{
+  struct ccfi_line line;
+  ccfi_begin (&line, message);
+  ccfi_announce (&line);
+}
+
 void
 ccfi_fatal (const char *message)
 {
-  struct ccfi_line line;
   ccfi_block_signals ();
-  ccfi_begin (&line, message);
-  ccfi_print (&line);
+  ccfi_on_spare_stack (announce_message, message);
   ccfi_abort ();
 }
 
@@ -139,7 +139,8 @@ ccfi_refuse_to_start (const char *reason)
     ccfi_add (
 	&line,
 	"; mode=off, in CCFI_OPTIONS or /etc/ccfi.conf, runs it unprotected");
-  ccfi_print (&line);
+  ccfi_block_signals ();
+  ccfi_announce (&line);
   for (;;)
     ccfi_syscall (SYS_exit_group, 127, 0, 0);
 }

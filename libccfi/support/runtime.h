@@ -56,6 +56,13 @@ enum ccfi_mode
   CCFI_OFF
 };
 
+/* All zero for no file.  */
+struct ccfi_file_id
+{
+  uint64_t device;
+  uint64_t inode;
+};
+
 struct ccfi_module;
 struct link_map;
 
@@ -69,6 +76,8 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   bool no_stand_in[1 << CCFI_STAND_IN_BITS];
   enum ccfi_mode mode;
   bool require_xom;
+  bool no_syslog;
+  bool started_unfiltered; /* By seccomp.  */
   bool has_rdrand;
   /* Whether malloc_usable_size understands the blocks that free takes.  */
   bool usable_size_trusted;
@@ -82,6 +91,9 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   /* The base system's addresses that the loader put in writable memory.  */
   const uintptr_t *relocated;
   size_t relocated_count;
+  /* What descriptor 2 was at start-up, and the root that the log is under. */
+  struct ccfi_file_id first_stderr;
+  struct ccfi_file_id first_root;
   /* Each is empty unless an option has called for it.  */
   char log_path[CCFI_PATH_SIZE];
   char program_path[CCFI_PATH_SIZE];

@@ -5,11 +5,9 @@
 #ifndef CCFI_SYSTEM_H
 #define CCFI_SYSTEM_H
 
-#include <sys/syscall.h>
+#include "libccfi/support/runtime.h"
 
-#ifndef SYS_mseal
-#define SYS_mseal 462
-#endif
+#include <sys/syscall.h>
 
 /* Return the call's result, or minus the error number.  */
 static inline long
@@ -31,5 +29,12 @@ ccfi_syscall (long number, long a, long b, long c)
 {
   return ccfi_syscall6 (number, a, b, c, 0, 0, 0);
 }
+
+/* Find out whether the process has started in a sandbox.  */
+void ccfi_system_start (void);
+
+/* Forbid any change to the mapping of these pages, where that is safe to ask
+   for: a filter that is older than mseal may kill on it.  */
+void ccfi_lock_mapping (const void *start, size_t size);
 
 #endif

@@ -3,6 +3,7 @@
    vault, so they get the trampoline before their signals are first sent.
    SPDX-License-Identifier: MIT  */
 
+#include "libccfi/support/log.h"
 #include "libccfi/support/system.h"
 #include "libccfi/wrappers/signals.h"
 
@@ -45,11 +46,15 @@ adopt_handler (int number)
   return installed != SIG_DFL && installed != SIG_IGN;
 }
 
-/* libc installs this one with the first thread.  */
+/* libc installs this one with the first thread.  It is also the last chance
+   to open the log.  */
 void
 __ccfi_before_setuid (void)
 {
-  if (ccfi_checking_p () && !__libc_single_threaded)
+  if (!ccfi_checking_p ())
+    return;
+  ccfi_hold_log ();
+  if (!__libc_single_threaded)
     adopt_handler (SIGSETXID);
 }
 

@@ -99,7 +99,7 @@ class Session:
         self.totals = []
         for name in "summary", "totals.md":
             (self.work / name).unlink(missing_ok=True)
-        os.environ.pop("CCFI_OPTIONS", None)
+        os.environ["CCFI_OPTIONS"] = "syslog=0"
         os.environ["LC_ALL"] = "C"
         hard_limit = resource.getrlimit(resource.RLIMIT_CORE)[1]
         resource.setrlimit(resource.RLIMIT_CORE, (0, hard_limit))

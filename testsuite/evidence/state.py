@@ -64,7 +64,7 @@ def build(toolchain, directory, *flags):
 def examine(session, toolchain, directory):
     abi = toolchain.name
     program = build(toolchain, directory)
-    status, output = execute(program, "control", CCFI_OPTIONS="mode=audit")
+    status, output = execute(program, "control", CCFI_OPTIONS="mode=audit:syslog=0")
     session.check(f"{abi}: in audit mode every attack succeeds", status == 0, output)
 
     spans = [str(word) for span in runtime_memory(session, abi) for word in span]

@@ -1,0 +1,150 @@
+/* A line for the user.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/support/line.h"
+
+#include "libccfi/support/system.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <time.h>
+
+enum
+{
+  LONGEST_NAME = 384
+};
+
+/* File names and options are the user's text: keep them on one line, and
+   keep control codes from the terminal.  */
+void
+ccfi_add_bytes (struct ccfi_line *line, const char *text, size_t length)
+{
+  for (size_t i = 0; i < length && line->length < sizeof line->text - 1; i++)
+    {
+      bool control = (unsigned char)text[i] < ' ' || text[i] == 0x7f;
+      line->text[line->length++] = (char)(control ? '?' : text[i]);
+    }
+}
+
+void
+ccfi_add (struct ccfi_line *line, const char *text)
+{
+  ccfi_add_bytes (line, text, strnlen (text, LONGEST_NAME));
+}
+
+void
+ccfi_add_digits (struct ccfi_line *line, uintptr_t number, unsigned base,
+		 size_t count)
+{
+  char digits[20];
+  for (size_t i = count; i--; number /= base)
+    digits[i] = "0123456789abcdef"[number % base];
+  ccfi_add_bytes (line, digits, count);
+}
+
+void
+ccfi_add_number (struct ccfi_line *line, uintptr_t number, unsigned base)
+{
+  size_t count = 1;
+  for (uintptr_t rest = number / base; rest; rest /= base)
+    count++;
+  if (base == 16)
+    ccfi_add (line, "0x");
+  ccfi_add_digits (line, number, base, count);
+}
+
+void
+ccfi_begin (struct ccfi_line *line, const char *text)
+{
+  line->length = 0;
+  ccfi_add (line, "ccfi: ");
+  ccfi_add (line, text);
+}
+
+/* Whether the file's contents are in memory at SEGMENT.  Tools that rewrite a
+   module can leave a header behind that points nowhere.  */
+static bool
+loaded_p (const Elf64_Phdr *segment, const Elf64_Phdr *headers, size_t count)
+{
+  for (const Elf64_Phdr *load = headers; load < headers + count; load++)
+    if (load->p_type == PT_LOAD && (load->p_flags & PF_R)
+	&& segment->p_vaddr >= load->p_vaddr
+	&& segment->p_vaddr + segment->p_memsz
+	       <= load->p_vaddr + load->p_filesz)
+      return true;
+  return false;
+}
+
+static const Elf64_Nhdr *
+build_id_in (const Elf64_Phdr *segment, uintptr_t bias)
+{
+  const size_t slack = segment->p_align == 8 ? 7 : 3;
+  for (size_t at = 0; at + sizeof (Elf64_Nhdr) <= segment->p_memsz;)
+    {
+      const Elf64_Nhdr *note = (const void *)(bias + segment->p_vaddr + at);
+      at = ((at + sizeof *note + note->n_namesz + slack) & ~slack)
+	   + note->n_descsz;
+      if (at <= segment->p_memsz && note->n_type == NT_GNU_BUILD_ID
+	  && note->n_namesz == sizeof ELF_NOTE_GNU && note->n_descsz
+	  && memcmp (note + 1, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) == 0)
+	return note;
+      at = (at + slack) & ~slack;
+    }
+  return NULL;
+}
+
+void
+ccfi_add_build_id (struct ccfi_line *line, uintptr_t bias,
+		   const Elf64_Phdr *headers, size_t header_count)
+{
+  const Elf64_Nhdr *note = NULL;
+  for (size_t i = 0; i < header_count && !note; i++)
+    if (headers[i].p_type == PT_NOTE
+	&& loaded_p (&headers[i], headers, header_count))
+      note = build_id_in (&headers[i], bias);
+  if (!note)
+    return;
+
+  const uint8_t *bytes = (const uint8_t *)(note + 1) + sizeof ELF_NOTE_GNU;
+  ccfi_add (line, " [build-id ");
+  for (size_t i = 0; i < note->n_descsz; i++)
+    ccfi_add_digits (line, bytes[i], 16, 2);
+  ccfi_add (line, "]");
+}
+
+const char *
+ccfi_program_path (void)
+{
+  if (*ccfi_state.program_path)
+    return ccfi_state.program_path;
+  const char *started_as = (const char *)getauxval (AT_EXECFN);
+  return started_as ? started_as : "program";
+}
+
+/* A program that goes on must not get the signal for a write of ours.  */
+static void
+withdraw_signal (int number)
+{
+  uint64_t set = (uint64_t)1 << (number - 1);
+  struct timespec no_time = { 0 };
+  if (ccfi_state.mode == CCFI_AUDIT)
+    ccfi_syscall6 (SYS_rt_sigtimedwait, (long)&set, 0, (long)&no_time,
+		   sizeof set, 0, 0);
+}
+
+/* One write, so that the lines of threads and processes do not mix.  */
+bool
+ccfi_write_line (long fd, struct ccfi_line *line)
+{
+  long written;
+  line->text[line->length] = '\n';
+  do
+    written = ccfi_syscall (SYS_write, fd, (long)line->text,
+			    (long)line->length + 1);
+  while (written == -EINTR);
+  if (written == -EPIPE || written == -EFBIG)
+    withdraw_signal (written == -EPIPE ? SIGPIPE : SIGXFSZ);
+  return written > 0;
+}
