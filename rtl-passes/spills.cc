@@ -11,7 +11,8 @@
    "ccfi-lower" has seen to the calls that GIMPLE shows.  This is for what came
    later: spills, constants that were hoisted out of a loop, and library calls
    such as __tls_get_addr, across which a callee may save any register.  Such a
-   pointer also loses the right to be signed with no check.
+   pointer also loses the right to be signed, or handed to another file, with
+   no check.
 
    It runs before "alignments", when nothing moves any more: even "sched2"
    lifts a constant over a call.
@@ -22,16 +23,18 @@
 
 #include "plugin/spills.h"
 
+#include "gimple-passes/mark/slots.h"
+#include "plugin/attributes.h"
 #include "plugin/notes.h"
 #include "plugin/passes.h"
 #include "plugin/routines.h"
 #include "rtl-passes/assembly.h"
 #include "rtl-passes/frame.h"
+#include "rtl-passes/intact-registers.h"
 #include "rtl-passes/light-calls.h"
 
 /* clang-format off */
-#include "regs.h"
-#include "function-abi.h"
+#include "calls.h"
 #include "insn-config.h"
 #include "recog.h"
 #include "rtl-iter.h"
@@ -54,121 +57,6 @@ indirect_target (rtx_insn *insn)
   return note && !XEXP (note, 0)
 	     ? &XEXP (XEXP (get_call_rtx_from (insn), 0), 0)
 	     : nullptr;
-}
-
-/* The registers whose values no write to the stack can have changed: results
-   of calls, constants, and what was computed or loaded by way of those.  */
-class intact_registers
-{
-public:
-  explicit intact_registers (bool all = false)
-  {
-    CLEAR_HARD_REG_SET (m_set);
-    if (all)
-      SET_HARD_REG_SET (m_set);
-  }
-
-  bool
-  operator== (const intact_registers &other) const
-  {
-    return m_set == other.m_set;
-  }
-
-  void
-  intersect (const intact_registers &other)
-  {
-    m_set &= other.m_set;
-  }
-
-  bool
-  has (unsigned regno) const
-  {
-    return TEST_HARD_REG_BIT (m_set, regno);
-  }
-
-  bool determine_p (const_rtx value) const;
-  void step (rtx_insn *insn);
-
-private:
-  HARD_REG_SET m_set;
-};
-
-bool
-intact_registers::determine_p (const_rtx value) const
-{
-  subrtx_iterator::array_type storage;
-  FOR_EACH_SUBRTX (part, storage, value, NONCONST)
-    if (REG_P (*part) && !has (REGNO (*part)))
-      return false;
-  return true;
-}
-
-void
-intact_registers::step (rtx_insn *insn)
-{
-  if (CALL_P (insn) && saves_no_register_p (routine_of (insn)))
-    {
-      m_set &= ~insn_callee_abi (insn).full_reg_clobbers ();
-      return;
-    }
-  if (CALL_P (insn) && insn_callee_abi (insn).id () != ABI_VZEROUPPER)
-    {
-      /* A redirection may hand its argument back with no check.  */
-      bool checked = routine_of (insn) != routine::redirect || has (AX_REG);
-      CLEAR_HARD_REG_SET (m_set);
-      if (checked)
-	SET_HARD_REG_BIT (m_set, AX_REG);
-      return;
-    }
-
-  /* A condition only chooses between its two values.  */
-  rtx set = single_set (insn);
-  rtx source = set ? SET_SRC (set) : NULL_RTX;
-  bool intact = set && REG_P (SET_DEST (set))
-		&& (GET_CODE (source) == IF_THEN_ELSE
-			? determine_p (XEXP (source, 1))
-			      && determine_p (XEXP (source, 2))
-			: determine_p (source));
-  HARD_REG_SET written;
-  find_all_hard_reg_sets (insn, &written, false);
-  m_set &= ~written;
-  if (intact && REGNO (SET_DEST (set)) != SP_REG)
-    SET_HARD_REG_BIT (m_set, REGNO (SET_DEST (set)));
-}
-
-using block_states = std::vector<intact_registers>;
-
-intact_registers
-at_start_of (basic_block bb, const block_states &at_end)
-{
-  intact_registers state (true);
-  for (edge path : bb->preds)
-    state.intersect (path->flags & EDGE_ABNORMAL ? intact_registers ()
-						 : at_end[path->src->index]);
-  return state;
-}
-
-block_states
-solve (function *fn)
-{
-  block_states at_end (last_basic_block_for_fn (fn), intact_registers (true));
-  at_end[ENTRY_BLOCK] = intact_registers ();
-  for (bool changed = true; changed;)
-    {
-      changed = false;
-      basic_block bb;
-      FOR_EACH_BB_FN (bb, fn)
-	{
-	  intact_registers state = at_start_of (bb, at_end);
-	  rtx_insn *insn;
-	  FOR_BB_INSNS (bb, insn)
-	    if (NONDEBUG_INSN_P (insn))
-	      state.step (insn);
-	  changed |= !(state == at_end[bb->index]);
-	  at_end[bb->index] = state;
-	}
-    }
-  return at_end;
 }
 
 /* Return the routine that keeps all of CALL's vector arguments.  */
@@ -223,6 +111,64 @@ recheck_target (rtx_insn *call, rtx *target)
   /* The target may be one of these, which a redirection has handed back.  */
   for (tree function : current_calls.redirected)
     addressed_by_current_function.push_back (function);
+}
+
+/* Return the registers in which CALL hands callbacks to another file.  */
+std::vector<unsigned>
+callback_registers (rtx_insn *call)
+{
+  std::vector<unsigned> registers;
+  tree callee = MEM_EXPR (XEXP (get_call_rtx_from (call), 0));
+  if (!callee || routine_of (call) != routine::none
+      || !hands_over_callbacks_p (TREE_TYPE (callee),
+				  DECL_P (callee) ? callee : NULL_TREE))
+    return registers;
+
+  tree type = TREE_TYPE (callee);
+  CUMULATIVE_ARGS storage;
+  INIT_CUMULATIVE_ARGS (storage, type, NULL_RTX, NULL_TREE, -1);
+  cumulative_args_t state = pack_cumulative_args (&storage);
+  if (aggregate_value_p (TREE_TYPE (type), type))
+    targetm.calls.function_arg_advance (state, { ptr_type_node, true });
+  for (tree list = TYPE_ARG_TYPES (type);
+       list && COMPLETE_TYPE_P (TREE_VALUE (list)); list = TREE_CHAIN (list))
+    {
+      function_arg_info argument (TREE_VALUE (list), true);
+      apply_pass_by_reference_rules (&storage, argument);
+      if (function_pointer_type_p (TREE_VALUE (list)))
+	if (rtx place = targetm.calls.function_arg (state, argument);
+	    place && REG_P (place) && find_reg_fusage (call, USE, place))
+	  registers.push_back (REGNO (place));
+      targetm.calls.function_arg_advance (state, argument);
+    }
+  return registers;
+}
+
+/* Load the argument REGNO of CALL again if it is a known ADDRESS; if not, have
+   it checked.  */
+void
+mend_callback (rtx_insn *call, unsigned regno, rtx address)
+{
+  auto emit = [&] {
+    if (address)
+      {
+	emit_insn (
+	    gen_rtx_SET (gen_rtx_REG (DImode, regno), copy_rtx (address)));
+	return;
+      }
+    if (SIBLING_CALL_P (call))
+      emit_unwind_restores ();
+    std::string swap = "xchgq\t" + operand (regno) + ", " + operand (R11_REG);
+    assembly ()
+	.line (swap)
+	.call (recheck_routine (call))
+	.line (swap)
+	.reads (regno)
+	.sets (regno)
+	.clobbers (FLAGS_REG)
+	.emit ();
+  };
+  emit_insn_before (sequence_of (INSN_LOCATION (call), emit), call);
 }
 
 /* Return the constant that REGNO has at INSN, by copies within the block, or
@@ -289,13 +235,24 @@ mend_store (rtx_insn *call, store_registers arguments)
 bool
 mend (rtx_insn *call, const intact_registers &intact)
 {
+  bool mended = false;
+  for (unsigned regno : callback_registers (call))
+    if (!intact.has (regno))
+      {
+	mend_callback (call, regno, intact.address_in (regno));
+	mended = true;
+      }
   if (rtx *target = indirect_target (call))
     {
-      if (!current_calls.all_checked || intact.determine_p (*target))
-	return false;
+      bool swapped = mended && refers_to_regno_p (R11_REG, *target);
+      if (!current_calls.all_checked
+	  || (intact.determine_p (*target) && !swapped))
+	return mended;
       recheck_target (call, target);
       return true;
     }
+  if (mended)
+    return true;
   routine which = routine_of (call);
   store_registers arguments = { SI_REG, CX_REG };
   if (which == routine::store)
@@ -314,7 +271,8 @@ has_call_to_mend_p ()
   for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
     if (CALL_P (insn)
 	&& (indirect_target (insn) || routine_of (insn) == routine::store
-	    || routine_of (insn) == routine::store_method))
+	    || routine_of (insn) == routine::store_method
+	    || !callback_registers (insn).empty ()))
       return true;
   return false;
 }
@@ -360,11 +318,11 @@ public:
   {
     if (!has_call_to_mend_p ())
       return 0;
-    block_states at_end = solve (fn);
+    std::vector<intact_registers> at_start = intact_registers::solve (fn);
     basic_block bb;
     FOR_EACH_BB_FN (bb, fn)
       {
-	intact_registers state = at_start_of (bb, at_end);
+	intact_registers state = at_start[bb->index];
 	rtx_insn *insn;
 	FOR_BB_INSNS (bb, insn)
 	  {
@@ -382,6 +340,19 @@ public:
 } // namespace
 
 call_facts current_calls;
+
+bool
+hands_over_callbacks_p (tree type, tree callee)
+{
+  if (!(protections_of (current_function_decl) & CCFI_PROTECT_FPTR)
+      || !FUNC_OR_METHOD_TYPE_P (type) || (pinned_p () && guarded_p (callee))
+      || (callee && !DECL_EXTERNAL (callee) && signs_pointers_p (callee)))
+    return false;
+  for (tree list = TYPE_ARG_TYPES (type); list; list = TREE_CHAIN (list))
+    if (function_pointer_type_p (TREE_VALUE (list)))
+      return true;
+  return false;
+}
 
 void
 start_following_calls ()

@@ -72,14 +72,11 @@ guard_argument (gcall *stmt, unsigned index, seals &sealed)
   code.insert_before (stmt);
 }
 
-/* Stock code would call a callback unchecked.  A hardened callee is not misled
-   by a stub, so there is no need to know which this is.  */
 void
 guard_callbacks (gcall *stmt, seals &sealed)
 {
-  tree callee = gimple_call_fndecl (stmt);
-  if (!checks_p (CCFI_PROTECT_FPTR)
-      || (callee && !DECL_EXTERNAL (callee) && signs_pointers_p (callee)))
+  if (!hands_over_callbacks_p (gimple_call_fntype (stmt),
+			       gimple_call_fndecl (stmt)))
     return;
   tree parameters = TYPE_ARG_TYPES (gimple_call_fntype (stmt));
   for (unsigned i = 0; parameters && i < gimple_call_num_args (stmt);

@@ -1,14 +1,8 @@
-/* No call lies between check and use, but the registers run out.  The bug is a
-   plain store, so it needs no second thread.  */
+/* No call lies between check and use, but the registers run out.  */
 /* { dg-violation "function pointer to no valid target" } */
 /* { dg-options "-O2 -fno-strict-aliasing -fno-tree-vectorize" } */
 #include "ops.h"
-#define FOUR(X, v) X (v##0) X (v##1) X (v##2) X (v##3)
-#define EACH(X) FOUR (X, a) FOUR (X, b) FOUR (X, c) FOUR (X, d)
-#define DECLARE(v) uintptr_t v = *word;
-#define CHURN(v) v = v * v + *word;
-#define USE(v) sink = v;
-static volatile uintptr_t sink, inverted, stray;
+#include "register-pressure.h"
 
 OPAQUE static int
 victim (struct ops *o)
@@ -16,14 +10,7 @@ victim (struct ops *o)
   volatile uintptr_t *word;
   __asm__ volatile ("mov %%rsp, %0" : "=r"(word)::"memory");
   int (*run) (int) = o->run;
-  EACH (DECLARE)
-#pragma GCC unroll 16
-  for (int i = 0; i < 16; i++)
-    {
-      EACH (CHURN)
-      word[i] ^= -(uintptr_t)(~word[i] == inverted) & (~inverted ^ stray);
-    }
-  EACH (USE)
+  overwrite_under_pressure (word);
   return run (1) + 1;
 }
 

@@ -1,0 +1,45 @@
+/* Following values through the registers of a finished function.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CCFI_INTACT_REGISTERS_H
+#define CCFI_INTACT_REGISTERS_H
+
+#include "plugin/gcc.h"
+
+namespace ccfi
+{
+
+/* The registers whose values no write to the stack can have changed: results
+   of calls, constants, and what was computed or loaded by way of those.  */
+class intact_registers
+{
+public:
+  bool
+  has (unsigned regno) const
+  {
+    return TEST_HARD_REG_BIT (m_set, regno);
+  }
+
+  bool determine_p (const_rtx value) const;
+
+  /* If REGNO should hold a symbol's address, intact or not, return the source
+     that gave it that.  */
+  rtx address_in (unsigned regno) const;
+
+  void step (rtx_insn *insn);
+
+  /* Return the state at the start of each of FN's blocks.  */
+  static std::vector<intact_registers> solve (function *fn);
+
+private:
+  void forget_addresses (const_hard_reg_set changed);
+  bool merge (const intact_registers &other);
+
+  bool m_reached = false;
+  HARD_REG_SET m_set = {};
+  std::map<unsigned, rtx> m_addresses;
+};
+
+} // namespace ccfi
+
+#endif
