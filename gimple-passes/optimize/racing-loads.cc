@@ -30,14 +30,25 @@ namespace
 bool
 same_tags_p (gimple *load, gimple *check)
 {
-  for (tree state = gimple_vuse (check); state != gimple_vuse (load);)
+  hash_set<tree> seen;
+  seen.add (gimple_vuse (load));
+  std::vector<tree> pending = { gimple_vuse (check) };
+  while (!pending.empty ())
     {
+      tree state = pending.back ();
+      pending.pop_back ();
+      if (seen.add (state))
+	continue;
       gimple *store = SSA_NAME_DEF_STMT (state);
-      if (!is_gimple_assign (store)
-	  || (AGGREGATE_TYPE_P (TREE_TYPE (gimple_assign_lhs (store)))
-	      && !gimple_clobber_p (store)))
+      if (auto *choice = dyn_cast<gphi *> (store))
+	for (unsigned i = 0; i < gimple_phi_num_args (choice); i++)
+	  pending.push_back (gimple_phi_arg_def (choice, i));
+      else if (is_gimple_assign (store)
+	       && (!AGGREGATE_TYPE_P (TREE_TYPE (gimple_assign_lhs (store)))
+		   || gimple_clobber_p (store)))
+	pending.push_back (gimple_vuse (store));
+      else
 	return false;
-      state = gimple_vuse (store);
     }
   return true;
 }
