@@ -68,7 +68,7 @@ inclusion_at (location_t point)
     return nullptr;
   follow_line_maps ();
   return inclusions[linemap_check_ordinary (map)
-		    - LINEMAPS_ORDINARY_MAPS (line_table)];
+		    - LINEMAPS_ORDINARY_MAP_AT (line_table, 0)];
 }
 
 /* Return PATH with no links or dots in it, and a slash at its end.  */
