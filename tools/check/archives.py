@@ -67,6 +67,8 @@ def read_members(archive: Path) -> list[Elf]:
         try:
             if contents.startswith(ELF_MAGIC):
                 members.append(read_elf(io.BytesIO(contents)))
+                if members[-1].kind != "object":
+                    raise Failure("a linked file cannot be checked inside an archive")
             elif contents.startswith((BITCODE_MAGIC, *ARCHIVE_MAGICS)):
                 raise Failure("bitcode and nested archives cannot be checked")
             else:

@@ -18,6 +18,7 @@ from jump_tables import JumpTables
 from key_uses import key_uses
 from libraries import ADVICE, Dependency, library_faults
 from notes import CLASSES, PROTECTIONS
+from realignment import realigned
 from targets import name_targets
 
 OUTDATED = "it was built with CCFI 0.1.0, and needs a rebuild"
@@ -93,10 +94,6 @@ class CodeSurvey:
     def add(self, path: Path, member: str, elf: Elf, code: list[Instruction]) -> None:
         notes = elf.notes
         unlinked = elf.kind == "object"
-        if elf.code_size and not code:
-            raise Failure(f"objdump cannot read the code of {member or 'it'}")
-        if not unlinked:
-            name_targets(path, elf, code)
         functions = list(
             functions_of_object(code)
             if unlinked
@@ -155,7 +152,13 @@ def describe_code(
     for member, code in disassemble(path, report.kind == "archive"):
         if not unread:
             raise Failure("objdump finds members that ar does not")
-        survey.add(path, member, unread.pop(), code)
+        elf = unread.pop()
+        if elf.code_size and not code:
+            raise Failure(f"objdump cannot read the code of {member or 'it'}")
+        if report.relro is not None:
+            code = realigned(path, elf, code)
+            name_targets(path, elf, code)
+        survey.add(path, member, elf, code)
         if report.key_uses is not None:
             uses = list(key_uses(code))
             report.key_uses += len(uses)

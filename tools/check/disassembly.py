@@ -11,6 +11,8 @@ from common import run_tool
 
 MEMBER = re.compile(r"(.*): +file format (\S+)")
 SECTION = "Disassembly of section "
+# Linkers pad a branch through the GOT that they have made direct.
+RELAXED = ("addr32 call ", "rex call ", "rex jmp ")
 WARNING = "[Ww]arning: "
 FOREIGN_MEMBER = "file format not recognized|can't disassemble for architecture"
 
@@ -24,19 +26,26 @@ class Instruction(NamedTuple):
     relocation: str  # In an object: its offset, type and symbol.
 
 
-def disassemble(path: Path, archive: bool) -> Iterator[tuple[str, list[Instruction]]]:
+def disassemble(
+    path: Path, archive: bool, only: range | None = None
+) -> Iterator[tuple[str, list[Instruction]]]:
     """Yield the name and code of each member for x86-64, or of the file itself."""
     command = ("objdump", "-drw", "--no-show-raw-insn", str(path.absolute()))
+    bounds = (
+        (f"--start-address={only.start}", f"--stop-address={only.stop}") if only else ()
+    )
     harmless = f"{WARNING}|{FOREIGN_MEMBER}" if archive else WARNING
     member: str | None = None
     section = symbol = ""
     code: list[Instruction] = []
-    for line in run_tool(*command, harmless=harmless):
+    for line in run_tool(*command, *bounds, harmless=harmless):
         address, tab, rest = line.partition(":\t")
         if tab and address[:1] in " 123456789abcdef":
             rest, _, relocation = rest.partition("\t")
             text, _, comment = rest.partition("# ")
             text = sys.intern(" ".join(text.split()))
+            if text.startswith(RELAXED):
+                text = text.partition(" ")[2]
             code.append(
                 Instruction(
                     section, symbol, int(address, 16), text, comment, relocation

@@ -2,6 +2,7 @@
 boundary.o.  Where the evidence is in doubt, code counts as the module's own."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+import functools
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -13,6 +14,7 @@ from elf import Elf
 UNWIND_ENTRY = re.compile(r" FDE cie=(\w+) pc=(\w+)\.\.(\w+)")
 
 
+@functools.lru_cache(maxsize=1)
 def unwind_entries(path: Path) -> list[list[range]]:
     """Return those of each CIE.  gold and lld keep link order only among these."""
     groups: dict[str, list[range]] = defaultdict(list)
