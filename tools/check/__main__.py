@@ -3,6 +3,7 @@
 
 import argparse
 import dataclasses
+import gc
 import importlib.util
 import io
 import json
@@ -12,7 +13,7 @@ import sys
 from common import Failure, cause_of, complain
 
 JSON_FORMAT = 1
-MAX_CODE = 16  # MiB.
+MAX_CODE = 32  # In MiB.  Each takes about 65 MiB of memory.
 
 
 def percentage(text: str) -> float:
@@ -87,6 +88,7 @@ def check(arguments: argparse.Namespace) -> int:
     from survey import Survey
     from text import print_survey
 
+    gc.set_threshold(100_000)  # The instructions are many, and form no cycles.
     demands = Demands(
         arguments.min_coverage, arguments.strict, arguments.verbose, arguments.max_code
     )
@@ -122,6 +124,8 @@ def main() -> int:
     except (Failure, OSError) as error:
         complain(cause_of(error))
         return 2
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
 
 
 sys.exit(main())

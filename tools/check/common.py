@@ -54,7 +54,7 @@ def run_tool(
         said = os.fsdecode(messages.read()).splitlines()
     # Some of readelf's errors leave its status at 0.
     for message in said:
-        if not re.search(f"{harmless}|^ERROR: ld.so: ", message):
+        if message.strip() and not re.search(f"{harmless}|^ERROR: ld.so: ", message):
             raise Failure(message)
     if tool.returncode < 0 or (tool.returncode and not said):
         raise Failure(f"{command[0]} failed")

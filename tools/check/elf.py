@@ -21,6 +21,7 @@ HEADER_SIZE = 64
 ELFCLASS64, EM_X86_64 = b"\x02", b"\x3e\x00"
 PF_W, SHF_WRITE, SHF_ALLOC, SHF_EXECINSTR = 2, 1, 2, 4
 KINDS = {"ET_REL": "object", "ET_EXEC": "program", "ET_DYN": "library"}
+TABLES = ("SHT_SYMTAB", "SHT_DYNSYM", "SHT_STRTAB", "SHT_RELA")
 LARGEST_TABLE = 256 * MIB
 
 # See libccfi/include/landmarks.h.
@@ -78,6 +79,11 @@ def mapped(path: Path) -> mmap.mmap:
         return mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
 
 
+def refuse_large_table(size: int) -> None:
+    if size > LARGEST_TABLE:
+        raise Failure(f"too large: it has a table over {LARGEST_TABLE // MIB} MiB")
+
+
 class Reader:
     def __init__(self, stream: BinaryIO, size: int) -> None:
         self.stream, self.size = stream, size
@@ -98,8 +104,7 @@ class Reader:
 
     def contents(self, offset: int, size: int) -> bytes:
         self.require(offset, size)
-        if size > LARGEST_TABLE:
-            raise Failure(f"too large: it has a table over {LARGEST_TABLE // MIB} MiB")
+        refuse_large_table(size)
         self.stream.seek(offset)
         return self.stream.read(size)
 
@@ -161,6 +166,8 @@ class Reader:
             return
         extent = section["sh_offset"], section["sh_size"]
         self.require(*extent)
+        if kind in TABLES or section.name == ".eh_frame":
+            refuse_large_table(section["sh_size"])
         if section["sh_flags"] & SHF_EXECINSTR:
             elf.code_size += section["sh_size"]
         elif kind == "SHT_NOTE":

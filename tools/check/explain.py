@@ -63,7 +63,7 @@ def describe(report: Report, count: int, site: Site, names: dict[str, str]) -> s
             f"in {report.function or 'a function'} at {report.module}+{report.offset};"
             f" {site.why_none}"
         )
-    elif site.frames and not (report.build_id or report.function):
+    elif site.doubtful:
         lines.append("The log cannot show that this is the build that wrote it.")
     return "# " + "\n#   ".join(printable(line) for line in lines)
 

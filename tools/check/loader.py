@@ -52,7 +52,9 @@ def system_libraries() -> dict[str, str]:
     """Return the entry of ld.so.cache that this processor gets, for each name."""
     ranks = system_loader().subdirectories
     choices = defaultdict(list)
-    lines = run_tool("/sbin/ldconfig", "-p", harmless="No such file")
+    lines = run_tool(
+        "/sbin/ldconfig", "-p", harmless="Can't open cache file|No such file"
+    )
     for entry in filter(None, map(CACHE_ENTRY.fullmatch, lines)):
         subdirectory = f"/glibc-hwcaps/{entry[2]}" if entry[2] else ""
         if subdirectory in ranks:

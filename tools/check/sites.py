@@ -35,6 +35,7 @@ class Site:
 
     frames: list[Frame] = field(default_factory=list)
     why_none: str = "that file is not here"
+    doubtful: bool = False
 
 
 def demangled(symbols: Iterable[str]) -> dict[str, str]:
@@ -91,18 +92,26 @@ def sites_in(path: Path, reports: list[Report]) -> dict[Report, Site]:
 
     frames = frames_at(path, {report.offset for report in reports})
     full_names = demangled(each[-1].function for each in frames.values())
+    # Only the reports of 0.1.0 leave out a build ID that their module has.
+    newer = bool(elf.build_id and elf.notes.abis and not elf.outdated)
     sites = {}
     for report in reports:
         address = int(report.offset, 16)
         found = frames.get(address, [])
-        sites[report] = Site(found, "build it with -g for the line")
-        if found and not report.build_id:
-            # The place must at least be a call in the function that is named.
-            symbol = found[-1].function
-            if not ends_call_p(path, elf, address) or not same_function_p(
+        sites[report] = site = Site(found, "build it with -g for the line")
+        if report.build_id or not found:
+            continue
+        # The place must at least be a call in the function that is named.
+        symbol = found[-1].function
+        site.doubtful = newer or not report.function
+        if (
+            (newer and (len(found) > 1 or not report.function))
+            or not ends_call_p(path, elf, address)
+            or not same_function_p(
                 report.function, symbol, full_names.get(symbol, symbol)
-            ):
-                sites[report] = Site([], OTHER_BUILD)
+            )
+        ):
+            sites[report] = Site([], OTHER_BUILD)
     return sites
 
 
