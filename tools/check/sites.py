@@ -10,6 +10,7 @@ from pathlib import Path
 
 from common import Failure, cause_of, run_tool
 from elf import Elf, mapped, read_file
+from inlined import inlined_name
 from logs import Report
 
 DEBUG_FILES = Path("/usr/lib/debug/.build-id")
@@ -55,7 +56,17 @@ def frames_at(path: Path, offsets: set[str]) -> dict[int, list[Frame]]:
         place = re.sub(r" \(discriminator \d+\)$", "", next(lines, "??"))
         if not place.startswith(("??", ":")) and not place.endswith(":?"):
             frames[address].append(Frame(line, place))
+    for address, (inner, *outer) in frames.items():
+        if outer and took_outer_name_p(inner.function, outer[-1].function):
+            name = inlined_name(path, address) or inner.function
+            frames[address][0] = Frame(name, inner.place)
     return frames
+
+
+def took_outer_name_p(inner: str, outer: str) -> bool:
+    """Whether INNER may be the symbol of OUTER, which may be a plain name."""
+    symbol = inner.partition(".")[0]
+    return symbol == outer or (symbol.startswith("_Z") and not outer.startswith("_Z"))
 
 
 def same_function_p(reported: str, symbol: str, full_name: str) -> bool:
