@@ -23,11 +23,11 @@ struct call_facts
 
 extern call_facts current_calls;
 
-/* Whether the current function must check the callbacks that it passes to a
+/* Whether the code at LOCATION must check the callbacks that it passes to a
    function of TYPE.  CALLEE is that, or null.  Stock code would call them
    unchecked, and hardened code is not misled by a stub, so there is no need to
    know which another file's function is.  */
-bool hands_over_callbacks_p (tree type, tree callee);
+bool hands_over_callbacks_p (location_t location, tree type, tree callee);
 
 /* Start on a function that is about to be expanded.  */
 void start_following_calls ();

@@ -120,7 +120,7 @@ callback_registers (rtx_insn *call)
   std::vector<unsigned> registers;
   tree callee = MEM_EXPR (XEXP (get_call_rtx_from (call), 0));
   if (!callee || routine_of (call) != routine::none
-      || !hands_over_callbacks_p (TREE_TYPE (callee),
+      || !hands_over_callbacks_p (INSN_LOCATION (call), TREE_TYPE (callee),
 				  DECL_P (callee) ? callee : NULL_TREE))
     return registers;
 
@@ -231,6 +231,14 @@ mend_store (rtx_insn *call, store_registers arguments)
   return true;
 }
 
+/* Whether the indirect CALL is known to be of a kind that its code checks.  */
+bool
+checked_call_p (rtx_insn *call)
+{
+  unsigned checked = protections_at (INSN_LOCATION (call)) & PROTECT_POINTERS;
+  return checked == PROTECT_POINTERS || (checked && current_calls.all_checked);
+}
+
 /* Return whether CALL needed mending.  */
 bool
 mend (rtx_insn *call, const intact_registers &intact)
@@ -245,8 +253,7 @@ mend (rtx_insn *call, const intact_registers &intact)
   if (rtx *target = indirect_target (call))
     {
       bool swapped = mended && refers_to_regno_p (R11_REG, *target);
-      if (!current_calls.all_checked
-	  || (intact.determine_p (*target) && !swapped))
+      if (!checked_call_p (call) || (intact.determine_p (*target) && !swapped))
 	return mended;
       recheck_target (call, target);
       return true;
@@ -260,7 +267,7 @@ mend (rtx_insn *call, const intact_registers &intact)
 	= { light_argument_register (1, 3), light_argument_register (2, 3) };
   return (which == routine::store || which == routine::store_method)
 	 && !intact.has (arguments.value)
-	 && (protections_of (current_function_decl) & CCFI_PROTECT_FPTR)
+	 && (protections_at (INSN_LOCATION (call)) & CCFI_PROTECT_FPTR)
 	 && mend_store (call, arguments);
 }
 
@@ -275,6 +282,21 @@ has_call_to_mend_p ()
 	    || !callback_registers (insn).empty ()))
       return true;
   return false;
+}
+
+/* Keep cross-jumping from merging a call that always_inline has brought in
+   with one that is checked otherwise.  It compares what each call uses.  */
+void
+set_inlined_calls_apart ()
+{
+  for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
+    if (CALL_P (insn))
+      if (unsigned checked = protections_at (INSN_LOCATION (insn));
+	  (checked ^ protections_of (current_function_decl))
+	  & PROTECT_POINTERS)
+	CALL_INSN_FUNCTION_USAGE (insn) = gen_rtx_EXPR_LIST (
+	    VOIDmode, gen_rtx_USE (VOIDmode, GEN_INT (checked)),
+	    CALL_INSN_FUNCTION_USAGE (insn));
 }
 
 const pass_data callees_pass_data
@@ -293,6 +315,7 @@ public:
     if (following)
       flag_ipa_ra = users_ipa_ra;
     following = false;
+    set_inlined_calls_apart ();
     return 0;
   }
 };
@@ -310,7 +333,7 @@ public:
   bool
   gate (function *fn) override
   {
-    return !seen_error () && (protections_of (fn->decl) & PROTECT_POINTERS);
+    return !seen_error () && signs_pointers_p (fn->decl);
   }
 
   unsigned
@@ -342,9 +365,9 @@ public:
 call_facts current_calls;
 
 bool
-hands_over_callbacks_p (tree type, tree callee)
+hands_over_callbacks_p (location_t location, tree type, tree callee)
 {
-  if (!(protections_of (current_function_decl) & CCFI_PROTECT_FPTR)
+  if (!(protections_at (location) & CCFI_PROTECT_FPTR)
       || !FUNC_OR_METHOD_TYPE_P (type) || (pinned_p () && guarded_p (callee))
       || (callee && !DECL_EXTERNAL (callee) && signs_pointers_p (callee)))
     return false;

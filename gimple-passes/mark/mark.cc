@@ -88,6 +88,7 @@ public:
 	mark_thread_locals (stmt);
 	mark_type_drops (stmt);
       }
+    set_exempt_uses_apart (statements);
     for (gimple *stmt : statements)
       mark_statement (stmt, traffic);
     reveal_stubs (results, traffic);

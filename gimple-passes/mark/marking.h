@@ -18,6 +18,16 @@ checks_p (ccfi_protection protection)
   return protections_of (current_function_decl) & protection;
 }
 
+/* The same for STMT, which may have been inlined by now.  */
+inline bool
+checks_p (ccfi_protection protection, const gimple *stmt)
+{
+  return protections_at (gimple_location (stmt)) & protection;
+}
+
+/* Keep GCC from merging the exempt ones of STATEMENTS with ones that check. */
+void set_exempt_uses_apart (const std::vector<gimple *> &statements);
+
 /* Give STMT a new result, and return it.  The caller must define the old one
    again, by a check.  */
 tree detach_result (gimple *stmt);

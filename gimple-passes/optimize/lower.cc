@@ -75,7 +75,8 @@ guard_argument (gcall *stmt, unsigned index, seals &sealed)
 void
 guard_callbacks (gcall *stmt, seals &sealed)
 {
-  if (!hands_over_callbacks_p (gimple_call_fntype (stmt),
+  if (!hands_over_callbacks_p (gimple_location (stmt),
+			       gimple_call_fntype (stmt),
 			       gimple_call_fndecl (stmt)))
     return;
   tree parameters = TYPE_ARG_TYPES (gimple_call_fntype (stmt));
@@ -122,9 +123,10 @@ guard_indirect_call (gcall *stmt, seals &sealed)
   tree callee = gimple_call_fn (stmt);
   bool virtual_p = TREE_CODE (callee) == OBJ_TYPE_REF;
   tree target = virtual_p ? OBJ_TYPE_REF_EXPR (callee) : callee;
-  if (!checks_p (virtual_p ? CCFI_PROTECT_VPTR : CCFI_PROTECT_FPTR))
+  if (!checks_p (virtual_p ? CCFI_PROTECT_VPTR : CCFI_PROTECT_FPTR, stmt))
     {
-      current_calls.all_checked = false;
+      if (protections_at (gimple_location (stmt)) & PROTECT_POINTERS)
+	current_calls.all_checked = false;
       return;
     }
   if (redirected_p (target) || fresh_p (target, stmt)
@@ -145,7 +147,7 @@ lower_store (gcall *mark, seals &sealed)
   tree value = gimple_call_arg (mark, 1);
   if (!tree_fits_uhwi_p (gimple_call_arg (mark, last)))
     return;
-  if (checks_p (CCFI_PROTECT_FPTR) && !fresh_p (value, mark))
+  if (checks_p (CCFI_PROTECT_FPTR, mark) && !fresh_p (value, mark))
     {
       /* The runtime makes the loose check itself.  */
       builder code (mark);
@@ -204,7 +206,7 @@ void
 lower_redirection (gcall *mark, seals &sealed)
 {
   tree target = gimple_call_arg (mark, 0);
-  if (!checks_p (CCFI_PROTECT_FPTR) || fresh_p (target, mark))
+  if (!checks_p (CCFI_PROTECT_FPTR, mark) || fresh_p (target, mark))
     return;
   builder code (mark);
   if (tree fresh = sealed.refresh (code, target))
