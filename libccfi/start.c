@@ -11,9 +11,10 @@
 #include "libccfi/support/random.h"
 #include "libccfi/support/system.h"
 #include "libccfi/tags/tags.h"
-#include "libccfi/wrappers/lifetimes.h"
+#include "libccfi/wrappers/heap.h"
 #include "libccfi/wrappers/redirect.h"
 #include "libccfi/wrappers/signals.h"
+#include "libccfi/wrappers/sort.h"
 
 struct ccfi_state ccfi_state;
 
@@ -25,7 +26,8 @@ start_protection (void)
   ccfi_key_start ();
   ccfi_modules_start ();
   ccfi_callable_start ();
-  ccfi_lifetimes_start ();
+  ccfi_heap_start ();
+  ccfi_sort_start ();
   ccfi_signals_start ();
   /* One module's constructor may use the statics of any other.  */
   for (size_t i = 0; i < ccfi_state.module_count; i++)

@@ -35,6 +35,8 @@ register_passes (const char *plugin)
     { make_analyser_pass (), "*free_lang_data", 1, PASS_POS_INSERT_BEFORE },
     { make_mark_pass (), "nothrow", 1, PASS_POS_INSERT_BEFORE },
     { make_cancel_pass (), "fre", every_instance, PASS_POS_INSERT_AFTER },
+    { make_transactions_pass (), "*tminit", 1, PASS_POS_INSERT_BEFORE },
+    { make_allocations_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_lower_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_padding_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_callees_pass (), "vregs", 1, PASS_POS_INSERT_BEFORE },
@@ -47,6 +49,12 @@ register_passes (const char *plugin)
     { make_entry_record_pass (), "final", 1, PASS_POS_INSERT_AFTER }
   };
   place_passes (plugin, placements);
+  if (flag_analyzer)
+    {
+      register_pass_info analyzer[] = { { make_unmarked_analyzer_pass (),
+					  "analyzer", 1, PASS_POS_REPLACE } };
+      place_passes (plugin, analyzer);
+    }
 }
 
 void

@@ -110,15 +110,6 @@ declare (routine which)
 	build_tree_list (NULL_TREE, build_string (strlen (description.spec),
 						  description.spec)));
 
-  /* _FORTIFY_SOURCE must still learn the size of the block.  */
-  tree sizes = NULL_TREE;
-  if (which == routine::resize_array)
-    sizes = build_tree_list (NULL_TREE, build_int_cst (integer_type_node, 3));
-  if (which == routine::resize_array || which == routine::resize)
-    type = with_attribute (
-	type, "alloc_size",
-	tree_cons (NULL_TREE, build_int_cst (integer_type_node, 2), sizes));
-
   tree name
       = get_identifier ((std::string (prefix) + description.name).c_str ());
   tree decl = build_decl (BUILTINS_LOCATION, FUNCTION_DECL, name, type);
@@ -132,6 +123,9 @@ declare (routine which)
   DECL_ATTRIBUTES (decl)
       = tree_cons (get_identifier ("noplt"), NULL_TREE, NULL_TREE);
   set_call_expr_flags (decl, description.flags & ~LIGHT);
+  /* "ccfi-transactions" sees to what a transaction would have to undo.  */
+  if (description.flags & ECF_LEAF)
+    set_call_expr_flags (decl, ECF_TM_PURE);
   return decl;
 }
 

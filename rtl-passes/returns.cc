@@ -38,6 +38,7 @@
 #include "df.h"
 #include "regs.h"
 #include "function-abi.h"
+#include "debug.h"
 /* clang-format on */
 
 namespace ccfi
@@ -240,6 +241,26 @@ protect_by_tag (std::vector<function_exit> &exits)
   copy_at_entry (held);
 }
 
+/* Without optimisation, a debugger takes a function that does not start by
+   making a frame to have no prologue, and stops there before its arguments are
+   in place.  So make one, and leave it again.  */
+void
+show_prologue_to_debuggers ()
+{
+  assembly code;
+  auto step = [&code] (const char *instruction, const char *unwinding) {
+    code.line (instruction);
+    if (dwarf2out_do_cfi_asm ())
+      code.line (unwinding);
+  };
+  step ("pushq\t%%rbp", ".cfi_adjust_cfa_offset 8");
+  step ("movq\t%%rsp, %%rbp", ".cfi_rel_offset 6, 0");
+  step ("popq\t%%rbp", ".cfi_adjust_cfa_offset -8; .cfi_restore 6");
+  insert_insn_on_edge (
+      sequence_of (prologue_location, [&code] { code.emit (); }),
+      single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (cfun)));
+}
+
 const pass_data return_pass_data
     = describe_pass (RTL_PASS, "ccfi-return", PROP_rtl);
 
@@ -264,6 +285,8 @@ public:
     std::vector<function_exit> exits = find_exits ();
     if (exits.empty ())
       return 0;
+    if (!optimize && frame_pointer_needed)
+      show_prologue_to_debuggers ();
     if (!protect_as_leaf (exits) && !protect_by_paths (exits))
       protect_by_tag (exits);
     commit_edge_insertions ();

@@ -36,7 +36,13 @@ struct call_site
   void
   follow_with (builder &code) const
   {
-    gsi_insert_seq_after (position, code.take (), GSI_CONTINUE_LINKING);
+    if (gimple_bb (stmt))
+      {
+	gimple_call_set_tail (stmt, false);
+	code.insert_after (stmt);
+      }
+    else
+      gsi_insert_seq_after (position, code.take (), GSI_CONTINUE_LINKING);
   }
 
   /* CODE must be one statement.  */
@@ -49,15 +55,26 @@ struct call_site
   }
 
   /* Return the call's result, in a variable of its own that CODE copies to
-     where it went before.  The arguments are then intact after the call.  */
+     where it went before.  */
   tree
   capture_result (builder &code) const
   {
-    tree result = create_tmp_var (gimple_call_return_type (stmt));
+    tree type = gimple_call_return_type (stmt);
+    tree result = gimple_in_ssa_p (cfun) ? make_ssa_name (type)
+					 : create_tmp_var (type);
     if (tree lhs = gimple_call_lhs (stmt))
       code.assign (lhs, result);
     gimple_call_set_lhs (stmt, result);
+    update_stmt (stmt);
     return result;
+  }
+
+  /* Whether the callee's body is in this unit, and so may be inlined.  */
+  bool
+  callee_defined_p () const
+  {
+    cgraph_node *node = cgraph_node::get (gimple_call_fndecl (stmt));
+    return node && node->definition;
   }
 };
 

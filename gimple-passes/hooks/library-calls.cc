@@ -1,12 +1,10 @@
-/* "ccfi-copies" hooks the library routines that move, free or hand out
-   pointers, or that send control elsewhere.
+/* "ccfi-copies" hooks the library routines that move or hand out pointers, or
+   that send control elsewhere.
 
      before:  memcpy (to, from, n);
-	      q = realloc (p, n);
 	      hook (p, n);
 
      after:   __ccfi_copy (to, from, n); memcpy (to, from, n);
-	      q = __ccfi_resize (p, n, realloc);
 	      __ccfi_redirect (hook) (p, n);
 
    The hooks are at the call, since interposing the symbols fails under dlopen
@@ -17,7 +15,10 @@
 
 #include "gimple-passes/hooks/library-calls.h"
 
+#include "gimple-passes/hooks/allocation-hooks.h"
 #include "gimple-passes/hooks/control-hooks.h"
+#include "gimple-passes/hooks/exit-hooks.h"
+#include "gimple-passes/hooks/library-routine.h"
 #include "gimple-passes/hooks/memory-hooks.h"
 #include "plugin/attributes.h"
 #include "plugin/passes.h"
@@ -27,32 +28,7 @@ namespace ccfi
 namespace
 {
 
-/* Whether STMT's arguments have the SHAPE given: p for a pointer, n for a
-   size, i for any integer.  A final dot allows more.  */
-bool
-arguments_fit_p (gcall *stmt, const char *shape)
-{
-  unsigned i = 0;
-  for (; shape[i] && shape[i] != '.'; i++)
-    {
-      if (i >= gimple_call_num_args (stmt))
-	return false;
-      tree type = TREE_TYPE (gimple_call_arg (stmt, i));
-      if (shape[i] == 'p' ? !POINTER_TYPE_P (type)
-			  : !INTEGRAL_TYPE_P (type)
-				|| (shape[i] == 'n' && !untyped_word_p (type)))
-	return false;
-    }
-  return shape[i] == '.' || i == gimple_call_num_args (stmt);
-}
-
-const struct library_routine
-{
-  const char *name;
-  const char *shape;
-  void (*hook) (const call_site &);
-  bool has_stand_in; /* For calls through a pointer.  */
-} library_routines[] = {
+const library_routine library_routines[] = {
   { "memcpy", "ppn", hook_copy, true },
   { "memmove", "ppn", hook_copy, true },
   { "mempcpy", "ppn", hook_copy, true },
@@ -62,18 +38,8 @@ const struct library_routine
   { "__mempcpy_chk", "ppnn", hook_copy, false },
   { "memset", "pin", hook_memset, false },
   { "bcopy", "ppn", hook_bcopy, false },
-  { "realloc", "pn", hook_realloc, true },
-  { "reallocarray", "pnn", hook_realloc, true },
-  { "mremap", "pnn.", hook_mremap, false },
-  { "free", "p", hook_free, true },
-  { "_ZdlPv", "p", hook_free, false },
-  { "_ZdaPv", "p", hook_free, false },
-  { "_ZdlPvSt11align_val_t", "pn", hook_free, false },
-  { "_ZdaPvSt11align_val_t", "pn", hook_free, false },
-  { "_ZdlPvm", "pn", hook_sized_delete, false },
-  { "_ZdaPvm", "pn", hook_sized_delete, false },
-  { "_ZdlPvmSt11align_val_t", "pnn", hook_sized_delete, false },
-  { "_ZdaPvmSt11align_val_t", "pnn", hook_sized_delete, false },
+  { "__cxa_atexit", "ppp", hook_atexit, false },
+  { "__cxa_thread_atexit", "ppp", hook_atexit, false },
   { "qsort", "pnnp", hook_qsort, true },
   { "qsort_r", "pnnpp", hook_qsort, true },
   { "dlsym", "pp", hook_dlsym, false },
@@ -111,11 +77,7 @@ const struct library_routine
 const library_routine *
 find_routine (tree fndecl)
 {
-  std::string name = library_name (fndecl);
-  for (const library_routine &candidate : library_routines)
-    if (name == candidate.name)
-      return &candidate;
-  return nullptr;
+  return find_among (library_routines, fndecl);
 }
 
 /* Whether the indirect call STMT could be one to a routine with a stand-in.
@@ -133,6 +95,8 @@ may_need_stand_in_p (gcall *stmt)
   if (jump_buffer_p (TREE_VALUE (parameters)))
     return arguments_fit_p (stmt, "pi")
 	   && protections_of (current_function_decl) & CCFI_PROTECT_FPTR;
+  if (may_be_allocator_p (stmt))
+    return true;
   for (const library_routine &candidate : library_routines)
     if (candidate.has_stand_in && candidate.hook != hook_longjmp
 	&& arguments_fit_p (stmt, candidate.shape))
@@ -140,7 +104,7 @@ may_need_stand_in_p (gcall *stmt)
 	if (candidate.hook != redirect)
 	  return POINTER_TYPE_P (TREE_VALUE (parameters))
 		 && VOID_TYPE_P (TREE_TYPE (TREE_VALUE (parameters)))
-		 && (options.untyped_copies || candidate.hook == hook_free);
+		 && options.untyped_copies;
 	tree second = TREE_TYPE (gimple_call_arg (stmt, 1));
 	return function_pointer_type_p (second)
 	       || type_name (TREE_TYPE (second)) == "sigaction";
@@ -184,8 +148,12 @@ hook_statement (gimple_stmt_iterator *position, bool *, walk_stmt_info *)
 	redirect (site);
     }
   else if (const library_routine *known = find_routine (callee))
-    if (arguments_fit_p (stmt, known->shape))
-      known->hook (site);
+    {
+      if (arguments_fit_p (stmt, known->shape))
+	known->hook (site);
+    }
+  else
+    prepare_allocation_hook (site);
   return NULL_TREE;
 }
 
@@ -217,6 +185,7 @@ public:
     walk_stmt_info walk = {};
     walk_gimple_seq_mod (&body, hook_statement, nullptr, &walk);
     gimple_set_body (fn->decl, body);
+    hook_exit_helper (fn->decl);
     return 0;
   }
 };
@@ -227,7 +196,7 @@ bool
 has_stand_in_p (tree fndecl)
 {
   const library_routine *known = find_routine (fndecl);
-  return known && known->has_stand_in;
+  return known ? known->has_stand_in : allocator_needs_stand_in_p (fndecl);
 }
 
 opt_pass *

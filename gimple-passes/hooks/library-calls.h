@@ -1,4 +1,4 @@
-/* The libc and libstdc++ routines that move, free or hand out pointers.
+/* The libc and libstdc++ routines that move or hand out pointers.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef CCFI_LIBRARY_CALLS_H
@@ -9,7 +9,7 @@
 namespace ccfi
 {
 
-/* Whether the runtime has a stand-in for the function FNDECL.  */
+/* Whether a call of the function FNDECL needs the runtime's stand-in.  */
 bool has_stand_in_p (tree fndecl);
 
 } // namespace ccfi

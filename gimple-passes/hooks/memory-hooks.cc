@@ -1,5 +1,5 @@
-/* Keeps tags with their pointers when a library routine moves or frees memory.
-   SPDX-License-Identifier: GPL-3.0-or-later  */
+/* Keeps tags with their pointers when a library routine copies or sorts
+   memory. SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/hooks/memory-hooks.h"
 
@@ -18,12 +18,6 @@ plain_number_p (tree type)
   return SCALAR_FLOAT_TYPE_P (type)
 	 || (INTEGRAL_TYPE_P (type) && int_size_in_bytes (type) > 1
 	     && int_size_in_bytes (type) < UNITS_PER_WORD);
-}
-
-bool
-followed_p (tree block)
-{
-  return options.untyped_copies || declares_slots_p (element_at (block));
 }
 
 /* Whether copying SIZE bytes from FROM to TO is a cast in disguise: a function
@@ -49,6 +43,22 @@ cast_by_copy_p (tree to, tree from, tree size)
 	 && !declares_slots_p (source);
 }
 
+tree
+object_type_at (tree start)
+{
+  return TREE_CODE (start) == ADDR_EXPR ? TREE_TYPE (TREE_OPERAND (start, 0))
+					: element_at (start);
+}
+
+/* Whether the SIZE bytes at START are just the object there.  */
+bool
+whole_object_p (tree start, tree size)
+{
+  tree type = object_type_at (start);
+  return COMPLETE_TYPE_P (type)
+	 && tree_int_cst_equal (size, TYPE_SIZE_UNIT (type));
+}
+
 void
 hook_copy_between (const call_site &site, tree to, tree from)
 {
@@ -61,6 +71,10 @@ hook_copy_between (const call_site &site, tree to, tree from)
     code.loosen (to, layout_of (element_at (to)));
   bool data = declares_data_p (element_at (to))
 	      || declares_data_p (element_at (from));
+  /* A zero in the source need have no tag to replace the old one.  */
+  if (whole_object_p (to, size) && declares_data_p (element_at (to))
+      && declares_data_p (element_at (from)))
+    code.call (routine::zeroed, { to, size });
   if (!string_literal_p (from) && (!too_short || data) && followed_p (to)
       && followed_p (from)
       && !(plain_number_p (element_at (to))
@@ -70,6 +84,12 @@ hook_copy_between (const call_site &site, tree to, tree from)
 }
 
 } // namespace
+
+bool
+followed_p (tree block)
+{
+  return options.untyped_copies || declares_slots_p (element_at (block));
+}
 
 void
 hook_copy (const call_site &site)
@@ -83,13 +103,10 @@ void
 hook_memset (const call_site &site)
 {
   tree start = site.argument (0);
-  tree type = TREE_CODE (start) == ADDR_EXPR
-		  ? TREE_TYPE (TREE_OPERAND (start, 0))
-		  : element_at (start);
   builder code (site.stmt);
-  if (integer_zerop (site.argument (1)) && COMPLETE_TYPE_P (type)
-      && tree_int_cst_equal (site.argument (2), TYPE_SIZE_UNIT (type)))
-    code.forget_data (build_simple_mem_ref (start), type);
+  if (integer_zerop (site.argument (1))
+      && whole_object_p (start, site.argument (2)))
+    code.forget_data (build_simple_mem_ref (start), object_type_at (start));
   site.precede_with (code);
 }
 
@@ -99,62 +116,24 @@ hook_bcopy (const call_site &site)
   hook_copy_between (site, site.argument (1), site.argument (0));
 }
 
-/* The allocator goes along as an argument: the runtime may know another by
-   that name than this module does.  */
-void
-hook_realloc (const call_site &site)
-{
-  if (!followed_p (site.argument (0)))
-    return;
-  builder code (site.stmt);
-  tree lhs = gimple_call_lhs (site.stmt);
-  if (gimple_call_num_args (site.stmt) == 2)
-    code.call (routine::resize,
-	       { site.argument (0), site.argument (1), site.callee () }, lhs);
-  else
-    code.call (routine::resize_array,
-	       { site.argument (0), site.argument (1), site.argument (2),
-		 site.callee () },
-	       lhs);
-  site.replace_with (code);
-}
-
-void
-hook_free (const call_site &site)
-{
-  builder code (site.stmt);
-  code.call (routine::drop_block, { site.argument (0), site.callee () });
-  site.precede_with (code);
-}
-
-void
-hook_sized_delete (const call_site &site)
-{
-  builder code (site.stmt);
-  code.call (routine::drop, { site.argument (0), site.argument (1) });
-  site.precede_with (code);
-}
-
-void
-hook_mremap (const call_site &site)
-{
-  if (!options.untyped_copies)
-    return;
-  builder finish (site.stmt);
-  builder code (site.stmt);
-  code.call (routine::remapped,
-	     { site.capture_result (finish), site.argument (0),
-	       site.argument (1), site.argument (2) });
-  site.follow_with (code);
-  site.follow_with (finish);
-}
-
+/* A stand-in serves for the qsort that libccfi sees, and the marks for any
+   other: a hidden one, or one that the linker has wrapped.  */
 void
 hook_qsort (const call_site &site)
 {
-  if (followed_p (site.argument (0))
-      && !plain_number_p (element_at (site.argument (0))))
-    redirect (site);
+  tree records = site.argument (0);
+  if (!followed_p (records) || plain_number_p (element_at (records)))
+    return;
+  builder code (site.stmt);
+  tree ticket = create_tmp_var (size_type_node);
+  code.call (routine::sorting,
+	     { records, site.argument (1), site.argument (2), site.callee () },
+	     ticket);
+  site.precede_with (code);
+  redirect (site);
+  code.call (routine::sorted,
+	     { records, site.argument (1), site.argument (2), ticket });
+  site.follow_with (code);
 }
 
 } // namespace ccfi

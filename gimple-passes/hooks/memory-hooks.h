@@ -1,4 +1,4 @@
-/* The hooks of "ccfi-copies" for routines that move or free memory.
+/* The hooks of "ccfi-copies" for routines that copy or sort memory.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef CCFI_MEMORY_HOOKS_H
@@ -9,13 +9,12 @@
 namespace ccfi
 {
 
+/* Whether the option "copies" asks for the tags at BLOCK to be carried.  */
+bool followed_p (tree block);
+
 void hook_copy (const call_site &site);
 void hook_bcopy (const call_site &site);
 void hook_memset (const call_site &site);
-void hook_realloc (const call_site &site);
-void hook_mremap (const call_site &site);
-void hook_free (const call_site &site);
-void hook_sized_delete (const call_site &site);
 void hook_qsort (const call_site &site);
 
 } // namespace ccfi

@@ -1,11 +1,14 @@
 /* A thread gets its thread-locals with no hardened code running.  So their
    initial values are signed on use: before each statement that names such a
-   variable, through which every pointer into it must come.
+   variable, through which every pointer into it must come.  For the same
+   reason, their protected data may still have the tags of an earlier thread.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/mark/marking.h"
 #include "plugin/attributes.h"
 #include "plugin/hashes.h"
+
+#include "varasm.h"
 
 namespace ccfi
 {
@@ -73,12 +76,61 @@ adopt (gimple *stmt, tree base, tree, void *)
   return false;
 }
 
+/* Return the thread-local flag that says whether this module has met the
+   thread's VARIABLE before.  */
+tree
+flag_for (tree variable)
+{
+  tree name = clone_function_name (variable, "ccfi_seen");
+  if (varpool_node *known = varpool_node::get_for_asmname (name))
+    return known->decl;
+
+  tree flag
+      = build_decl (BUILTINS_LOCATION, VAR_DECL, name, boolean_type_node);
+  SET_DECL_ASSEMBLER_NAME (flag, name);
+  TREE_STATIC (flag) = 1;
+  TREE_ADDRESSABLE (flag) = 1;
+  DECL_ARTIFICIAL (flag) = 1;
+  DECL_IGNORED_P (flag) = 1;
+  if (TREE_PUBLIC (variable))
+    {
+      DECL_VISIBILITY (flag) = VISIBILITY_HIDDEN;
+      DECL_VISIBILITY_SPECIFIED (flag) = 1;
+      make_decl_one_only (flag, name);
+    }
+  /* An allocator's variable may have a model that never calls malloc.  */
+  set_decl_tls_model (flag, std::max (decl_default_tls_model (flag),
+				      std::min (DECL_TLS_MODEL (variable),
+						TLS_MODEL_INITIAL_EXEC)));
+  varpool_node::add (flag);
+  return flag;
+}
+
+bool
+meet (gimple *stmt, tree base, tree, void *)
+{
+  tree variable = get_base_address (base);
+  if (!variable || !VAR_P (variable) || !DECL_THREAD_LOCAL_P (variable)
+      || !(declares_data_p (TREE_TYPE (variable))
+	   || protected_data_p (variable))
+      || int_size_in_bytes (TREE_TYPE (variable)) <= 0)
+    return false;
+  builder code (stmt);
+  code.call (routine::meet_thread_local,
+	     { code.address_of (variable),
+	       size_argument (int_size_in_bytes (TREE_TYPE (variable))),
+	       code.address_of (flag_for (variable)) });
+  code.insert_before (stmt);
+  return false;
+}
+
 } // namespace
 
 void
 mark_thread_locals (gimple *stmt)
 {
   walk_stmt_load_store_addr_ops (stmt, nullptr, adopt, nullptr, adopt);
+  walk_stmt_load_store_addr_ops (stmt, nullptr, meet, meet, meet);
 }
 
 } // namespace ccfi

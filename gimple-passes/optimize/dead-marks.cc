@@ -36,6 +36,7 @@ effects_of (const gimple *stmt)
     case routine::import_object:
     case routine::loosen:
     case routine::drop:
+    case routine::zeroed:
       return { 0, NONE };
     case routine::move:
     case routine::move_object:

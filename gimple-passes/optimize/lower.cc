@@ -244,12 +244,13 @@ lower_call (gcall *stmt, seals &sealed)
 }
 
 /* Neither a call, the hook for one, nor a comparison makes a function
-   callable.  An allocator is, since the runtime calls it through a pointer. */
+   callable.  */
 void
 note_addresses (gimple *stmt)
 {
   routine which = routine_called_by (stmt);
-  if (is_a<gcond *> (stmt) || which == routine::drop_block)
+  if (is_a<gcond *> (stmt) || which == routine::drop_block
+      || which == routine::resizing || which == routine::sorting)
     return;
   const unsigned callee_operand = 1;
   for (unsigned i = 0; i < gimple_num_ops (stmt); i++)

@@ -280,14 +280,38 @@ typedef struct
   /* Drop the tags of memory whose life ends.  */                             \
   X (drop, LIGHT_WRITES, ".cO2. ", void, (void *start, size_t size))          \
   X (drop_block, WRITES, ".cO X ", void, (void *block, ccfi_code deallocator))\
-  /* Call ALLOCATOR, a realloc or reallocarray, and carry the tags along.  */ \
-  X (resize, CALLS, "", void *,                                               \
-     (void *block, size_t size, ccfi_code allocator))                         \
-  X (resize_array, CALLS, "", void *,                                         \
+  /* The memory may have been zeroed by an allocator or by the kernel.  */    \
+  X (zeroed, WRITES, ".cO2. ", void, (void *start, size_t size))              \
+  /* Around the program's call of ALLOCATOR, a realloc or reallocarray, to    \
+     carry the tags along.  The second gets the TICKET of the first.  */      \
+  X (resizing, WRITES, "", size_t,                                            \
      (void *block, size_t count, size_t size, ccfi_code allocator))           \
-  /* mremap has answered RESULT for OLD_SIZE bytes at OLD_START.  */          \
+  X (resized, WRITES, "", void,                                               \
+     (void *block, size_t count, size_t size, size_t ticket, void *result))   \
+  /* Likewise around mremap.  */                                              \
+  X (remapping, WRITES, "", size_t,                                           \
+     (void *start, size_t old_size, size_t new_size))                         \
   X (remapped, WRITES, "", void,                                              \
-     (void *result, void *old_start, size_t old_size, size_t new_size))       \
+     (void *start, size_t old_size, size_t new_size, size_t ticket,           \
+      void *result))                                                          \
+  /* Likewise around SORTER, a qsort or qsort_r that may have no stand-in. */ \
+  X (sorting, WRITES, "", size_t,                                             \
+     (void *records, size_t count, size_t size, ccfi_code sorter))            \
+  X (sorted, WRITES, "", void,                                                \
+     (void *records, size_t count, size_t size, size_t ticket))               \
+  /* Around the destructor that an exit handler runs for OBJECT.  */          \
+  X (retiring, WRITES, ".cW2. ", void, (void *object, size_t size))           \
+  X (retired, WRITES, ".cW2. ", void, (void *object, size_t size))            \
+  /* A transaction is about to write OBJECT's slots, or to copy bytes: let    \
+     the slots hold the old value or the new.  */                             \
+  X (unbind, WRITES, ".cO2. X ", void,                                        \
+     (void *object, size_t size, const char *layout))                         \
+  X (unbind_copy, WRITES, ".cO3R3. ", void,                                   \
+     (void *to, void *from, size_t size))                                     \
+  /* Unless the thread's flag SEEN is set: set it, and take OBJECT, a         \
+     thread-local, as zeroed.  */                                             \
+  X (meet_thread_local, WRITES, ".cO2. W ", void,                             \
+     (void *object, size_t size, void *seen))                                 \
   /* dlsym has answered SYMBOL, which is callable from now on.  */            \
   X (allow, WRITES, ".cX ", void, (ccfi_code symbol))                         \
   /* Only under abi=sysv.  Call __sigsetjmp, and sign BUFFER.  */             \

@@ -5,6 +5,7 @@
 #include "libccfi/slots/copies.h"
 
 #include "libccfi/entries/light.h"
+#include "libccfi/slots/data.h"
 #include "libccfi/slots/slots.h"
 
 #include <string.h>
@@ -28,6 +29,8 @@ ccfi_carry_tag (const struct ccfi_transfer *transfer, uint64_t tag,
     return false;
 
   struct ccfi_pointer pointer = ccfi_read_slot (transfer->bytes + offset, tag);
+  if (unlikely (ccfi_domain_of (tag) == CCFI_DOMAIN_DATA))
+    return ccfi_carry_data (tag, slot, pointer, transfer->to + offset);
   if (!ccfi_tag_genuine_p (tag, slot, pointer))
     return false;
 

@@ -5,16 +5,38 @@
 
 #include "libccfi/modules/modules.h"
 #include "libccfi/report/report.h"
+#include "libccfi/slots/copies.h"
+
+enum
+{
+  /* In a tag, but not under its MAC: to erase the tag would do as much.  */
+  MAY_BE_ZERO = CCFI_TAG_MOVED,
+  /* The kind of a tag for any value.  No scalar has this size.  */
+  UNBOUND = CCFI_DOMAIN_DATA << CCFI_DOMAIN_SHIFT | (sizeof (uint64_t) + 1)
+};
+
+static bool
+unbound_p (uint64_t tag, uintptr_t slot)
+{
+  return ccfi_tag_matches_p (tag & ~(uint64_t)MAY_BE_ZERO, slot,
+			     (struct ccfi_pointer){ 0, 0 }, UNBOUND);
+}
+
+static bool
+tag_vouches_p (uint64_t tag, uintptr_t slot, struct ccfi_pointer value,
+	       uint32_t kind)
+{
+  return ccfi_tag_matches_p (tag & ~(uint64_t)MAY_BE_ZERO, slot, value, kind)
+	 || ((!tag || tag & MAY_BE_ZERO) && !value.value && !value.adjustment);
+}
 
 static bool
 valid_p (const struct ccfi_load *load)
 {
   uint32_t kind = load->access & CCFI_ACCESS_KIND_MASK;
   uint64_t tag = ccfi_table_get (ccfi_tag_key (load->slot, kind));
-  return ccfi_tag_matches_p (tag, load->slot, load->pointer, kind)
-	 || (!tag && !load->pointer.value && !load->pointer.adjustment)
-	 || !ccfi_checking_p ()
-
+  return tag_vouches_p (tag, load->slot, load->pointer, kind)
+	 || !ccfi_checking_p () || unbound_p (tag, load->slot)
 	 || (!tag && ccfi_read_only_p (load->slot));
 }
 
@@ -39,6 +61,54 @@ ccfi_move_data (uintptr_t to, const struct ccfi_load *load)
     /* With no tag at all, a corrupt zero would pass.  */
     ccfi_tag_write (ccfi_table_place (ccfi_tag_key (to, kind)),
 		    ccfi_tag_fields (to, kind));
+}
+
+bool
+ccfi_carry_data (uint64_t tag, uintptr_t slot, struct ccfi_pointer value,
+		 uintptr_t to)
+{
+  uint32_t kind = tag & CCFI_ACCESS_KIND_MASK;
+  if (unbound_p (tag, slot))
+    ccfi_unbind_data (to);
+  else if ((kind & CCFI_TYPE_MASK) <= sizeof (uint64_t)
+	   && tag_vouches_p (tag, slot, value, kind))
+    ccfi_sign_slot (to, value, kind);
+  else
+    return false;
+  return true;
+}
+
+void
+ccfi_unbind_data (uintptr_t slot)
+{
+  ccfi_sign_slot (slot, (struct ccfi_pointer){ 0, 0 }, UNBOUND);
+}
+
+static void
+allow_zero (uint64_t *place, uintptr_t granule, void *data)
+{
+  const struct ccfi_transfer *range = data;
+  if (ccfi_tag_slot (ccfi_tag_read (place), granule) - range->to < range->size)
+    __atomic_fetch_or (place, MAY_BE_ZERO, __ATOMIC_RELAXED);
+}
+
+/* The tags stay, since the values may have: a file can be mapped again.  */
+void
+__ccfi_zeroed (void *start, size_t size)
+{
+  struct ccfi_transfer range = { .to = (uintptr_t)start, .size = size };
+  if (unlikely (ccfi_tables ()->data_planes) && start && size
+      && (range.to | size) >> CCFI_ADDRESS_BITS == 0)
+    ccfi_data_visit (range.to, size, false, allow_zero, &range);
+}
+
+void
+__ccfi_meet_thread_local (void *object, size_t size, void *seen)
+{
+  if (likely (*(bool *)seen))
+    return;
+  *(bool *)seen = true;
+  __ccfi_zeroed (object, size);
 }
 
 uint64_t

@@ -1,6 +1,6 @@
 /* Scalars with the attribute ccfi_protected.  Each store signs the value,
    zero too.  Memory that is still as calloc or the loader left it has no tag,
-   and passes while it is zero.
+   or one that allows zero as well, and passes while it is zero.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_DATA_H
@@ -13,5 +13,13 @@ void ccfi_check_data (const struct ccfi_load *load);
 
 /* LOAD's value is about to be copied to TO.  */
 void ccfi_move_data (uintptr_t to, const struct ccfi_load *load);
+
+/* If TAG vouches for VALUE in SLOT, sign that for TO.  Return whether it does.
+ */
+bool ccfi_carry_data (uint64_t tag, uintptr_t slot, struct ccfi_pointer value,
+		      uintptr_t to);
+
+/* Let SLOT hold any value until its next store.  */
+void ccfi_unbind_data (uintptr_t slot);
 
 #endif

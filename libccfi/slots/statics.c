@@ -5,6 +5,7 @@
 
 #include "libccfi/modules/records.h"
 #include "libccfi/slots/objects.h"
+#include "libccfi/slots/unbind.h"
 #include "libccfi/tags/facts.h"
 #include "libccfi/tags/tags.h"
 
@@ -109,10 +110,11 @@ __ccfi_adopt_thread_local (void *object, size_t size, const char *layout,
 	uintptr_t slot = (uintptr_t)object + offset;
 	uint32_t kind = run->access & CCFI_ACCESS_KIND_MASK;
 	struct ccfi_pointer pointer = ccfi_read_slot (slot, kind);
+	uint64_t tag = ccfi_table_get (ccfi_tag_key (slot, kind));
 	if (!(pointer.value | pointer.adjustment) || !ccfi_signable_p (pointer)
 	    || !ccfi_known_p (thread_initial_fact (pointer, name_hash, offset))
-	    || ccfi_tag_genuine_p (ccfi_table_get (ccfi_tag_key (slot, kind)),
-				   slot, pointer))
+	    || (ccfi_tag_genuine_p (tag, slot, pointer)
+		&& !ccfi_loose_for_now_p (tag)))
 	  continue;
 	if (ccfi_domain_of (kind) == CCFI_DOMAIN_LOOSE)
 	  ccfi_mark_loose (slot, 0);

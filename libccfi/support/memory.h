@@ -11,6 +11,11 @@
 void *ccfi_map (size_t size);
 void ccfi_unmap (void *start, size_t size);
 
+/* Return SIZE bytes of any content for a short while, or null.  Small ones
+   seldom cost a system call.  */
+void *ccfi_borrow (size_t size);
+void ccfi_give_back (void *start, size_t size);
+
 /* Return *LINK, after pointing it at SIZE zeroed bytes if it was null.  They
    are never freed.  Lock-free.  */
 void *ccfi_populate (void **link, size_t size);

@@ -79,8 +79,14 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   bool no_syslog;
   bool started_unfiltered; /* By seccomp.  */
   bool has_rdrand;
-  /* Whether malloc_usable_size understands the blocks that free takes.  */
-  bool usable_size_trusted;
+  /* Whether qsort and qsort_r are libc's own.  */
+  bool libc_sorts;
+  /* Those of the allocator's routines whose blocks MEASURE understands.  */
+  struct
+  {
+    size_t (*measure) (void *);
+    ccfi_code free, realloc, reallocarray;
+  } heap;
   /* Where a signal frame's XSAVE area holds PKRU; 0 without PKU.  */
   uint32_t pkru_offset;
   /* The modules that are never unloaded, in search order.  */

@@ -26,6 +26,20 @@ ccfi_table_grow (uintptr_t address)
   return (uint64_t *)node + address % CCFI_PAGE_SIZE / CCFI_GRANULE;
 }
 
+size_t
+ccfi_table_gap (uintptr_t address, size_t most)
+{
+  void **node = ccfi_tables ()->root;
+  int level = CCFI_NODE_LEVELS - 1;
+  while (level
+	 && (node = __atomic_load_n (&node[ccfi_link_index (address, level)],
+				     __ATOMIC_ACQUIRE)))
+    level--;
+  size_t span = (size_t)1 << (CCFI_LEAF_BITS + level * CCFI_NODE_BITS);
+  size_t gap = (span - address % span) / CCFI_GRANULE;
+  return gap < most ? gap : most;
+}
+
 void
 ccfi_data_visit (uintptr_t start, size_t size, bool backwards,
 		 ccfi_tag_visitor *visit, void *data)

@@ -139,6 +139,10 @@ ccfi_any_tag_p (const uint64_t *first, size_t count)
   return seen[0] | seen[1];
 }
 
+/* ADDRESS's page has no tags.  Return how many granules from there on are
+   known to have none, up to MOST.  */
+size_t ccfi_table_gap (uintptr_t address, size_t most);
+
 /* Called with the place of a tag that is not 0, and its granule.  */
 typedef void ccfi_tag_visitor (uint64_t *place, uintptr_t granule, void *data);
 
@@ -158,6 +162,9 @@ ccfi_plane_visit (uintptr_t plane, uintptr_t start, size_t size,
       if (count > left)
 	count = left;
       uint64_t *place = ccfi_table_find (plane | index * CCFI_GRANULE);
+      if (unlikely (left >> CCFI_NODE_BITS >= per_leaf) && !place
+	  && !backwards)
+	count = ccfi_table_gap (plane | index * CCFI_GRANULE, left);
       if (place
 	  && ccfi_any_tag_p (backwards ? place - (count - 1) : place, count))
 	for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++)

@@ -4,30 +4,12 @@
 #include "libccfi/wrappers/lifetimes.h"
 
 #include "libccfi/entries/light.h"
-#include "libccfi/loose/callable.h"
-#include "libccfi/modules/dynamic.h"
 #include "libccfi/slots/copies.h"
-#include "libccfi/support/memory.h"
 #include "libccfi/tags/tags.h"
+#include "libccfi/wrappers/heap.h"
+#include "libccfi/wrappers/saved-tags.h"
 
-#include <malloc.h>
-#include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/single_threaded.h>
-
-/* A static program with its own malloc must not pull in libc's for this.  */
-#pragma weak malloc_usable_size
-
-void
-ccfi_lifetimes_start (void)
-{
-  struct ccfi_module freer;
-  struct ccfi_module measurer;
-  ccfi_state.usable_size_trusted
-      = ccfi_implementer_of ((uintptr_t)free, &freer)
-	&& ccfi_implementer_of ((uintptr_t)malloc_usable_size, &measurer)
-	&& freer.start == measurer.start;
-}
 
 static void
 drop_one (uint64_t *place, uintptr_t granule, void *data)
@@ -52,103 +34,13 @@ ccfi_drop_slowly (uintptr_t caller, void *start, size_t size)
   ccfi_drop (start, size);
 }
 
-/* Whether DEALLOCATOR hands its block to the free that we see.  The caller's
-   may be another: a hidden one, or one wrapped by the linker.  */
-static bool
-global_deallocator_p (ccfi_code deallocator)
-{
-  /* To forge an entry drops tags, which anyone can, or stops the program.  */
-  enum
-  {
-    KNOWN_BITS = 4
-  };
-  static ccfi_code known[1 << KNOWN_BITS];
-  ccfi_code *entry
-      = &known[ccfi_function_index ((uintptr_t)deallocator, KNOWN_BITS)];
-  if (deallocator == (ccfi_code)free
-      || deallocator == __atomic_load_n (entry, __ATOMIC_RELAXED))
-    return true;
-
-  struct ccfi_module module;
-  if (!ccfi_module_find ((uintptr_t)deallocator, &module)
-      || module.role != CCFI_MODULE_BASE || ccfi_defines_p (&module, "free"))
-    return false;
-  if (module.sealed)
-    __atomic_store_n (entry, deallocator, __ATOMIC_RELAXED);
-  return true;
-}
-
 void
 __ccfi_drop_block (void *block, ccfi_code deallocator)
 {
-  if (block && ccfi_state.usable_size_trusted
-      && global_deallocator_p (deallocator))
-    ccfi_drop (block, malloc_usable_size (block));
-}
-
-/* A call of realloc or reallocarray.  */
-struct resize
-{
-  void *block;
-  size_t count;
-  size_t size;
-  ccfi_code allocator;
-  bool array;
-};
-
-static void *
-call_allocator (const struct resize *resize)
-{
-  typedef void *realloc_type (void *, size_t);
-  typedef void *reallocarray_type (void *, size_t, size_t);
-  /* The allocator's address has been on the stack.  */
-  ccfi_code allocator = *(const volatile ccfi_code *)&resize->allocator;
-  if (allocator != (ccfi_code)realloc && allocator != (ccfi_code)reallocarray)
-    allocator = ccfi_check_callable (allocator);
-  if (resize->array)
-    return ((reallocarray_type *)allocator) (resize->block, resize->count,
-					     resize->size);
-  return ((realloc_type *)allocator) (resize->block, resize->size);
-}
-
-struct saved_tag
-{
-  uint64_t *place;
-  uint64_t tag;
-  uintptr_t granule;
-};
-
-static void
-save_one (uint64_t *place, uintptr_t granule, void *buffer)
-{
-  struct saved_tag *saved = ccfi_buffer_extend (buffer, sizeof *saved);
-  *saved = (struct saved_tag){ place, ccfi_tag_read (place), granule };
-}
-
-/* Once the block has moved, another thread may get its old place and write
-   other tags there.  So take them out of the table first, and drop them too
-   if OWNED says that TRANSFER covers nothing but the block.  */
-static void *
-resize_among_threads (const struct resize *resize,
-		      struct ccfi_transfer *transfer, bool owned)
-{
-  struct saved_tag storage[32];
-  struct ccfi_buffer buffer = CCFI_BUFFER_IN (storage);
-  ccfi_table_visit (transfer->from, transfer->size, false, save_one, &buffer);
-  const struct saved_tag *saved = (const struct saved_tag *)buffer.data;
-  size_t count = buffer.size / sizeof *saved;
-  for (size_t i = 0; owned && i < count; i++)
-    ccfi_tag_write (saved[i].place, 0);
-
-  void *result = call_allocator (resize);
-  transfer->to = transfer->bytes = (uintptr_t)result;
-  for (size_t i = 0; i < count; i++)
-    if (result && result != resize->block)
-      ccfi_carry_tag (transfer, saved[i].tag, saved[i].granule);
-    else if (owned)
-      ccfi_tag_write (saved[i].place, saved[i].tag);
-  ccfi_buffer_release (&buffer);
-  return result;
+  if (block
+      && (deallocator == ccfi_state.heap.free
+	  || ccfi_forwards_to_free_p (deallocator)))
+    ccfi_drop (block, ccfi_state.heap.measure (block));
 }
 
 /* Drop the tags of the SIZE bytes that TRANSFER left, apart from those that
@@ -169,56 +61,81 @@ drop_vacated (const struct ccfi_transfer *transfer, size_t size)
     }
 }
 
-static void *
-resize_block (const struct resize *resize)
+/* A ticket is twice the block's old size, or 0 if that is unknown; or else the
+   address of its saved tags, which may be null, plus this.  */
+enum
+{
+  SAVED = 1
+};
+
+/* With the old size unknown we also meet the neighbours' tags.  They are not
+   genuine for the bytes in the new block, and are passed over.  */
+static size_t
+size_to_carry (size_t old_size, size_t new_size)
+{
+  return old_size && old_size < new_size ? old_size : new_size;
+}
+
+size_t
+__ccfi_resizing (void *block, size_t count, size_t size, ccfi_code allocator)
 {
   size_t new_size;
-  if (!resize->block
-      || __builtin_mul_overflow (resize->count, resize->size, &new_size))
-    return call_allocator (resize);
-
-  /* With the old size unknown we also meet the neighbours' tags.  They are
-     not genuine for the bytes in the new block, and are passed over.  */
-  bool measurable = ccfi_state.usable_size_trusted
-		    && (resize->allocator == (ccfi_code)realloc
-			|| resize->allocator == (ccfi_code)reallocarray);
-  size_t old_size = measurable ? malloc_usable_size (resize->block) : 0;
-  struct ccfi_transfer transfer
-      = { .from = (uintptr_t)resize->block,
-	  .size = measurable && old_size < new_size ? old_size : new_size };
-  if (!__libc_single_threaded)
-    return resize_among_threads (resize, &transfer, measurable);
-
-  void *result = call_allocator (resize);
-  if (result && result != resize->block)
+  if (!block || __builtin_mul_overflow (count, size, &new_size))
+    return SAVED;
+  size_t old_size = allocator == ccfi_state.heap.realloc
+			    || allocator == ccfi_state.heap.reallocarray
+			? ccfi_state.heap.measure (block)
+			: 0;
+  if (new_size == 0)
     {
-      transfer.to = transfer.bytes = (uintptr_t)result;
-      ccfi_carry (&transfer);
-      drop_vacated (&transfer, old_size);
+      ccfi_drop (block, old_size);
+      return SAVED;
     }
-  return result;
+  if (__libc_single_threaded)
+    return 2 * old_size;
+
+  struct ccfi_saved_tags *saved;
+  size_t carried = size_to_carry (old_size, new_size);
+  if (!ccfi_save_tags ((uintptr_t)block, carried, &saved))
+    return 0;
+  /* Afterwards the place may be another thread's.  */
+  if (saved && old_size)
+    {
+      ccfi_drop (block, carried);
+      saved->dropped = true;
+    }
+  return (uintptr_t)saved + SAVED;
 }
 
-void *
-__ccfi_resize (void *block, size_t size, ccfi_code allocator)
+static void
+finish_with_saved (struct ccfi_saved_tags *saved, void *block, void *result)
 {
-  return resize_block (&(struct resize){ block, 1, size, allocator, false });
-}
-
-void *
-__ccfi_resize_array (void *block, size_t count, size_t size,
-		     ccfi_code allocator)
-{
-  return resize_block (
-      &(struct resize){ block, count, size, allocator, true });
+  struct ccfi_transfer transfer = { (uintptr_t)result, (uintptr_t)block,
+				    (uintptr_t)result, saved->size };
+  for (size_t i = 0; i < saved->count; i++)
+    if (result && result != block)
+      ccfi_carry_tag (&transfer, saved->tags[i].tag, saved->tags[i].granule);
+    else if (saved->dropped)
+      ccfi_restore_tag (&saved->tags[i]);
+  ccfi_release_tags (saved);
 }
 
 void
-__ccfi_remapped (void *result, void *old_start, size_t old_size,
-		 size_t new_size)
+__ccfi_resized (void *block, size_t count, size_t size, size_t ticket,
+		void *result)
 {
-  if (result != MAP_FAILED)
-    ccfi_carry (&(struct ccfi_transfer){
-	(uintptr_t)result, (uintptr_t)old_start, (uintptr_t)result,
-	old_size < new_size ? old_size : new_size });
+  if (ticket & SAVED)
+    {
+      if (ticket != SAVED)
+	finish_with_saved ((void *)(ticket - SAVED), block, result);
+    }
+  else if (result && result != block)
+    {
+      size_t old_size = ticket / 2;
+      struct ccfi_transfer transfer
+	  = { (uintptr_t)result, (uintptr_t)block, (uintptr_t)result,
+	      size_to_carry (old_size, count * size) };
+      ccfi_carry (&transfer);
+      drop_vacated (&transfer, old_size);
+    }
 }

@@ -6,9 +6,6 @@
 
 #include <stddef.h>
 
-/* Find out whether malloc_usable_size can be trusted.  */
-void ccfi_lifetimes_start (void);
-
 /* Drop the tags of the slots that start in the SIZE bytes at START.  */
 void ccfi_drop (void *start, size_t size);
 

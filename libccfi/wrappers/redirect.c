@@ -18,21 +18,39 @@
 #include <string.h>
 
 static void *
+tagged_memcpy (void *to, const void *from, size_t size)
+{
+  ccfi_copy_slowly (0, to, from, size);
+  return memcpy (to, from, size);
+}
+
+static void *
 tagged_mempcpy (void *to, const void *from, size_t size)
 {
-  return (char *)__ccfi_memmove (to, from, size) + size;
+  ccfi_copy_slowly (0, to, from, size);
+  return mempcpy (to, from, size);
 }
+
+/* The marks use only the address of the block that has gone.  */
+#pragma GCC diagnostic ignored "-Wuse-after-free"
 
 static void *
 tagged_realloc (void *block, size_t size)
 {
-  return __ccfi_resize (block, size, (ccfi_code)realloc);
+  size_t ticket = __ccfi_resizing (block, 1, size, (ccfi_code)realloc);
+  void *result = realloc (block, size);
+  __ccfi_resized (block, 1, size, ticket, result);
+  return result;
 }
 
 static void *
 tagged_reallocarray (void *block, size_t count, size_t size)
 {
-  return __ccfi_resize_array (block, count, size, (ccfi_code)reallocarray);
+  size_t ticket
+      = __ccfi_resizing (block, count, size, (ccfi_code)reallocarray);
+  void *result = reallocarray (block, count, size);
+  __ccfi_resized (block, count, size, ticket, result);
+  return result;
 }
 
 static void
@@ -50,8 +68,9 @@ static const struct
   { (ccfi_code)free, (ccfi_code)tagged_free },
   { (ccfi_code)realloc, (ccfi_code)tagged_realloc },
   { (ccfi_code)reallocarray, (ccfi_code)tagged_reallocarray },
-  { (ccfi_code)memcpy, (ccfi_code)__ccfi_memmove },
+  /* First, since libc's memcpy may be the same function.  */
   { (ccfi_code)memmove, (ccfi_code)__ccfi_memmove },
+  { (ccfi_code)memcpy, (ccfi_code)tagged_memcpy },
   { (ccfi_code)mempcpy, (ccfi_code)tagged_mempcpy },
   { (ccfi_code)qsort, (ccfi_code)ccfi_qsort },
   { (ccfi_code)qsort_r, (ccfi_code)ccfi_qsort_r },
@@ -76,7 +95,7 @@ ccfi_redirect_slowly (uintptr_t caller, ccfi_code function)
 {
   (void)caller;
   for (size_t i = 0; i < ARRAY_LENGTH (replacements); i++)
-    if (function == replacements[i].original)
+    if (function && function == replacements[i].original)
       return replacements[i].stand_in;
   return ccfi_signal_stand_in (function);
 }

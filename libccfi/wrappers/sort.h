@@ -4,7 +4,14 @@
 #ifndef CCFI_SORT_H
 #define CCFI_SORT_H
 
-#include <stddef.h>
+#include <stdlib.h>
+
+/* A static program with its own must not pull in libc's for our sake.  */
+#pragma weak qsort
+#pragma weak qsort_r
+
+/* Find out whose they are.  */
+void ccfi_sort_start (void);
 
 void ccfi_qsort (void *records, size_t count, size_t size,
 		 int (*compare) (const void *, const void *));

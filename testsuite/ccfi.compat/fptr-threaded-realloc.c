@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <sys/mman.h>
+static volatile size_t too_much = SIZE_MAX / 2;
 static int
 descending (const void *a, const void *b, void *calls)
 {
@@ -19,7 +20,7 @@ work (void *arg)
       int calls = 0;
       for (int i = 0; i < 100; i++)
 	(all = reallocarray (all, i + 1, sizeof *all))[i] = ENTRY (i);
-      CHECK (!realloc (all, *HIDE (&(size_t){ SIZE_MAX / 2 })));
+      CHECK (!realloc (all, too_much));
       qsort_r (all, 100, sizeof *all, descending, &calls);
       all = realloc (all, 50 * sizeof *all);
       CHECK (calls && all[0].key == 99);

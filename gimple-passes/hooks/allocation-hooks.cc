@@ -1,0 +1,296 @@
+/* "ccfi-allocations" puts marks around the calls that allocate, free or map
+   memory.
+
+     before:  q = realloc (p, n);
+	      free (r);
+
+     after:   ticket = __ccfi_resizing (p, 1, n, realloc);
+	      q = realloc (p, n);
+	      __ccfi_resized (p, 1, n, ticket, q);
+	      __ccfi_drop_block (r, free);
+	      free (r);
+
+   The callee goes along as an argument: the runtime may know another by that
+   name than this module does.
+
+   The pass runs just before "ccfi-lower".  The optimisers, the warnings and
+   the sanitizers have then seen these calls as the program wrote them.  Only a
+   call that might be inlined before then gets its marks in "ccfi-copies".
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/hooks/allocation-hooks.h"
+
+#include "gimple-passes/hooks/library-routine.h"
+#include "gimple-passes/hooks/memory-hooks.h"
+#include "plugin/passes.h"
+
+#include <sys/mman.h>
+
+namespace ccfi
+{
+namespace
+{
+
+/* On the type of a call that needs nothing more.  */
+const char settled_attribute[] = "ccfi settled";
+
+/* Return a copy of SITE's argument INDEX that may be used after the call.
+   The argument itself may get the result, or live across an abnormal edge.  */
+tree
+kept_argument (builder &code, const call_site &site, unsigned index)
+{
+  tree value = site.argument (index);
+  return is_gimple_min_invariant (value) ? value : code.load (value);
+}
+
+bool
+returns_pointer_p (const call_site &site)
+{
+  return POINTER_TYPE_P (gimple_call_return_type (site.stmt));
+}
+
+/* BEFORE gives a ticket, which AFTER gets with the result.  */
+void
+hook_move (const call_site &site, builder &code, routine before, routine after,
+	   tree start, tree first_size, tree second_size)
+{
+  tree ticket = before == routine::resizing
+		    ? code.call_for (
+			  size_type_node, before,
+			  { start, first_size, second_size, site.callee () })
+		    : code.call_for (size_type_node, before,
+				     { start, first_size, second_size });
+  site.precede_with (code);
+  tree result = site.capture_result (code);
+  code.call (after, { start, first_size, second_size, ticket, result });
+  site.follow_with (code);
+}
+
+void
+hook_realloc (const call_site &site)
+{
+  if (!returns_pointer_p (site))
+    return;
+  builder code (site.stmt);
+  bool array = gimple_call_num_args (site.stmt) == 3;
+  tree block = kept_argument (code, site, 0);
+  tree count = array ? kept_argument (code, site, 1) : size_argument (1);
+  tree size = kept_argument (code, site, array ? 2 : 1);
+  hook_move (site, code, routine::resizing, routine::resized, block, count,
+	     size);
+}
+
+void
+hook_mremap (const call_site &site)
+{
+  if (!returns_pointer_p (site))
+    return;
+  builder code (site.stmt);
+  tree start = kept_argument (code, site, 0);
+  tree old_size = kept_argument (code, site, 1);
+  tree new_size = kept_argument (code, site, 2);
+  hook_move (site, code, routine::remapping, routine::remapped, start,
+	     old_size, new_size);
+}
+
+/* The program's own free is never trusted with a question.  */
+void
+hook_free (const call_site &site)
+{
+  builder code (site.stmt);
+  if (!site.callee_defined_p ())
+    code.call (routine::drop_block, { site.argument (0), site.callee () });
+  site.precede_with (code);
+}
+
+void
+hook_sized_delete (const call_site &site)
+{
+  builder code (site.stmt);
+  code.call (routine::drop, { site.argument (0), site.argument (1) });
+  site.precede_with (code);
+}
+
+/* SITE returns SIZE bytes of zeros, which CODE computes before it.  Protected
+   data that was there before has left its tags.  */
+void
+hook_fresh_memory (const call_site &site, builder &code, tree size)
+{
+  if (!returns_pointer_p (site))
+    return;
+  site.precede_with (code);
+  tree result = site.capture_result (code);
+  code.call (routine::zeroed, { result, size });
+  site.follow_with (code);
+}
+
+void
+hook_calloc (const call_site &site)
+{
+  builder code (site.stmt);
+  tree size = fold_build2 (MULT_EXPR, size_type_node,
+			   fold_convert (size_type_node, site.argument (0)),
+			   fold_convert (size_type_node, site.argument (1)));
+  hook_fresh_memory (site, code, code.load (code.value_of (size)));
+}
+
+/* The kernel rounds such a size up to whole pages.  */
+tree
+whole_pages (builder &code, tree size)
+{
+  const int page_size = 4096;
+  tree rounded = round_up (fold_convert (size_type_node, size), page_size);
+  return code.value_of (rounded);
+}
+
+void
+hook_mmap (const call_site &site)
+{
+  builder code (site.stmt);
+  hook_fresh_memory (site, code, whole_pages (code, site.argument (1)));
+}
+
+void
+hook_sbrk (const call_site &site)
+{
+  builder code (site.stmt);
+  hook_fresh_memory (site, code, kept_argument (code, site, 0));
+}
+
+void
+hook_madvise (const call_site &site)
+{
+  const int dontneed_locked = 24;
+  if (tree_fits_shwi_p (site.argument (2)))
+    switch (tree_to_shwi (site.argument (2)))
+      {
+      case MADV_DONTNEED:
+      case MADV_FREE:
+      case MADV_REMOVE:
+      case MADV_WIPEONFORK:
+      case dontneed_locked:
+	break;
+      default:
+	return;
+      }
+  builder code (site.stmt);
+  code.call (routine::zeroed,
+	     { site.argument (0), whole_pages (code, site.argument (1)) });
+  site.precede_with (code);
+}
+
+const library_routine allocation_routines[] = {
+  { "calloc", "nn", hook_calloc, false },
+  { "realloc", "pn", hook_realloc, true },
+  { "__real_realloc", "pn", hook_realloc, false },
+  { "reallocarray", "pnn", hook_realloc, true },
+  { "free", "p", hook_free, true },
+  { "__real_free", "p", hook_free, false },
+  { "_ZdlPv", "p", hook_free, false },
+  { "_ZdaPv", "p", hook_free, false },
+  { "_ZdlPvSt11align_val_t", "pn", hook_free, false },
+  { "_ZdaPvSt11align_val_t", "pn", hook_free, false },
+  { "_ZdlPvm", "pn", hook_sized_delete, false },
+  { "_ZdaPvm", "pn", hook_sized_delete, false },
+  { "_ZdlPvmSt11align_val_t", "pnn", hook_sized_delete, false },
+  { "_ZdaPvmSt11align_val_t", "pnn", hook_sized_delete, false },
+  { "mmap", "pn.", hook_mmap, false },
+  { "mmap64", "pn.", hook_mmap, false },
+  { "mremap", "pnn.", hook_mremap, false },
+  { "madvise", "pni", hook_madvise, false },
+  { "sbrk", "n", hook_sbrk, false },
+};
+
+/* Return what STMT calls, if that still needs its hook.  */
+const library_routine *
+routine_to_hook (gcall *stmt)
+{
+  const library_routine *known
+      = find_among (allocation_routines, gimple_call_fndecl (stmt));
+  return known && arguments_fit_p (stmt, known->shape)
+		 && !lookup_attribute (
+		     settled_attribute,
+		     TYPE_ATTRIBUTES (gimple_call_fntype (stmt)))
+	     ? known
+	     : nullptr;
+}
+
+const pass_data allocations_pass_data
+    = describe_pass (GIMPLE_PASS, "ccfi-allocations", PROP_cfg | PROP_ssa);
+
+class allocations_pass final : public pointer_pass
+{
+public:
+  allocations_pass () : pointer_pass (allocations_pass_data)
+  {
+  }
+
+  unsigned
+  execute (function *fn) override
+  {
+    std::vector<gcall *> calls;
+    for_each_statement (fn, [&calls] (gimple *stmt) {
+      if (is_gimple_call (stmt) && routine_to_hook (as_a<gcall *> (stmt)))
+	calls.push_back (as_a<gcall *> (stmt));
+    });
+    for (gcall *call : calls)
+      {
+	gimple_stmt_iterator position = gsi_for_stmt (call);
+	routine_to_hook (call)->hook ({ call, &position });
+      }
+    if (calls.empty ())
+      return 0;
+    mark_virtual_operands_for_renaming (fn);
+    return TODO_update_ssa_only_virtuals;
+  }
+};
+
+} // namespace
+
+void
+prepare_allocation_hook (const call_site &site)
+{
+  const library_routine *known = routine_to_hook (site.stmt);
+  if (!known)
+    return;
+  /* Later the argument has lost its type.  */
+  bool wanted = (known->hook != hook_realloc && known->hook != hook_mremap)
+		|| followed_p (site.argument (0));
+  if (wanted && !site.callee_defined_p ())
+    return;
+
+  tree type = gimple_call_fntype (site.stmt);
+  gimple_call_set_fntype (
+      site.stmt, build_type_attribute_variant (
+		     type, tree_cons (get_identifier (settled_attribute),
+				      NULL_TREE, TYPE_ATTRIBUTES (type))));
+  if (wanted)
+    known->hook (site);
+}
+
+bool
+may_be_allocator_p (gcall *stmt)
+{
+  tree first = TREE_VALUE (TYPE_ARG_TYPES (gimple_call_fntype (stmt)));
+  if (!POINTER_TYPE_P (first) || !VOID_TYPE_P (TREE_TYPE (first)))
+    return false;
+  for (const library_routine &candidate : allocation_routines)
+    if (candidate.has_stand_in && arguments_fit_p (stmt, candidate.shape))
+      return options.untyped_copies || candidate.hook == hook_free;
+  return false;
+}
+
+bool
+allocator_needs_stand_in_p (tree fndecl)
+{
+  const library_routine *known = find_among (allocation_routines, fndecl);
+  return known && known->has_stand_in && !DECL_EXTERNAL (fndecl);
+}
+
+opt_pass *
+make_allocations_pass ()
+{
+  return new allocations_pass;
+}
+
+} // namespace ccfi

@@ -1,0 +1,126 @@
+/* Which blocks can be measured before they are freed: libc's, and those of a
+   shared library that replaces the whole allocator.  The program's own free
+   may be a wrapper with a header of its own, or know that nothing reads a
+   block's size again.  A sanitizer would report our question instead of the
+   program's double free.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/wrappers/heap.h"
+
+#include "libccfi/modules/dynamic.h"
+
+#include <malloc.h>
+#include <stdlib.h>
+
+/* A static program with its own malloc must not pull in libc's for these.  */
+#pragma weak malloc_usable_size
+extern __typeof__ (free) __libc_free __attribute__ ((weak));
+extern __typeof__ (realloc) __libc_realloc __attribute__ ((weak));
+extern __typeof__ (reallocarray) __libc_reallocarray CCFI_INTERNAL
+    __attribute__ ((weak));
+extern __typeof__ (malloc_usable_size) __malloc_usable_size CCFI_INTERNAL
+    __attribute__ ((weak));
+
+static bool
+program_p (const struct ccfi_module *module)
+{
+  return !*module->path;
+}
+
+/* Return FUNCTION if it is LIBRARY's, else null.  */
+static ccfi_code
+if_implemented_by (const struct ccfi_module *library, ccfi_code function)
+{
+  struct ccfi_module module;
+  return ccfi_implementer_of ((uintptr_t)function, &module)
+		 && module.start == library->start
+	     ? function
+	     : NULL;
+}
+
+/* The linker may have wrapped the usual names, for us too.  */
+static void
+trust_static_libc (void)
+{
+  ccfi_state.heap.measure = __malloc_usable_size;
+  ccfi_state.heap.free = (ccfi_code)__libc_free;
+  ccfi_state.heap.realloc = (ccfi_code)__libc_realloc;
+  if (realloc == __libc_realloc)
+    ccfi_state.heap.reallocarray = (ccfi_code)__libc_reallocarray;
+}
+
+static void
+trust_library (const struct ccfi_module *library)
+{
+  ccfi_state.heap.measure = malloc_usable_size;
+  ccfi_state.heap.free = if_implemented_by (library, (ccfi_code)free);
+  ccfi_state.heap.realloc = if_implemented_by (library, (ccfi_code)realloc);
+
+  /* libc's reallocarray calls whichever realloc there is.  */
+  struct ccfi_module module;
+  if (ccfi_state.heap.realloc
+      && ccfi_implementer_of ((uintptr_t)reallocarray, &module)
+      && (module.role == CCFI_MODULE_BASE || module.start == library->start))
+    ccfi_state.heap.reallocarray = (ccfi_code)reallocarray;
+}
+
+void
+ccfi_heap_start (void)
+{
+  struct ccfi_module module;
+  if (ccfi_module_find ((uintptr_t)__malloc_usable_size, &module)
+      && program_p (&module))
+    trust_static_libc ();
+  else if (ccfi_implementer_of ((uintptr_t)malloc_usable_size, &module)
+	   && !program_p (&module)
+	   && !ccfi_defines_p (&module, "__sanitizer_get_allocated_size"))
+    trust_library (&module);
+}
+
+/* Each of libstdc++'s forms of operator delete ends in one of these two.  */
+static bool
+replaces_delete_p (const struct ccfi_module *module, void *unused)
+{
+  (void)unused;
+  return module->role != CCFI_MODULE_BASE
+	 && (ccfi_defines_p (module, "_ZdlPv")
+	     || ccfi_defines_p (module, "_ZdlPvSt11align_val_t"));
+}
+
+static bool
+examine (ccfi_code deallocator)
+{
+  struct ccfi_module module;
+  if (!ccfi_implementer_of ((uintptr_t)deallocator, &module)
+      || module.role != CCFI_MODULE_BASE || ccfi_defines_p (&module, "free")
+      || ccfi_module_any (replaces_delete_p, NULL))
+    return false;
+  /* With RTLD_DEEPBIND, a late libstdc++ finds libc's free before another. */
+  return module.sealed
+	 || (ccfi_implementer_of ((uintptr_t)ccfi_state.heap.free, &module)
+	     && module.role == CCFI_MODULE_BASE);
+}
+
+bool
+ccfi_forwards_to_free_p (ccfi_code deallocator)
+{
+  /* Twice an address, plus its verdict; libstdc++ is never unloaded.  To forge
+     an entry drops tags, which anyone can, or stops the program.  */
+  enum
+  {
+    KNOWN_BITS = 6
+  };
+  static uintptr_t known[1 << KNOWN_BITS];
+  if (!ccfi_state.heap.free)
+    return false;
+
+  uintptr_t address = (uintptr_t)deallocator;
+  uintptr_t *place = &known[ccfi_function_index (address, KNOWN_BITS)];
+  uintptr_t entry = __atomic_load_n (place, __ATOMIC_RELAXED);
+  if (entry / 2 != address)
+    {
+      entry = 2 * address + examine (deallocator);
+      __atomic_store_n (place, entry, __ATOMIC_RELAXED);
+    }
+  return entry % 2;
+}

@@ -1,0 +1,16 @@
+/* Which blocks can be measured before they are freed.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_HEAP_H
+#define CCFI_HEAP_H
+
+#include "libccfi/support/runtime.h"
+
+/* Fill in ccfi_state.heap.  */
+void ccfi_heap_start (void);
+
+/* Whether DEALLOCATOR is libstdc++'s operator delete, and hands its block to
+   ccfi_state.heap.free.  */
+bool ccfi_forwards_to_free_p (ccfi_code deallocator);
+
+#endif
