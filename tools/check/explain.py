@@ -31,6 +31,8 @@ def remedy(
     # The list is consulted before inlining, except for return addresses.
     inner = frames[0].function.split(".")[0] if frames else report.function
     inner = re.sub(r"^(\w+(?<!operator))<.*", r"\1", inner)
+    if report.name == "a spill":  # That is never a false alarm.
+        return None
     # A list names a local variable by its function.
     name = "" if report.name.startswith("local ") else report.name
     if report.kind == "fptr" and name.startswith("type "):
