@@ -93,10 +93,12 @@ brace_expander::read_plain (unsigned depth)
 {
   const char *start = m_next;
   while (!m_problem && !strchr (depth ? "{,}" : "{", *m_next))
-    if (size_t length = glob_element_length (m_next))
+    if (*m_next == '\\' && (ISALNUM (m_next[1]) || !m_next[1]))
+      m_problem = "has a backslash that escapes nothing; a path takes slashes";
+    else if (size_t length = glob_element_length (m_next))
       m_next += length;
     else
-      m_problem = *m_next == '\\' ? "ends in a backslash" : not_closed;
+      m_problem = not_closed;
   return { start, m_next };
 }
 

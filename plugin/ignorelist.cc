@@ -90,6 +90,10 @@ without_keyword (const std::string &prefix, std::string name)
 const char *
 futility_of (const std::string &prefix, const std::string &glob)
 {
+  if (prefix == "src")
+    return !glob.empty () && glob.back () == '/'
+	       ? "names a directory; put a star after it"
+	       : nullptr;
   if (prefix == "type" && startswith (glob.c_str (), "_ZT"))
     return "names a type by its symbol; give its name";
   /* An operator may hold nearly anything, and a star may stand for one.  */
@@ -98,7 +102,9 @@ futility_of (const std::string &prefix, const std::string &glob)
   for (const char *next = glob.c_str ();
        *next && !(prefix == "fun" && *next == '*');
        next += glob_element_length (next))
-    if (strchr ("()<>|&^+,;\"' \t", *next))
+    if (strchr ("()<>|&^+,;=#/\"'` \t", *next)
+	|| (prefix == "type" && startswith (next, ".*"))
+	|| (prefix == "global" && *next == '.'))
       return "can match no name: write a glob, with no quotes, parameters or "
 	     "template arguments, and choices as {a,b}";
   return nullptr;
@@ -237,8 +243,7 @@ list_reader::read_entry ()
     return reject ("has no pattern");
   for (const pattern &each : read_patterns (text))
     {
-      if (const char *problem
-	  = prefix == "src" ? nullptr : futility_of (prefix, each.glob))
+      if (const char *problem = futility_of (prefix, each.glob))
 	return reject (problem);
       entries[prefix].push_back ({ each, loose ? exemptions{ 0, m_section }
 					       : exemptions{ m_section, 0 } });
@@ -257,6 +262,11 @@ list_reader::read_line (const std::string &whole)
       m_line.substr (0, std::min (m_line.find (" #"), m_line.find ("\t#"))));
   if (m_line.empty ())
     return;
+  /* A no-break space, a zero-width one, and a second file's byte order mark.
+   */
+  for (const char *unseen : { "\xc2\xa0", "\xe2\x80\x8b", "\xef\xbb\xbf" })
+    if (m_line.find (unseen) != std::string::npos)
+      return reject ("has an invisible character; type the line again");
   if (m_line[0] == '[')
     read_heading ();
   else

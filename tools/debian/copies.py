@@ -10,7 +10,8 @@ from failure import Failure
 
 # A package may ship a link to these places, or expect its build to follow one.
 SYSTEM = re.compile(
-    r"/(?!usr/(?:local/)?src/|run/(?:user|media)/|dev/shm/|var/(?:tmp|home)/)"
+    r"/[^/]*$"
+    r"|/(?!usr/(?:local/)?src/|run/(?:user|media)/|dev/shm/|var/(?:tmp|home)/)"
     r"(?:s?bin|lib\w*|usr|etc|dev|proc|sys|run|var)/"
 )
 
@@ -37,21 +38,28 @@ class Copier:
         """Whether TEXT never climbs out of what is copied along with LINK."""
         root = next(parent for parent in link.parents if parent in self.copies)
         way = link.parent
-        for step in Path(text).parts:
+        *steps, last = Path(text).parts or (".",)
+        for step in steps:
             way = Path(os.path.realpath(way / step))
             if not way.is_relative_to(root):
                 return False
-        return True
+        # If that is a link too, it gets its own turn.
+        return Path(os.path.normpath(way / last)).is_relative_to(root)
+
+    def systems_p(self, real: Path) -> bool:
+        """Users work below /var too, so what is near the source is theirs."""
+        shared = Path(os.path.commonpath([real, self.source]))
+        return bool(SYSTEM.match(str(real))) and len(shared.parts) <= 2
 
     def copy_link(self, link: Path, new: Path) -> None:
         text, real = os.readlink(link), Path(os.path.realpath(link))
-        written_to = new.is_relative_to(self.tree / "debian") and real.is_dir()
-        if self.stays_inside(link, text):
+        packaging = new == self.tree / "debian"
+        if self.stays_inside(link, text) and not packaging:
             new.symlink_to(text)
         elif place := self.place_of(real):
             new.symlink_to(os.path.relpath(place, new.parent))
-        elif SYSTEM.match(str(real)) and not written_to:
-            new.symlink_to(text if os.path.isabs(text) else real)
+        elif os.path.isabs(text) and self.systems_p(real) and not packaging:
+            new.symlink_to(text)
         elif not real.exists():
             new.symlink_to(f"{new.name}.missing")
         elif self.source.is_relative_to(real) or self.output.is_relative_to(real):

@@ -29,6 +29,8 @@ class Edits:
         return self.contents[path] if path in self.contents else path.read_bytes()
 
     def write(self, path: Path, contents: bytes) -> None:
+        if path.exists() and not path.is_file() and not path.is_symlink():
+            raise Failure(f"{path} is no regular file; nothing was changed")
         self.contents[path] = contents
 
     def commit(self) -> None:
@@ -41,7 +43,7 @@ class Edits:
                 try:
                     scratch = tempfile.TemporaryDirectory(dir=path.parent)
                     new = ready[path] = Path(cleanup.enter_context(scratch), "new")
-                    if not path.exists():
+                    if not path.is_file():
                         new.write_bytes(contents)
                         continue
                     identity = (path.lstat().st_dev, path.lstat().st_ino, contents)

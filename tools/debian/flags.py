@@ -20,7 +20,7 @@ PLUGIN_FLAG = (
 PLUGIN_ARGUMENT = rb"-fplugin-arg-ccfi-[\w=,/.+~-]*[\w~]"
 
 WORD_START = rb"(?<![\w/.+-])"
-WORD_END = rb"(?=[\s\"'`,;)\]}]|\\[\s\"']|\Z)"
+WORD_END = rb"(?=[\s\"'`,;)\]}<>|&]|\\[\s\"']|\Z)"
 QUOTE = rb"(?:\\?[\"'])"
 SPACE = rb"(?:\\?[ \t]|\\\r?\n)"
 # Between the words of a command, or the items of a list.
@@ -28,14 +28,17 @@ GAP = rb"(?:%b*[,;]\s*|%b+)" % (SPACE, SPACE)
 
 # An option of the compiler that takes no further word.
 OPTION = (
-    rb"-(?:(?!ldflags)[fWmDUILl][^\s\"';\\]+|O\w?|Ofast|g(?:gdb)?\d?|pipe|pthread"
-    rb"|pie|shared|rdynamic|(?:std|specs|-param)=[^\s\"';\\]+)"
+    rb"-(?:(?:(?!ldflags)[fWmDUILl]|std=|specs=|-param=)(?:[^\s\"';\\]|\\\")+"
+    rb"|O\w?|Ofast|g(?:gdb)?\d?|pedantic|pipe|pthread|(?:no-)?pie|rdynamic|shared)"
 )
 # An option of another tool that hands the next word on to the compiler.
 CARRIER = (
     rb"(?:--?(?:ccopt|cclib|ldopt|Xcompiler|Xcc|XCClinker|Xlinker|compiler-options)"
     rb"(?:=|%b?%b%b?)|-Wc,|-opt[cl]=?|-C ?link-arg=)" % (QUOTE, GAP, QUOTE)
 )
+
+# The start of an assignment, of a field, or of what a script prints.
+LISTING = rb"(?m:^[ \t]*[\w.]+[:=]|\becho\b)[^\n|;&(`]*"
 
 # How far to look to either side, which bounds the work on a very long line.
 REACH = 1024
@@ -64,39 +67,61 @@ def with_gap(text: bytes, start: int, end: int) -> Span:
     """Widen a word to one of the gaps beside it."""
     if gap := ending(rb"(?<=\S)" + GAP, text, start):
         return gap.start(), end
-    gap = starting(GAP, text, end)
+    # What follows an assignment is another command.
+    gap = None if text.endswith(b"=", 0, start) else starting(GAP, text, end)
     return start, gap.end() if gap else end
+
+
+def with_carrier(text: bytes, start: int, end: int) -> Span | None:
+    """Widen the flag to the option that hands it on, if that has nothing else."""
+    carrier = ending(WORD_START + CARRIER, text, start)
+    if not carrier:
+        return None
+    quote = ending(QUOTE, text, start)
+    if not quote:
+        return with_gap(text, carrier.start(), end)
+    if not text.startswith(quote[0], end):
+        return None
+    opening = len(quote[0]) if carrier[0].count(quote[0]) == 2 else 0
+    return with_gap(text, carrier.start() - opening, end + len(quote[0]))
+
+
+def after_option(text: bytes, start: int, end: int) -> Span | None:
+    option = WORD_START + OPTION
+    # One string, written in pieces.
+    if ending(rb"%b +%b(?:\s|\\\n)*%b" % (option, QUOTE, QUOTE), text, start):
+        return start, end
+    start, end = with_quotes(text, start, end)
+    alone_on_line = starting(rb"[ \t]*\r?(?:\n|\Z)", text, end)
+    gap = rb"%b|\s+" % GAP if alone_on_line else GAP
+    before = ending(rb"%b%b?(?<!,)(?P<gap>%b)" % (option, QUOTE, gap), text, start)
+    if not before:
+        return None
+    # Half a pair is no tuple, nor enough arguments.
+    opened = ending(rb"\(\s*" + QUOTE, text, before.start())
+    pair = opened and b"," in before["gap"] and starting(rb"\s*\)", text, end)
+    return None if pair else (before.start("gap"), end)
 
 
 def leak_at(text: bytes, start: int, end: int, lists_flags: bool) -> Span | None:
     """Return what must go with the flag from START to END, or None to keep it."""
-    if carrier := ending(WORD_START + CARRIER, text, start):
-        # A quote that opens before the flag may hold more words.
-        quoted = ending(QUOTE, text, start)
-        if not quoted:
-            return with_gap(text, carrier.start(), end)
-        if text.startswith(quoted[0], end):
-            opening = quoted[0] if carrier[0].count(quoted[0]) == 2 else b""
-            return with_gap(text, carrier.start() - len(opening), end + len(quoted[0]))
+    if span := with_carrier(text, start, end):
+        return span
     if not starting(WORD_START, text, start):
         return None
+    if span := after_option(text, start, end):
+        return span
 
-    start, end = with_quotes(text, start, end)
-    alone_on_line = starting(rb"[ \t]*\r?(?:\n|\Z)", text, end)
-    gap = rb"%b|\s+" % GAP if alone_on_line else GAP
-    option = WORD_START + OPTION + QUOTE + b"?"
-    if before := ending(rb"%b(?<!,)(?P<gap>%b)" % (option, gap), text, start):
-        return before.start("gap"), end
+    first, last = with_quotes(text, start, end)
     # It may be the argument of an option that we do not know.
-    if ending(rb"%b-[\w-]+%b?(?:=|%b)" % (WORD_START, QUOTE, GAP), text, start):
+    if ending(rb"%b-[\w-]+%b?(?:=|%b)" % (WORD_START, QUOTE, GAP), text, first):
         return None
     follower = rb"(?P<gap>%b)%b?%b%b" % (GAP, QUOTE, OPTION, WORD_END)
-    if after := starting(follower, text, end):
-        return start, after.end("gap")
-    if lists_flags and ending(
-        rb"(?m:^[ \t]*[\w.]+[:=]|\becho\b)[^\n|;&(]*", text, start
-    ):
-        return with_gap(text, start, end)
+    if after := starting(follower, text, last):
+        return first, after.end("gap")
+    if lists_flags and ending(LISTING, text, first):
+        assigned = text.endswith(b"=", 0, first)
+        return (start, end) if assigned else with_gap(text, first, last)
     return None
 
 
@@ -118,7 +143,7 @@ def remove(flag: bytes, text: bytes, lists_flags: bool, unless: bytes = b"") -> 
 def without_flags(name: str, text: bytes) -> bytes:
     """Return the TEXT of the file NAME, for users who may have no CCFI."""
     # These exist to list flags for others.
-    lists_flags = name.endswith((".pc", "-config"))
+    lists_flags = name.endswith((".pc", ".la", "-config"))
     any_flag = BUILD_FLAG + b"|" + PLUGIN_FLAG
     result = remove(any_flag if lists_flags else BUILD_FLAG, text, lists_flags)
     if result == text and not lists_flags:
