@@ -3,6 +3,8 @@
 
 #include "libccfi/include/landmarks.h"
 #include "libccfi/loose/callable.h"
+#include "libccfi/modules/late.h"
+#include "libccfi/modules/rivals.h"
 #include "libccfi/options.h"
 #include "libccfi/slots/statics.h"
 #include "libccfi/support/log.h"
@@ -19,12 +21,14 @@
 struct ccfi_state ccfi_state;
 
 static void
-start_protection (void)
+start_protection (uintptr_t block)
 {
   ccfi_system_start ();
   ccfi_log_start ();
   ccfi_key_start ();
-  ccfi_modules_start ();
+  ccfi_modules_start (block);
+  for (size_t i = 0; i < ccfi_state.module_count; i++)
+    ccfi_refuse_rival (&ccfi_state.modules[i]);
   ccfi_callable_start ();
   ccfi_heap_start ();
   ccfi_sort_start ();
@@ -34,30 +38,39 @@ start_protection (void)
     ccfi_sign_statics (&ccfi_state.modules[i]);
 }
 
+/* ThreadSanitizer's versions of libc's routines crash until it has started,
+   and we run even before its entry in .preinit_array.  */
+static void
+start_sanitizer (void)
+{
+#if !CCFI_PINNED
+  extern void __tsan_init (void) __attribute__ ((weak));
+  if (__tsan_init)
+    __tsan_init ();
+#endif
+}
+
+static void start_module (int argc, char **argv, char **environment,
+			  uintptr_t block);
+
 /* libccfi.so is linked with -z initfirst.  In a static program, and in the
    pinned libc, the module's own first constructor gets here.  */
-#if CCFI_PINNED
-#define MODULE_START CCFI_PINNED_MODULE_START
-#else
-#define MODULE_START CCFI_SYSV_MODULE_START
-__attribute__ ((constructor))
-#endif
 static void
-start_runtime (int argc, char **argv, char **environment)
+start_runtime (char **environment, uintptr_t block)
 {
-  (void)argc;
-  (void)argv;
   if (ccfi_state.mode != CCFI_STARTING)
     return;
 
+  start_sanitizer ();
   struct ccfi_options options = ccfi_read_options (environment);
   ccfi_state.require_xom = options.require_xom;
   ccfi_state.no_syslog = options.no_syslog;
+  ccfi_state.module_start = (uintptr_t)start_module;
   ccfi_random_start ();
   ccfi_redirect_start ();
   ccfi_output_start ();
   if (options.mode != CCFI_OFF)
-    start_protection ();
+    start_protection (block);
   ccfi_state.mode = options.mode;
   /* ccfi-check --pid finds this code in the process, and the mode from it.  */
   __asm__ ("1:\n" CCFI_LANDMARK ("start", "1b")
@@ -70,15 +83,49 @@ start_runtime (int argc, char **argv, char **environment)
     ccfi_lock_mapping (&ccfi_state, sizeof ccfi_state);
 }
 
-CCFI_EXPORT void MODULE_START (int argc, char **argv, char **environment,
-			       uintptr_t inside);
+static bool
+welcome (const struct ccfi_module *module, void *data)
+{
+  (void)data;
+  ccfi_sign_early (module);
+  return false;
+}
+
+static void
+start_module (int argc, char **argv, char **environment, uintptr_t block)
+{
+  (void)argc;
+  (void)argv;
+  start_runtime (environment, block);
+  struct ccfi_module module;
+  if (!ccfi_checking_p () || ccfi_permanent_module (block)
+      || !ccfi_late_starting (block, &module))
+    return;
+  ccfi_sign_statics (&module);
+  ccfi_late_any (welcome, NULL);
+}
+
+#if CCFI_PINNED
+#define MODULE_START CCFI_PINNED_MODULE_START
+#else
+#define MODULE_START CCFI_SYSV_MODULE_START
+
+/* The program's own copy of libccfi may have taken over that name.  */
+__attribute__ ((constructor)) static void
+start_library (int argc, char **argv, char **environment)
+{
+  (void)argc;
+  (void)argv;
+  start_runtime (environment, 0);
+}
+#endif
+
+CCFI_EXPORT __typeof__ (start_module) MODULE_START
+    __attribute__ ((alias ("start_module")));
 
 void
-MODULE_START (int argc, char **argv, char **environment, uintptr_t inside)
+__ccfi_opened (void *handle)
 {
-  start_runtime (argc, argv, environment);
-  struct ccfi_module module;
-  if (ccfi_checking_p () && ccfi_module_find (inside, &module)
-      && !module.sealed)
-    ccfi_sign_statics (&module);
+  if (handle && ccfi_checking_p ())
+    ccfi_late_opened (handle, ccfi_refuse_rival);
 }

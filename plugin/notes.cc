@@ -1,6 +1,6 @@
-/* Writing the notes in which an object describes itself to the runtime.
-   They hold only relative addresses, so they are read-only, cost no dynamic
-   relocation of their own, and add no symbol.
+/* Writing the records in which an object describes itself to the runtime, and
+   its note for ccfi-check.  They hold only relative addresses, so they are
+   read-only, cost no dynamic relocation of their own, and add no symbol.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "plugin/notes.h"
@@ -19,28 +19,41 @@ namespace ccfi
 namespace
 {
 
-#define SECTION "\t.pushsection .note.ccfi"
+#define PUSH_RECORDS "\t.pushsection " CCFI_RECORDS_SECTION
 
-/* Labels are numbered; the unit's shared note of records has number 0.  */
+/* The block that the unit's records share is never discarded.  */
+#define PUSH_SHARED_BLOCK PUSH_RECORDS ",\"aR\",@progbits,unique,0\n"
+
+/* Labels are numbered; the shared block has number 0.  */
 unsigned last_label;
-bool unit_note_open;
+bool shared_block_open;
 
 void
-begin_note (unsigned type, unsigned label)
+begin_block (unsigned label)
 {
   fprintf (asm_out_file,
 	   "\t.balign 4\n"
-	   "\t.long %zu, .Lccfi_end%u - .Lccfi_start%u, %#x\n"
-	   "\t.asciz \"" CCFI_NOTE_OWNER "\"\n"
-	   "\t.balign 4\n"
-	   ".Lccfi_start%u:\n",
-	   sizeof CCFI_NOTE_OWNER, label, label, type, label);
+	   ".Lccfi_block%1$u:\n"
+	   "\t.long %2$#x, .Lccfi_end%1$u - .Lccfi_block%1$u\n",
+	   label, CCFI_BLOCK_MAGIC);
 }
 
 void
-end_note (unsigned label)
+end_block (unsigned label)
 {
-  fprintf (asm_out_file, ".Lccfi_end%u:\n", label);
+  fprintf (asm_out_file,
+	   "\t.long .Lccfi_end%1$u - .Lccfi_block%1$u\n"
+	   ".Lccfi_end%1$u:\n",
+	   label);
+}
+
+/* Return the first word of a Record of KIND.  */
+template <typename Record>
+unsigned
+first_word (unsigned kind, unsigned detail = 0)
+{
+  return kind | sizeof (Record) / sizeof (uint32_t) << CCFI_RECORD_WORDS_SHIFT
+	 | detail << CCFI_RECORD_DETAIL_SHIFT;
 }
 
 void
@@ -57,8 +70,13 @@ print_symbol (tree decl)
 bool
 discardable_p (tree decl)
 {
-  return DECL_SECTION_NAME (decl) || DECL_COMDAT_GROUP (decl)
-	 || flag_function_sections || flag_data_sections;
+  const char *section = DECL_SECTION_NAME (decl);
+  /* ld keeps these, and counts their relocations to reverse them.  */
+  if (section
+      && (startswith (section, ".ctors") || startswith (section, ".dtors")))
+    return false;
+  return section || DECL_COMDAT_GROUP (decl) || flag_function_sections
+	 || flag_data_sections;
 }
 
 /* Whether a relative address can reach the definition that DECL gets.  */
@@ -90,12 +108,13 @@ indirect_function_p (tree decl)
 }
 
 /* Write a constructor, one for the whole module, that jumps to ROUTINE with
-   its own address as a fourth argument.  Priority 0 comes before any that a
-   program may use.  The linker refuses two of one NAME.  */
+   the block of its own record as a fourth argument.  Priority 0 comes before
+   any that a program may use.  The linker refuses two of one NAME.  */
 void
 write_constructor (const char *name, const char *routine)
 {
   bool intel = ix86_asm_dialect == ASM_INTEL;
+  unsigned label = ++last_label;
   fprintf (asm_out_file,
 	   "%3$s"
 	   "\t.pushsection .text.%2$s,\"axG\",@progbits,%2$s.once,comdat\n"
@@ -103,62 +122,92 @@ write_constructor (const char *name, const char *routine)
 	   "\t.hidden %1$s\n"
 	   "%1$s:\n"
 	   "\tendbr64\n"
-	   "\tlea %1$s(%%rip), %%rcx\n"
+	   "\tlea .Lccfi_block%5$u(%%rip), %%rcx\n"
 	   "\tjmp *%2$s@GOTPCREL(%%rip)\n"
+	   ".Lccfi_exit%5$u:\n"
 	   "\t.popsection\n"
 	   "\t.pushsection .init_array.00000,\"awG\",@init_array,"
 	   "%2$s.once,comdat\n"
 	   "\t.balign 8\n"
 	   "\t.quad %1$s\n"
 	   "\t.popsection\n"
-	   "%4$s",
+	   "%4$s" PUSH_RECORDS ",\"aG\",@progbits,%2$s.once,comdat\n",
 	   name, routine, intel ? "\t.att_syntax\n" : "",
-	   intel ? "\t.intel_syntax noprefix\n" : "");
+	   intel ? "\t.intel_syntax noprefix\n" : "", label);
+  begin_block (label);
+  fprintf (asm_out_file,
+	   "\t.long %1$#x, %2$s - ., %3$s@GOTPCREL, .Lccfi_exit%4$u - %2$s\n",
+	   first_word<ccfi_code_record> (CCFI_RECORD_CONSTRUCTOR), name,
+	   routine, label);
+  end_block (label);
+  fputs ("\t.popsection\n", asm_out_file);
 }
 
 } // namespace
 
+/* Return the number of a label that means the owner's very definition, even if
+   another preempts it.  */
+unsigned
+record_writer::owner_label ()
+{
+  if (!m_owner_label)
+    {
+      m_owner_label = ++last_label;
+      fprintf (asm_out_file, "\t.set .Lccfi_owner%u, ", m_owner_label);
+      print_symbol (m_owner);
+      fputc ('\n', asm_out_file);
+    }
+  return m_owner_label;
+}
+
+/* Only the owner refers to its own block, by a relocation that changes
+   nothing.  Every linker follows that when it collects garbage, and none folds
+   two functions that differ in it.  gold and mold ignore SHF_LINK_ORDER.  */
 void
-record_writer::begin_record (unsigned kind)
+record_writer::begin_own_block ()
+{
+  m_own_block = owner_label ();
+  fprintf (asm_out_file,
+	   "\t.reloc .Lccfi_owner%1$u, R_X86_64_NONE, .Lccfi_block%1$u\n",
+	   m_own_block);
+  if (tree group = DECL_COMDAT_GROUP (m_owner))
+    fprintf (asm_out_file, PUSH_RECORDS ",\"aG\",@progbits,%s,comdat\n",
+	     IDENTIFIER_POINTER (group));
+  else
+    fprintf (asm_out_file, PUSH_RECORDS ",\"a\",@progbits,unique,%u\n",
+	     m_own_block);
+  begin_block (m_own_block);
+}
+
+void
+record_writer::begin_record (unsigned word)
 {
   if (!m_open && discardable_p (m_owner))
-    {
-      tree group = DECL_COMDAT_GROUP (m_owner);
-      /* ld -r cannot merge these with notes that are tied to nothing, and as
-	 warns of the flag in a section whose name starts with ".note".  */
-      fprintf (asm_out_file, "\t.pushsection .ccfi.tied,\"ao%s\",@note,",
-	       group ? "G" : "");
-      print_symbol (m_owner);
-      if (group)
-	fprintf (asm_out_file, ",%s,comdat", IDENTIFIER_POINTER (group));
-      fputc ('\n', asm_out_file);
-      m_own_note = ++last_label;
-      begin_note (CCFI_NOTE_RECORDS, m_own_note);
-    }
+    begin_own_block ();
   else if (!m_open)
     {
-      fputs (SECTION ",\"a\",@note\n", asm_out_file);
-      if (!unit_note_open)
-	begin_note (CCFI_NOTE_RECORDS, 0);
-      unit_note_open = true;
+      fputs (PUSH_SHARED_BLOCK, asm_out_file);
+      if (!shared_block_open)
+	begin_block (0);
+      shared_block_open = true;
     }
   m_open = true;
-  fprintf (asm_out_file, "\t.long %#x, ", kind);
+  fprintf (asm_out_file, "\t.long %#x, ", word);
 }
 
 record_writer::~record_writer ()
 {
-  if (m_own_note)
-    end_note (m_own_note);
+  if (m_own_block)
+    end_block (m_own_block);
   if (m_open)
     fputs ("\t.popsection\n", asm_out_file);
 }
 
 void
-record_writer::point_at (ccfi_record_kind kind, tree decl, bool via_got)
+record_writer::point_at (unsigned word, tree decl, bool via_got)
 {
   assemble_external (decl);
-  begin_record (kind | (via_got ? CCFI_RECORD_VIA_GOT : 0));
+  begin_record (word | (via_got ? CCFI_RECORD_VIA_GOT : 0));
   print_symbol (decl);
   fputs (via_got ? "@GOTPCREL\n" : " - .\n", asm_out_file);
 }
@@ -179,32 +228,36 @@ record_writer::name_owner ()
 }
 
 void
-record_writer::function_entry (ccfi_record_kind kind)
+record_writer::code (unsigned word, const char *start, const char *end)
 {
-  /* A local alias means this very definition, even if another preempts it.  */
-  unsigned label = ++last_label;
-  fprintf (asm_out_file, "\t.set .Lccfi_entry%u, ", label);
-  print_symbol (m_owner);
-  fputc ('\n', asm_out_file);
-  begin_record (kind
-		| function_type_hash (TREE_TYPE (m_owner))
-		      << CCFI_RECORD_TYPE_SHIFT);
-  fprintf (asm_out_file, ".Lccfi_entry%u - .\n", label);
+  begin_record (word);
+  fprintf (asm_out_file, "%s - .\n", start);
   name_owner ();
+  fprintf (asm_out_file, "\t.long %s - %s\n", end, start);
 }
 
 void
-record_writer::cold_entry (const char *label)
+record_writer::function_entry (unsigned kind, const char *end)
 {
-  begin_record (CCFI_RECORD_LOCAL_FUNCTION);
-  assemble_name_raw (asm_out_file, label);
-  fputs (" - .\n", asm_out_file);
-  name_owner ();
+  std::string start = ".Lccfi_owner" + std::to_string (owner_label ());
+  code (first_word<ccfi_code_record> (
+	    kind, function_type_hash (TREE_TYPE (m_owner))),
+	start.c_str (), targetm.strip_name_encoding (end));
+}
+
+void
+record_writer::function_part (unsigned kind, const char *start,
+			      const char *end)
+{
+  code (first_word<ccfi_code_record> (kind),
+	targetm.strip_name_encoding (start),
+	targetm.strip_name_encoding (end));
 }
 
 void
 record_writer::addresses_taken (const std::vector<tree> &functions)
 {
+  const unsigned word = first_word<ccfi_record> (CCFI_RECORD_ADDRESS_TAKEN);
   hash_set<tree> written;
   for (tree function : functions)
     if (!written.add (function) && mentioned_p (function))
@@ -212,9 +265,9 @@ record_writer::addresses_taken (const std::vector<tree> &functions)
 	/* An ifunc has two addresses: its PLT entry and the one resolved.  */
 	bool reachable = reachable_p (function);
 	if (reachable)
-	  point_at (CCFI_RECORD_ADDRESS_TAKEN, function, false);
+	  point_at (word, function, false);
 	if (!reachable || indirect_function_p (function))
-	  point_at (CCFI_RECORD_ADDRESS_TAKEN, function, true);
+	  point_at (word, function, true);
       }
 }
 
@@ -224,16 +277,24 @@ record_writer::slots (tree variable, const ccfi_run &run)
   bool thread_local_p = DECL_THREAD_LOCAL_P (variable);
   if (thread_local_p)
     {
-      begin_record (CCFI_RECORD_THREAD_SLOTS);
+      begin_record (first_word<ccfi_slots_record> (CCFI_RECORD_THREAD_SLOTS));
       print_symbol (variable);
       fputs ("@dtpoff\n", asm_out_file);
     }
   else
-    point_at (CCFI_RECORD_STATIC_SLOTS, variable,
-	      DECL_EXTERNAL (variable) || !reachable_p (variable));
+    point_at (first_word<ccfi_slots_record> (CCFI_RECORD_STATIC_SLOTS),
+	      variable, DECL_EXTERNAL (variable) || !reachable_p (variable));
   fprintf (asm_out_file, "\t.long %u, %u, %u, %#x, %#x\n", run.offset,
 	   run.stride, run.count, run.access,
 	   thread_local_p ? thread_local_hash (variable) : 0);
+}
+
+std::string
+label_here ()
+{
+  std::string label = ".Lccfi_exit" + std::to_string (++last_label);
+  fprintf (asm_out_file, "%s:\n", label.c_str ());
+  return label;
 }
 
 std::vector<tree> addressed_by_current_function;
@@ -255,14 +316,23 @@ collect_addressed_functions (tree expression, std::vector<tree> &functions)
 void
 finish_notes ()
 {
-  fputs (SECTION ",\"a\",@note\n", asm_out_file);
-  if (unit_note_open)
-    end_note (0);
-  unsigned label = ++last_label;
-  begin_note (CCFI_NOTE_UNIT, label);
-  fprintf (asm_out_file, "\t.long %u, %u\n", options.abi, unit_protections ());
-  end_note (label);
-  fputs ("\t.popsection\n", asm_out_file);
+  if (shared_block_open)
+    {
+      fputs (PUSH_SHARED_BLOCK, asm_out_file);
+      end_block (0);
+      fputs ("\t.popsection\n", asm_out_file);
+    }
+
+  fprintf (asm_out_file,
+	   "\t.pushsection .note.ccfi,\"a\",@note\n"
+	   "\t.balign 4\n"
+	   "\t.long %zu, %zu, %#x\n"
+	   "\t.asciz \"" CCFI_NOTE_OWNER "\"\n"
+	   "\t.balign 4\n"
+	   "\t.long %u, %u, %u\n"
+	   "\t.popsection\n",
+	   sizeof CCFI_NOTE_OWNER, sizeof (ccfi_unit), CCFI_NOTE_UNIT,
+	   options.abi, unit_protections (), CCFI_INTERFACE_VERSION);
 
   /* Modules that dlopen brings in sign their statics here.  The name is the
      linker's message if both ABIs define it.  */

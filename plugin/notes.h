@@ -1,4 +1,4 @@
-/* Writing the notes in which an object describes itself to the runtime.
+/* Writing the records in which an object describes itself to the runtime.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef CCFI_NOTES_H
@@ -21,11 +21,11 @@ public:
   record_writer &operator= (const record_writer &) = delete;
   ~record_writer ();
 
-  /* The owner is a hardened function.  */
-  void function_entry (ccfi_record_kind kind);
+  /* The owner is a function of KIND, whose code goes up to the label END.  */
+  void function_entry (unsigned kind, const char *end);
 
-  /* Its cold part starts at LABEL.  */
-  void cold_entry (const char *label);
+  /* It has another part, between two labels.  */
+  void function_part (unsigned kind, const char *start, const char *end);
 
   /* The owner takes the address of each of FUNCTIONS.  */
   void addresses_taken (const std::vector<tree> &functions);
@@ -34,14 +34,21 @@ public:
   void slots (tree variable, const ccfi_run &run);
 
 private:
-  void begin_record (unsigned kind);
+  unsigned owner_label ();
+  void begin_own_block ();
+  void begin_record (unsigned word);
   void name_owner ();
-  void point_at (ccfi_record_kind kind, tree decl, bool via_got);
+  void code (unsigned word, const char *start, const char *end);
+  void point_at (unsigned word, tree decl, bool via_got);
 
   tree m_owner;
   bool m_open = false;
-  unsigned m_own_note = 0; /* Its label number, or 0 for the unit's note.  */
+  unsigned m_owner_label = 0;
+  unsigned m_own_block = 0; /* Its label's number, or 0 for the shared one.  */
 };
+
+/* Write a new label in the current section, and return it.  */
+std::string label_here ();
 
 /* Add to FUNCTIONS those whose address occurs in EXPRESSION.  */
 void collect_addressed_functions (tree expression,
@@ -55,7 +62,8 @@ extern std::vector<tree> addressed_by_current_function;
 /* Whether some function has called a guarded one.  */
 extern bool unit_uses_guard;
 
-/* Close the unit's notes, and add the module's first constructor.  */
+/* Close the unit's records, and add its note and the module's first
+ * constructor.  */
 void finish_notes ();
 
 } // namespace ccfi

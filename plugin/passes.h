@@ -16,6 +16,7 @@ opt_pass *make_cancel_pass ();
 opt_pass *make_unmarked_analyzer_pass ();
 opt_pass *make_transactions_pass ();
 opt_pass *make_allocations_pass ();
+opt_pass *make_unwritten_pass ();
 opt_pass *make_lower_pass ();
 opt_pass *make_padding_pass ();
 opt_pass *make_callees_pass ();
@@ -28,11 +29,14 @@ opt_pass *make_spills_pass ();
 opt_pass *make_clobbers_pass ();
 opt_pass *make_entry_record_pass ();
 
-/* Describe the statics of the finished unit in notes.  */
+/* Describe the statics of the finished unit in records.  */
 void record_statics ();
 
 /* Have the thunks that the back end writes as text described too.  */
 void record_thunks ();
+
+/* Have vtables and RTTI put where RELRO covers them, whatever their size.  */
+void keep_class_tables_read_only ();
 
 /* Return the description of a pass called NAME that needs PROPERTIES.  */
 constexpr pass_data

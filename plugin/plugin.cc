@@ -37,6 +37,7 @@ register_passes (const char *plugin)
     { make_cancel_pass (), "fre", every_instance, PASS_POS_INSERT_AFTER },
     { make_transactions_pass (), "*tminit", 1, PASS_POS_INSERT_BEFORE },
     { make_allocations_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
+    { make_unwritten_pass (), "opt_local_passes", 1, PASS_POS_INSERT_AFTER },
     { make_lower_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_padding_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_callees_pass (), "vregs", 1, PASS_POS_INSERT_BEFORE },
@@ -127,5 +128,6 @@ ccfi_start (plugin_name_args *plugin)
   if (pinned_p ())
     register_pinned_abi (name);
   record_thunks ();
+  keep_class_tables_read_only ();
   guard_inlining ();
 }

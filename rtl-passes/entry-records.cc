@@ -1,13 +1,14 @@
-/* "ccfi-entry" lists each hardened function in the object's notes.
+/* "ccfi-entry" lists each function in the object's records.
 
      before:  f: ...          after:  f: ...
-				      .section .note.ccfi
-				      .long PUBLIC_FUNCTION, f - .
+				      end:
+				      .section .ccfi.records
+				      .long PUBLIC_FUNCTION, f - ., ..., end -
+   f
 
-   The runtime counts any function that is not listed as stock code, and
-   refuses a call through a pointer to a listed one whose address is not
-   taken.  The pass runs after "final", which decides the function's section
-   and names its cold part.
+   The runtime refuses a call through a pointer to the inside of a hardened
+   function, or to one whose address is not taken.  The pass runs after
+   "final", which decides the function's section and names its cold part.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "plugin/lto.h"
@@ -16,6 +17,7 @@
 
 #include "emit-rtl.h"
 #include "output.h"
+#include "varasm.h"
 
 namespace ccfi
 {
@@ -37,7 +39,7 @@ public_p (cgraph_node *node, void *)
   return TREE_PUBLIC (node->decl);
 }
 
-ccfi_record_kind
+unsigned
 entry_kind (tree fndecl)
 {
   cgraph_node *node = cgraph_node::get (fndecl);
@@ -55,8 +57,40 @@ output_thunk (FILE *file, tree thunk, HOST_WIDE_INT delta,
 	      HOST_WIDE_INT vcall_offset, tree function)
 {
   target_output_thunk (file, thunk, delta, vcall_offset, function);
-  if (signs_pointers_p (function))
-    record_writer (thunk).function_entry (CCFI_RECORD_CALLABLE_FUNCTION);
+  if (unit_protections () & PROTECT_POINTERS)
+    record_writer (thunk).function_entry (signs_pointers_p (function)
+					      ? CCFI_RECORD_CALLABLE_FUNCTION
+					      : CCFI_RECORD_EXEMPT_FUNCTION,
+					  label_here ().c_str ());
+}
+
+/* Describe the code of FNDECL, which has just been written.  */
+void
+record_code (record_writer &writer, tree fndecl)
+{
+  bool hardened = signs_pointers_p (fndecl);
+  unsigned kind = hardened ? entry_kind (fndecl) : CCFI_RECORD_EXEMPT_FUNCTION;
+  if (!crtl->has_bb_partition)
+    {
+      switch_to_section (function_section (fndecl));
+      writer.function_entry (kind, label_here ().c_str ());
+      return;
+    }
+
+  const function_subsections &parts = crtl->subsections;
+  unsigned part_kind = hardened ? CCFI_RECORD_LOCAL_FUNCTION : kind;
+  if (first_function_block_is_cold)
+    {
+      writer.function_entry (kind, parts.cold_section_end_label);
+      writer.function_part (part_kind, parts.hot_section_label,
+			    parts.hot_section_end_label);
+    }
+  else
+    {
+      writer.function_part (part_kind, parts.cold_section_label,
+			    parts.cold_section_end_label);
+      writer.function_entry (kind, parts.hot_section_end_label);
+    }
 }
 
 const pass_data entry_pass_data
@@ -79,20 +113,13 @@ public:
   execute (function *fn) override
   {
     record_writer writer (fn->decl);
+    record_code (writer, fn->decl);
     /* A hardened unwinder checks the personality routine that it finds.  */
     if (tree personality = DECL_FUNCTION_PERSONALITY (fn->decl))
       if (pinned_p () && crtl->uses_eh_lsda)
 	addressed_by_current_function.push_back (personality);
     writer.addresses_taken (addressed_by_current_function);
     addressed_by_current_function.clear ();
-    if (!signs_pointers_p (fn->decl))
-      return 0;
-
-    writer.function_entry (entry_kind (fn->decl));
-    if (crtl->has_bb_partition)
-      writer.cold_entry (first_function_block_is_cold
-			     ? crtl->subsections.hot_section_label
-			     : crtl->subsections.cold_section_label);
     return 0;
   }
 };

@@ -44,6 +44,15 @@ prepare_for_libc_signal (const call_site &site, routine preparation)
 
 } // namespace
 
+/* dlopen cannot be wrapped: its search depends on who calls it.  */
+void
+hook_dlopen (const call_site &site)
+{
+  builder code (site.stmt);
+  code.call (routine::opened, { site.capture_result (code) });
+  site.follow_with (code);
+}
+
 /* dlsym cannot be wrapped: RTLD_NEXT depends on who calls it.  */
 void
 hook_dlsym (const call_site &site)

@@ -16,6 +16,7 @@ bool jump_buffer_p (tree type);
 /* Make the call go to the runtime's stand-in for its target, if it has one. */
 void redirect (const call_site &site);
 
+void hook_dlopen (const call_site &site);
 void hook_dlsym (const call_site &site);
 void hook_setjmp (const call_site &site);
 void hook_sigsetjmp (const call_site &site);

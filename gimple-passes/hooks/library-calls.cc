@@ -42,6 +42,7 @@ const library_routine library_routines[] = {
   { "__cxa_thread_atexit", "ppp", hook_atexit, false },
   { "qsort", "pnnp", hook_qsort, true },
   { "qsort_r", "pnnpp", hook_qsort, true },
+  { "dlopen", "pi", hook_dlopen, false },
   { "dlsym", "pp", hook_dlsym, false },
   { "dlvsym", "ppp", hook_dlsym, false },
   { "sigaction", "ipp", redirect, true },

@@ -19,6 +19,14 @@ namespace ccfi
 namespace
 {
 
+bool
+function_address_p (tree value)
+{
+  STRIP_NOPS (value);
+  return TREE_CODE (value) == ADDR_EXPR
+	 && TREE_CODE (TREE_OPERAND (value, 0)) == FUNCTION_DECL;
+}
+
 /* Finds the slots that one variable's initialiser fills.  */
 class initializer_scan
 {
@@ -179,6 +187,13 @@ initializer_scan::scan (tree value, tree type, HOST_WIDE_INT offset,
 		  callback_access (type, context) % (1U << CCFI_CLASS_SHIFT));
       return;
     }
+  /* Others may know this word as a callback: the readers of a linker set.  */
+  if (function_address_p (value) && int_size_in_bytes (type) == UNITS_PER_WORD)
+    {
+      add_slot (offset, ccfi_access (CCFI_DOMAIN_FUNCTION, CCFI_CLASS_PRIVATE,
+				     CCFI_ANY_TYPE));
+      return;
+    }
   if (POINTER_TYPE_P (type))
     {
       scan_data_pointer (value, type);
@@ -214,7 +229,7 @@ void
 record_statics ()
 {
   /* Vtables are read-only, and their functions are callable by being
-     virtual.  */
+     virtual.  Zeros need no tag, and .bss can have no relocation.  */
   varpool_node *node;
   FOR_EACH_VARIABLE (node)
     {
@@ -222,7 +237,7 @@ record_statics ()
       if (TREE_ASM_WRITTEN (node->decl) && !node->alias
 	  && !node->in_other_partition && !DECL_EXTERNAL (node->decl)
 	  && !DECL_VIRTUAL_P (node->decl) && initial
-	  && initial != error_mark_node)
+	  && initial != error_mark_node && !initializer_zerop (initial))
 	initializer_scan (node->decl).run ();
     }
 }

@@ -32,9 +32,11 @@
 #define CCFI_RECHECK_ZMM __ccfi_recheck_zmm
 
 /* Each module's first constructor jumps here with its own three arguments
-   and, as a fourth, an address inside the module.  */
-#define CCFI_SYSV_MODULE_START __ccfi_sysv_module_start
-#define CCFI_PINNED_MODULE_START __ccfi_pinned_module_start
+   and, as a fourth, a block of the module's records.  Its first instructions
+   are "endbr64; lea BLOCK(%rip), %rcx", by which libccfi finds the records of
+   a module that has not started yet.  */
+#define CCFI_SYSV_MODULE_START __ccfi_sysv_start_module
+#define CCFI_PINNED_MODULE_START __ccfi_pinned_start_module
 
 /* Under abi=pinned: encrypt xmm4, as the text of an extended asm.  */
 #define CCFI_PINNED_ROUNDS                                 \
@@ -54,11 +56,46 @@
 #define CCFI_GUARD_ENTER __ccfi_guard_enter
 #define CCFI_GUARD_LEAVE __ccfi_guard_leave
 
-/* Hardened objects describe themselves in allocated ELF notes.  */
+/* For ccfi-check and the pinned ld.so, each object has a note with one struct
+   ccfi_unit.  */
 #define CCFI_NOTE_OWNER "CCFI"
-#define CCFI_NOTE_UNIT 0x43460001     /* One struct ccfi_unit.  */
-#define CCFI_NOTE_RECORDS 0x43460002  /* A series of records.  */
-#define CCFI_NOTE_BOUNDARY 0x43460003 /* See boundary.S.  */
+#define CCFI_NOTE_UNIT 0x43460001
+#define CCFI_INTERFACE_VERSION 2
+
+/* For libccfi, it describes itself in blocks of records.  A block is the magic
+   word, its whole size in bytes, the records, and the size again.  So all the
+   blocks in the section can be found from any one, in whatever order.  Symbols
+   for the section's ends would keep ld from collecting what the records name.
+ */
+#define CCFI_RECORDS_SECTION ".ccfi.records"
+#define CCFI_BLOCK_MAGIC 0xccf1b10c
+
+/* A record's first word has its kind, its size in words, and a detail.  */
+#define CCFI_RECORD_KIND_MASK 0xf
+#define CCFI_RECORD_WORDS_SHIFT 4
+#define CCFI_RECORD_VIA_GOT 0x100 /* Its target is a GOT entry.  */
+#define CCFI_RECORD_DETAIL_SHIFT 12
+
+/* These kinds are a struct ccfi_code_record.  First come a hardened function
+   or its cold part, with its type hash for detail.  */
+#define CCFI_RECORD_LOCAL_FUNCTION 1
+#define CCFI_RECORD_PUBLIC_FUNCTION 2
+#define CCFI_RECORD_CALLABLE_FUNCTION 3
+#define CCFI_RECORD_EXEMPT_FUNCTION 4 /* It signs no pointers.  */
+/* In place of a name, it has the GOT entry that it jumps through.  */
+#define CCFI_RECORD_CONSTRUCTOR 5
+/* The markers of boundary.S.  The detail numbers the pair.  */
+#define CCFI_RECORD_OWN_CODE_BEGINS 6
+#define CCFI_RECORD_OWN_CODE_ENDS 7
+#define CCFI_MARKER_PAIRS 6
+
+/* A struct ccfi_record: hardened code or data takes this function's address.
+ */
+#define CCFI_RECORD_ADDRESS_TAKEN 8
+
+/* These are a struct ccfi_slots_record.  */
+#define CCFI_RECORD_STATIC_SLOTS 9
+#define CCFI_RECORD_THREAD_SLOTS 10 /* The target is an offset in TLS.  */
 
 /* The first word of a unit note.  */
 #define CCFI_UNIT_SYSV 1
@@ -156,36 +193,20 @@ struct ccfi_unit
 {
   uint32_t abi;
   uint32_t protections;
-};
-
-enum ccfi_record_kind
-{
-  /* The start of a hardened function, or of its cold part, as a
-     struct ccfi_function_record.  */
-  CCFI_RECORD_LOCAL_FUNCTION = 1,
-  CCFI_RECORD_PUBLIC_FUNCTION,
-  CCFI_RECORD_CALLABLE_FUNCTION,
-  /* Hardened code or data takes the address of this function.  */
-  CCFI_RECORD_ADDRESS_TAKEN,
-  /* The kinds from here on are a struct ccfi_slots_record.  */
-  CCFI_RECORD_STATIC_SLOTS,
-  CCFI_RECORD_THREAD_SLOTS, /* TARGET is an offset in the TLS image.  */
-
-  CCFI_RECORD_KIND_MASK = 0xff,
-  CCFI_RECORD_VIA_GOT = 0x100, /* TARGET leads to a GOT entry.  */
-  CCFI_RECORD_TYPE_SHIFT = 12  /* For a function's own type hash.  */
+  uint32_t version;
 };
 
 struct ccfi_record
 {
-  uint32_t kind;
+  uint32_t word;
   int32_t target; /* Relative to this field.  */
 };
 
-struct ccfi_function_record
+struct ccfi_code_record
 {
   struct ccfi_record head;
   int32_t name; /* For reports.  Relative to this field.  */
+  uint32_t size;
 };
 
 struct ccfi_slots_record
@@ -312,6 +333,8 @@ typedef struct
      thread-local, as zeroed.  */                                             \
   X (meet_thread_local, WRITES, ".cO2. W ", void,                             \
      (void *object, size_t size, void *seen))                                 \
+  /* dlopen has answered HANDLE.  */                                          \
+  X (opened, WRITES, "", void, (void *handle))                                \
   /* dlsym has answered SYMBOL, which is callable from now on.  */            \
   X (allow, WRITES, ".cX ", void, (ccfi_code symbol))                         \
   /* Only under abi=sysv.  Call __sigsetjmp, and sign BUFFER.  */             \

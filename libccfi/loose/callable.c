@@ -4,53 +4,30 @@
 #include "libccfi/loose/callable.h"
 
 #include "libccfi/entries/light.h"
-#include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/functions.h"
-#include "libccfi/modules/records.h"
+#include "libccfi/modules/late.h"
+#include "libccfi/modules/origin.h"
+#include "libccfi/modules/references.h"
 #include "libccfi/report/refusals.h"
 #include "libccfi/support/memory.h"
 #include "libccfi/tags/facts.h"
 #include "libccfi/tags/table.h"
 #include "libccfi/wrappers/signals.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
-struct search
-{
-  uintptr_t target;
-  bool trust_writable;
-  enum ccfi_record_kind kind; /* Of the hardened function found there.  */
-};
-
 static bool
-record_takes_address_p (const struct ccfi_record *record, void *data)
+same_address_p (uintptr_t address, void *target)
 {
-  struct search *search = data;
-  enum ccfi_record_kind kind = ccfi_record_kind (record);
-  if (kind > CCFI_RECORD_ADDRESS_TAKEN
-      || ccfi_record_target (record) != search->target)
-    return false;
-  search->kind = kind;
-  return kind >= CCFI_RECORD_CALLABLE_FUNCTION;
+  return address == (uintptr_t)target;
 }
 
 static bool
-relocation_takes_address_p (uintptr_t address, bool writable, void *data)
+takes_address_p (const struct ccfi_module *module, void *target)
 {
-  const struct search *search = data;
-  return address == search->target && (!writable || search->trust_writable);
-}
-
-static bool
-module_takes_address_p (const struct ccfi_module *module, void *data)
-{
-  struct search *search = data;
-  search->trust_writable = !module->sealed;
   return module->role != CCFI_MODULE_RUNTIME
-	 && (ccfi_record_any (module, record_takes_address_p, search)
-	     || ccfi_relocation_any (module, relocation_takes_address_p,
-				     search));
+	 && (ccfi_named_any (module, same_address_p, target)
+	     || ccfi_relocated_any (module, same_address_p, target));
 }
 
 static bool
@@ -62,53 +39,11 @@ relocated_at_start_p (uintptr_t target)
   return false;
 }
 
-/* A position-dependent program has no relocations to show which functions of
-   a static base system are in its vtables.  */
-static bool
-in_constants_p (const struct ccfi_module *module, uintptr_t target)
-{
-  for (size_t i = 0; !module->bias && i < module->header_count; i++)
-    {
-      const Elf64_Phdr *segment = &module->headers[i];
-      if (segment->p_type != PT_GNU_RELRO
-	  && (segment->p_type != PT_LOAD || segment->p_flags != PF_R))
-	continue;
-      const uintptr_t *words
-	  = (const uintptr_t *)(segment->p_vaddr & -sizeof target);
-      for (size_t j = 0; j < segment->p_filesz / sizeof target; j++)
-	if (words[j] == target)
-	  return true;
-    }
-  return false;
-}
-
-static bool
-lookup_function_p (const char *name, void *data)
-{
-  (void)data;
-  return strcmp (name, "dlsym") == 0 || strcmp (name, "dlvsym") == 0;
-}
-
-/* A static program need not contain it for our sake.  */
-#pragma weak dlsym
-
-/* Stock code does not tell us what dlsym gave it, and nor does a call through
-   a pointer.  */
 static bool
 looks_up_unseen_p (const struct ccfi_module *module, void *data)
 {
-  if (module->role == CCFI_MODULE_STOCK)
-    return ccfi_import_any (module, lookup_function_p, data);
-  struct search search = { .target = (uintptr_t)dlsym };
-  return search.target
-	 && ccfi_record_any (module, record_takes_address_p, &search);
-}
-
-static bool
-exported_p (const struct ccfi_module *module, uintptr_t target)
-{
-  uintptr_t start;
-  return ccfi_symbol_at (module, target, &start) && start == target;
+  (void)data;
+  return ccfi_looks_up_unseen_p (module);
 }
 
 static bool
@@ -126,40 +61,88 @@ runtime_code_p (const struct ccfi_module *module, uintptr_t target)
 #endif
 }
 
-/* Whether TARGET, in MODULE's code, may be called through a pointer.  */
+/* Whether TARGET, in code of the base system, may be called.  */
+static bool
+valid_in_base_p (const struct ccfi_module *module, uintptr_t target)
+{
+  /* ld.so and programs find the vDSO's functions with no relocation.  */
+  if (module->sealed && strcmp (module->path, "linux-vdso.so.1") == 0)
+    return ccfi_export_any (module, same_address_p, (void *)target);
+  return relocated_at_start_p (target)
+	 || ccfi_module_any (takes_address_p, (void *)target)
+	 || (ccfi_unwound_at (module, target).start == target
+	     && ccfi_module_any (looks_up_unseen_p, NULL))
+	 || (module->role == CCFI_MODULE_HARDENED
+	     && ccfi_linked_reference_p (module, target, false));
+}
+
+/* Whether TARGET, in PIECE of the hardened MODULE, may be called.  */
+static bool
+valid_in_piece_p (const struct ccfi_module *module,
+		  const struct ccfi_piece *piece, uintptr_t target)
+{
+  /* Relocations also take labels.  Only an asm can name such a place.  */
+  if (target != piece->start)
+    return ccfi_named_any (module, same_address_p, (void *)target);
+  if (takes_address_p (module, (void *)target))
+    return true;
+
+  /* Stock objects in the module can take the address of public functions and
+     leave no trace.  A static pinned libc is not for them to name.  */
+  unsigned kind = ccfi_piece_kind (piece);
+  if (kind == CCFI_RECORD_PUBLIC_FUNCTION
+      || kind == CCFI_RECORD_EXEMPT_FUNCTION)
+    {
+      struct ccfi_own_code own;
+      ccfi_own_code_of (module, &own);
+      if ((!CCFI_PINNED || ccfi_own_code_p (&own, target))
+	  && ccfi_has_stock_code_p (module))
+	return true;
+    }
+  return kind < CCFI_RECORD_CONSTRUCTOR
+	 && ccfi_linked_reference_p (module, target, false);
+}
+
+/* Whether TARGET, in the hardened MODULE, may be called.  */
+static bool
+valid_in_hardened_p (const struct ccfi_module *module, uintptr_t target)
+{
+  struct ccfi_piece piece = ccfi_piece_at (module, target);
+  if (piece.start)
+    return valid_in_piece_p (module, &piece, target);
+  if (takes_address_p (module, (void *)target))
+    return true;
+  if (ccfi_base_function_p (module, target))
+    return valid_in_base_p (module, target);
+
+  uintptr_t entry = ccfi_unwound_at (module, target).start;
+  if (entry)
+    return (entry == target && ccfi_has_stock_code_p (module))
+	   || ccfi_linked_reference_p (module, target, false);
+  /* Assembly, or bytes that the program has put among its code.  A program's
+     PLT entry may be an ifunc's address for other modules too.  */
+  return ccfi_unlisted_code_p (module, target)
+	 || ccfi_linked_reference_p (module, target, true)
+	 || ccfi_module_any (takes_address_p, (void *)target);
+}
+
+/* Whether TARGET, in one of MODULE's executable pages, may be called through a
+   pointer.  */
 static bool
 valid_target_p (const struct ccfi_module *module, uintptr_t target)
 {
   if (ccfi_signal_entry_p (target))
     return true;
-  if (runtime_code_p (module, target))
+  if (runtime_code_p (module, target)
+      || !(ccfi_module_rights (module, target) & PF_X))
     return false;
-  /* ld.so looks up the vDSO's functions for libc, with no relocation.  */
-  if (CCFI_PINNED && strcmp (module->path, "linux-vdso.so.1") == 0)
-    return exported_p (module, target);
-
-  enum ccfi_position position = ccfi_position_of (module, target);
-  if (module->role == CCFI_MODULE_STOCK)
-    return position != CCFI_INSIDE_FUNCTION || exported_p (module, target);
-
-  struct search search = { .target = target };
-  if (module_takes_address_p (module, &search))
-    return true;
-  enum ccfi_record_kind kind = search.kind;
-  if (ccfi_module_any (module_takes_address_p, &search))
-    return true;
-
-  if (ccfi_base_function_p (module, target))
-    return relocated_at_start_p (target) || in_constants_p (module, target)
-	   || (position == CCFI_FUNCTION_ENTRY
-	       && ccfi_module_any (looks_up_unseen_p, NULL));
-
-  /* Stock objects in the module can take the address of their own functions
-     and of our public ones, and leave no trace.  */
-  return exported_p (module, target)
-	 || (position == CCFI_FUNCTION_ENTRY
-	     && kind != CCFI_RECORD_LOCAL_FUNCTION
-	     && ccfi_has_stock_code_p (module));
+  if (module->role == CCFI_MODULE_HARDENED)
+    return valid_in_hardened_p (module, target);
+  if (module->role == CCFI_MODULE_BASE)
+    return valid_in_base_p (module, target);
+  uintptr_t entry = ccfi_unwound_at (module, target).start;
+  return !entry || entry == target
+	 || ccfi_named_any (module, same_address_p, (void *)target);
 }
 
 bool
@@ -168,21 +151,32 @@ ccfi_harmless_p (uintptr_t value)
   struct ccfi_module module;
   return ccfi_sentinel_p (value) || ccfi_refusal_p (value)
 	 || (ccfi_module_find (value, &module)
-	     && !(ccfi_module_rights (&module, value) & PF_X));
+	     && !(ccfi_module_page_rights (&module, value) & PF_X));
 }
 
+/* Only a verdict on a module's code is kept: other memory may change its
+   rights.  */
 __attribute__ ((noinline)) static bool
 examine (uintptr_t value)
 {
-  /* Code outside every module was generated at run time.  */
-  struct ccfi_module module;
-  if (!ccfi_checking_p () || ccfi_harmless_p (value)
-      || !ccfi_module_find (value, &module))
+  if (!ccfi_checking_p () || ccfi_refusal_p (value))
     return true;
-  if (!valid_target_p (&module, value))
-    return false;
-  ccfi_learn (ccfi_fact (CCFI_CLAIM_CALLABLE, value, 0));
-  return true;
+  struct ccfi_module module;
+  for (int attempts = 2; attempts; attempts--)
+    {
+      /* Code anywhere else was generated at run time.  */
+      if (!ccfi_module_find (value, &module)
+	  || !(ccfi_module_page_rights (&module, value) & PF_X))
+	return true;
+      if (valid_target_p (&module, value))
+	{
+	  ccfi_learn (ccfi_fact (CCFI_CLAIM_CALLABLE, value, 0));
+	  return true;
+	}
+      if (!ccfi_late_replaced_p (&module))
+	break;
+    }
+  return false;
 }
 
 /* Whether VALUE is known to be callable.  The quick path sees only the cache.
@@ -235,10 +229,11 @@ __ccfi_allow (ccfi_code symbol)
 }
 
 static bool
-remember_if_writable (uintptr_t address, bool writable, void *list)
+remember_if_writable (const struct ccfi_relocation *relocation, void *list)
 {
   struct ccfi_module module;
-  if (writable && ccfi_module_find (address, &module)
+  uintptr_t address = relocation->address;
+  if (!relocation->certain && ccfi_module_find (address, &module)
       && module.role == CCFI_MODULE_BASE
       && (ccfi_module_rights (&module, address) & PF_X))
     *(uintptr_t *)ccfi_buffer_extend (list, sizeof address) = address;

@@ -18,7 +18,8 @@ ccfi_sentinel_p (uintptr_t value)
 	     && value - vsyscall_page >= CCFI_PAGE_SIZE);
 }
 
-/* Whether a call to VALUE is sure to fault.  */
+/* Whether VALUE leads to no code, by the headers of the modules.  mprotect can
+   change that, so do not keep the answer.  */
 bool ccfi_harmless_p (uintptr_t value);
 
 /* Whether VALUE is a function that the process may call through a pointer,

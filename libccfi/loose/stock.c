@@ -6,14 +6,19 @@
 #include "libccfi/loose/vtables.h"
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/functions.h"
+#include "libccfi/modules/origin.h"
 #include "libccfi/tags/facts.h"
 
 #include <string.h>
 
+/* Of the parts that come late, only libstdc++ shares definitions with its
+   users.  It alone may be read, too: its unique symbols keep it loaded.  */
 static bool
 base_defines_p (const struct ccfi_module *module, void *name)
 {
-  return module->role == CCFI_MODULE_BASE && ccfi_defines_p (module, name);
+  return module->role == CCFI_MODULE_BASE
+	 && (module->sealed || strstr (module->path, "libstdc++.so"))
+	 && ccfi_defines_p (module, name);
 }
 
 static bool
@@ -86,7 +91,10 @@ owned_by_base_p (uintptr_t value)
   struct ccfi_module module;
   if (!ccfi_module_find (value, &module))
     return false;
-  if (ccfi_base_function_p (&module, value) || ccfi_standard_vtable_p (value))
+  if ((ccfi_base_function_p (&module, value)
+       && !(module.role == CCFI_MODULE_HARDENED
+	    && ccfi_linkage_table_p (value)))
+      || ccfi_standard_vtable_p (value))
     return true;
   uintptr_t start;
   const char *name = ccfi_symbol_at (&module, value, &start);

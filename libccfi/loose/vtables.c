@@ -4,7 +4,7 @@
 
 #include "libccfi/loose/vtables.h"
 
-#include "libccfi/modules/modules.h"
+#include "libccfi/modules/late.h"
 #include "libccfi/tags/facts.h"
 
 #include <string.h>
@@ -46,19 +46,10 @@ enum inheritance
   MANY_BASES
 };
 
-/* Whether the word at ADDRESS is as the loader left it.  A stock module that
-   was linked without RELRO has nothing better than writable data.  */
 static bool
 constant_p (const void *address)
 {
-  struct ccfi_module module;
-  if (!ccfi_module_find ((uintptr_t)address, &module))
-    return false;
-  unsigned rights = ccfi_module_rights (&module, (uintptr_t)address);
-  return (rights & PF_R)
-	 && (!(rights & PF_W)
-	     || (module.role == CCFI_MODULE_STOCK
-		 && !ccfi_module_header (&module, PT_GNU_RELRO)));
+  return ccfi_constant_p ((uintptr_t)address);
 }
 
 static bool
@@ -153,7 +144,10 @@ ccfi_vtable_fits_p (uintptr_t vptr, const char *name)
       = ccfi_fact (CCFI_CLAIM_VTABLE, vptr, *name ? (uintptr_t)name : 0);
   if (ccfi_known_p (fact))
     return true;
-  if (!examine (vptr, name))
+  struct ccfi_module module;
+  if (!examine (vptr, name)
+      && !(ccfi_module_find (vptr, &module) && ccfi_late_replaced_p (&module)
+	   && examine (vptr, name)))
     return false;
   ccfi_learn (fact);
   return true;

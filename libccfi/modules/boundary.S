@@ -1,31 +1,72 @@
-/* The specs link this object after a module's own code and before libgcc and
-   libc.  Unwind entries stay in link order, so this one's place tells a stock
-   object of the user's from the static parts of the base system.
+/* The specs link this file twice: as begin.o before the user's objects, and as
+   boundary.o after them.  The start files, the PLT, libgcc and a static libc
+   then lie outside each pair of markers.  Linkers gather some kinds of
+   functions from all objects, so each kind has a pair.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/include/abi.h"
 
 #include <cet.h>
 
-	.text
-.Lboundary:
-	.cfi_startproc
-	ud2
-	.cfi_endproc
+#ifdef CCFI_BEGIN
+#define KIND CCFI_RECORD_OWN_CODE_BEGINS
+#else
+#define KIND CCFI_RECORD_OWN_CODE_ENDS
+#endif
 
-	.section .note.ccfi, "a", @note
+/* clang-format off */
+	.macro marker pair, section
+	.pushsection "\section", "ax", @progbits
+	/* Identical sections could be folded.  */
+	.reloc ., R_X86_64_NONE, .Lrecord\pair
+.Lmarker\pair:
+	int3
+	.popsection
+.Lrecord\pair:
+	.long KIND | 4 << CCFI_RECORD_WORDS_SHIFT | \pair << CCFI_RECORD_DETAIL_SHIFT
+	.long .Lmarker\pair - ., 0, 1
+	.endm
+
+	.section CCFI_RECORDS_SECTION, "aR", @progbits
 	.balign 4
-	.long 2f - 1f, 4, CCFI_NOTE_BOUNDARY
-1:	.asciz CCFI_NOTE_OWNER
-2:	.balign 4
-	.long .Lboundary - .
+.Lblock:
+	.long CCFI_BLOCK_MAGIC, .Lend - .Lblock
+	marker 0, .text
+	marker 1, .text.unlikely
+	marker 2, .text.exit
+	marker 3, .text.startup
+	marker 4, .text.hot
+	/* The first and the last name, for --sort-section=name.  */
+#ifdef CCFI_BEGIN
+	marker 5, .text.0
+#else
+	marker 5, .text.zzzz
+#endif
+	.long .Lend - .Lblock
+.Lend:
+
+#ifndef CCFI_BEGIN
+	/* Objects of an older interface want these names.  Hidden, they cannot
+	   be left for the loader, so the link of a library fails too.  */
+	.macro retired name
+	.weak \name
+	.hidden \name
+	.reloc .Lmarker0, R_X86_64_NONE, \name
+	.endm
+
+	retired __ccfi_sysv_module_start
+	retired __ccfi_pinned_module_start
 
 #ifdef __CCFI_PINNED__
 	/* So that ld.so accepts a library of nothing but assembly or data.  */
-	.long 2f - 1f, 8, CCFI_NOTE_UNIT
+	.section .note.ccfi, "a", @note
+	.balign 4
+	.long 2f - 1f, 12, CCFI_NOTE_UNIT
 1:	.asciz CCFI_NOTE_OWNER
 2:	.balign 4
-	.long CCFI_UNIT_PINNED, 0
+	.long CCFI_UNIT_PINNED, 0, CCFI_INTERFACE_VERSION
+#endif
 #endif
 
 	.section .note.GNU-stack, "", @progbits
+/* clang-format on */

@@ -46,16 +46,41 @@ table_of (const struct ccfi_module *module, Elf64_Sxword tag)
   return (const void *)address;
 }
 
+const char *
+ccfi_soname (const struct ccfi_module *module)
+{
+  uint64_t offset = value_of (module, DT_SONAME);
+  return offset ? (const char *)table_of (module, DT_STRTAB) + offset
+		: ccfi_file_name (module->path);
+}
+
+const uintptr_t *
+ccfi_constructors (const struct ccfi_module *module, size_t *count)
+{
+  *count = value_of (module, DT_INIT_ARRAYSZ) / sizeof (uintptr_t);
+  return table_of (module, DT_INIT_ARRAY);
+}
+
+const char *
+ccfi_needed_like (const struct ccfi_module *module, const char *prefix)
+{
+  const char *strings = table_of (module, DT_STRTAB);
+  for (const Elf64_Dyn *entry = entries_of (module); entry->d_tag; entry++)
+    if (entry->d_tag == DT_NEEDED)
+      {
+	const char *needed = ccfi_file_name (strings + entry->d_un.d_val);
+	if (strncmp (needed, prefix, strlen (prefix)) == 0)
+	  return needed;
+      }
+  return NULL;
+}
+
 bool
 ccfi_needs_p (const struct ccfi_module *user,
 	      const struct ccfi_module *library)
 {
   const char *name = ccfi_file_name (library->path);
-  const char *soname = name;
-  if (value_of (library, DT_SONAME))
-    soname = (const char *)table_of (library, DT_STRTAB)
-	     + value_of (library, DT_SONAME);
-
+  const char *soname = ccfi_soname (library);
   const char *strings = table_of (user, DT_STRTAB);
   for (const Elf64_Dyn *entry = entries_of (user); entry->d_tag; entry++)
     if (entry->d_tag == DT_NEEDED)
@@ -133,6 +158,13 @@ ccfi_defines_p (const struct ccfi_module *module, const char *name)
   return definition_of (module, name) != NULL;
 }
 
+uintptr_t
+ccfi_address_of (const struct ccfi_module *module, const char *name)
+{
+  const Elf64_Sym *symbol = definition_of (module, name);
+  return symbol ? module->bias + symbol->st_value : 0;
+}
+
 const char *
 ccfi_symbol_at (const struct ccfi_module *module, uintptr_t address,
 		uintptr_t *start)
@@ -155,37 +187,35 @@ ccfi_symbol_at (const struct ccfi_module *module, uintptr_t address,
 }
 
 bool
-ccfi_implementer_of (uintptr_t function, struct ccfi_module *module)
+ccfi_export_any (const struct ccfi_module *module, ccfi_address_test *test,
+		 void *data)
 {
-  if (!ccfi_module_find (function, module))
-    return false;
-  uintptr_t start;
-  const char *name
-      = module->bias ? NULL : ccfi_symbol_at (module, function, &start);
-  for (size_t i = 0; name && i < ccfi_state.module_count; i++)
-    if (ccfi_defines_p (&ccfi_state.modules[i], name))
-      {
-	*module = ccfi_state.modules[i];
-	break;
-      }
-  return true;
+  const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
+  for (size_t i = 0, end = symbol_limit (module); i < end; i++)
+    if (symbols[i].st_value && ELF64_ST_TYPE (symbols[i].st_info) != STT_TLS
+	&& test (module->bias + symbols[i].st_value, data))
+      return true;
+  return false;
 }
 
-/* Return the GOT entry that CODE jumps through, if it looks like an entry of a
-   PLT, else 0.  */
-static uintptr_t
-linkage_slot_of (const uint8_t *code)
+/* Skip what may come before the jump in an entry of a PLT.  */
+static const uint8_t *
+after_prefixes (uintptr_t function)
 {
   static const uint8_t endbr64[] = { 0xf3, 0x0f, 0x1e, 0xfa };
+  const uint8_t *code = (const uint8_t *)function;
   if (memcmp (code, endbr64, sizeof endbr64) == 0)
     code += sizeof endbr64;
   if (code[0] == 0x41 && code[1] == 0xbb) /* mold puts an index in r11.  */
     code += 6;
-  if (code[0] == 0xf2) /* bnd */
-    code++;
-  if (code[0] != 0xff || code[1] != 0x25)
-    return 0;
-  return ccfi_relative_target ((uintptr_t)code + 2) + sizeof (int32_t);
+  return code + (code[0] == 0xf2); /* bnd */
+}
+
+bool
+ccfi_linkage_table_p (uintptr_t function)
+{
+  const uint8_t *code = after_prefixes (function);
+  return code[0] == 0xff && (code[1] == 0x25 || code[1] == 0x35);
 }
 
 /* Return what lazy binding will put in MODULE's GOT entry SLOT, or 0.  */
@@ -202,11 +232,10 @@ lazy_binding_of (const struct ccfi_module *module, uintptr_t slot)
 	continue;
       for (size_t j = 0; j < ccfi_state.module_count; j++)
 	{
-	  const struct ccfi_module *library = &ccfi_state.modules[j];
-	  const Elf64_Sym *symbol
-	      = definition_of (library, strings + symbols[index].st_name);
-	  if (symbol)
-	    return library->bias + symbol->st_value;
+	  uintptr_t address = ccfi_address_of (
+	      &ccfi_state.modules[j], strings + symbols[index].st_name);
+	  if (address)
+	    return address;
 	}
     }
   return 0;
@@ -216,7 +245,11 @@ uintptr_t
 ccfi_through_linkage_table (const struct ccfi_module *module,
 			    uintptr_t function)
 {
-  uintptr_t slot = linkage_slot_of ((const uint8_t *)function);
+  const uint8_t *code = after_prefixes (function);
+  if (code[0] != 0xff || code[1] != 0x25)
+    return function;
+  uintptr_t slot
+      = ccfi_relative_target ((uintptr_t)code + 2) + sizeof (int32_t);
   if (!(ccfi_module_rights (module, slot) & PF_R))
     return function;
   uintptr_t target = ccfi_read_word (slot);
@@ -257,11 +290,19 @@ struct word_walk
   void *data;
 };
 
+static uintptr_t
+if_writable (const struct word_walk *walk, uintptr_t word)
+{
+  return word - walk->relro_start >= walk->relro_size ? word : 0;
+}
+
 static bool
 test_word (const struct word_walk *walk, uintptr_t word)
 {
-  return walk->test (ccfi_read_word (word),
-		     word - walk->relro_start >= walk->relro_size, walk->data);
+  uintptr_t place = if_writable (walk, word);
+  return walk->test (
+      &(struct ccfi_relocation){ ccfi_read_word (word), place, !place },
+      walk->data);
 }
 
 /* DT_RELR lists an address, then bitmaps of the 63 words that follow.  */
@@ -298,7 +339,12 @@ ccfi_relocation_any (const struct ccfi_module *module,
     switch (ELF64_R_TYPE (entries[i].r_info))
       {
       case R_X86_64_RELATIVE:
-	if (test (module->bias + entries[i].r_addend, false, data))
+	if (test (
+		&(struct ccfi_relocation){
+		    module->bias + entries[i].r_addend,
+		    if_writable (&walk, module->bias + entries[i].r_offset),
+		    true },
+		data))
 	  return true;
 	break;
       case R_X86_64_64:

@@ -1,12 +1,24 @@
 /* Questions to a module's dynamic section: its symbols, its dependencies and
    its relocations.  Unlike dlsym and dladdr they take no lock, allocate
-   nothing and read only what RELRO protects.
+   nothing and read only what RELRO protects.  The module must stay loaded
+   meanwhile.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_DYNAMIC_H
 #define CCFI_DYNAMIC_H
 
-#include "libccfi/modules/modules.h"
+#include "libccfi/modules/module.h"
+
+/* Return the name that MODULE gives itself, or else its file's.  */
+const char *ccfi_soname (const struct ccfi_module *module);
+
+/* Return MODULE's array of constructors, and set *COUNT.  */
+const uintptr_t *ccfi_constructors (const struct ccfi_module *module,
+				    size_t *count);
+
+/* Return the file name of a dependency that starts with PREFIX, or null.  */
+const char *ccfi_needed_like (const struct ccfi_module *module,
+			      const char *prefix);
 
 /* Whether USER names LIBRARY as a dependency.  */
 bool ccfi_needs_p (const struct ccfi_module *user,
@@ -14,15 +26,23 @@ bool ccfi_needs_p (const struct ccfi_module *user,
 
 bool ccfi_defines_p (const struct ccfi_module *module, const char *name);
 
+/* Return the address of MODULE's own symbol NAME, or 0.  */
+uintptr_t ccfi_address_of (const struct ccfi_module *module, const char *name);
+
 /* Return the name of MODULE's dynamic symbol that covers ADDRESS, or null,
    and set *START to the symbol's address.  The PLT entry that stands for an
    imported function in a position-dependent program counts.  */
 const char *ccfi_symbol_at (const struct ccfi_module *module,
 			    uintptr_t address, uintptr_t *start);
 
-/* Find the module whose code runs when FUNCTION is called, looking through
-   such a PLT entry.  */
-bool ccfi_implementer_of (uintptr_t function, struct ccfi_module *module);
+typedef bool ccfi_address_test (uintptr_t address, void *data);
+
+/* Whether TEST holds for the address of such a symbol.  */
+bool ccfi_export_any (const struct ccfi_module *module,
+		      ccfi_address_test *test, void *data);
+
+/* Whether FUNCTION starts as a PLT or one of its entries does.  */
+bool ccfi_linkage_table_p (uintptr_t function);
 
 /* If FUNCTION, in MODULE's code, only jumps through the GOT, return where to.
    Else return FUNCTION.  */
@@ -35,9 +55,14 @@ typedef bool ccfi_import_test (const char *name, void *data);
 bool ccfi_import_any (const struct ccfi_module *module, ccfi_import_test *test,
 		      void *data);
 
-/* ADDRESS is the result of a relocation.  If WRITABLE it was read from
-   memory that may have changed since.  */
-typedef bool ccfi_relocation_test (uintptr_t address, bool writable,
+struct ccfi_relocation
+{
+  uintptr_t address; /* Its result.  */
+  uintptr_t place;   /* Where that went, or 0 if RELRO covers it.  */
+  bool certain;	     /* If not, ADDRESS is what PLACE holds by now.  */
+};
+
+typedef bool ccfi_relocation_test (const struct ccfi_relocation *relocation,
 				   void *data);
 
 /* Whether TEST holds for an address that MODULE's relocations take.  Entries

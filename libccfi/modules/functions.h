@@ -1,5 +1,4 @@
-/* Where a module's functions start, according to its unwind table, and whose
-   they are.
+/* The code that a module's records describe.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_FUNCTIONS_H
@@ -7,15 +6,37 @@
 
 #include "libccfi/modules/modules.h"
 
-enum ccfi_position
+/* A struct ccfi_code_record, with its addresses worked out.  */
+struct ccfi_piece
 {
-  CCFI_NO_UNWIND_ENTRY,
-  CCFI_INSIDE_FUNCTION,
-  CCFI_FUNCTION_ENTRY
+  uintptr_t start;
+  uint32_t size;
+  uint32_t word;
+  const char *name; /* In the module itself.  */
 };
 
-enum ccfi_position ccfi_position_of (const struct ccfi_module *module,
-				     uintptr_t address);
+static inline unsigned
+ccfi_piece_kind (const struct ccfi_piece *piece)
+{
+  return piece->word & CCFI_RECORD_KIND_MASK;
+}
+
+static inline bool
+ccfi_hardened_piece_p (const struct ccfi_piece *piece)
+{
+  return ccfi_piece_kind (piece) >= CCFI_RECORD_LOCAL_FUNCTION
+	 && ccfi_piece_kind (piece) <= CCFI_RECORD_CALLABLE_FUNCTION;
+}
+
+typedef bool ccfi_piece_test (const struct ccfi_piece *piece, void *data);
+
+/* Whether TEST holds for one of MODULE's pieces.  */
+bool ccfi_piece_any (const struct ccfi_module *module, ccfi_piece_test *test,
+		     void *data);
+
+/* Return MODULE's piece that holds ADDRESS, or one that is all zeros.  */
+struct ccfi_piece ccfi_piece_at (const struct ccfi_module *module,
+				 uintptr_t address);
 
 /* Return the name of the hardened function that holds ADDRESS, or null.  */
 const char *ccfi_function_name (const struct ccfi_module *module,
@@ -24,13 +45,5 @@ const char *ccfi_function_name (const struct ccfi_module *module,
 /* Whether a hardened function starts at ADDRESS, and was defined with the type
    whose hash is TYPE.  */
 bool ccfi_function_has_type_p (uintptr_t address, uint32_t type);
-
-/* Whether the function at ADDRESS belongs to the base system, shared or
-   linked into MODULE.  */
-bool ccfi_base_function_p (const struct ccfi_module *module,
-			   uintptr_t address);
-
-/* Whether MODULE has code that is neither hardened nor the base system's.  */
-bool ccfi_has_stock_code_p (const struct ccfi_module *module);
 
 #endif

@@ -1,112 +1,126 @@
-/* Reading the notes in which hardened objects describe themselves.
+/* Reading the records in which hardened objects describe themselves.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/modules/records.h"
 
+#include "libccfi/modules/dynamic.h"
+
 #include <string.h>
 
-typedef bool note_test (const char *contents, size_t size, void *data);
+enum
+{
+  HEAD_WORDS = 2,
+  FRAME_WORDS = 3
+};
 
+/* Return the length in words of the block at START, or 0 if there is none that
+   ends by LIMIT.  */
 static size_t
-padded (size_t size, size_t alignment)
+block_length (const uint32_t *start, const uint32_t *limit)
 {
-  return (size + alignment - 1) & -alignment;
+  if (limit - start < FRAME_WORDS || start[0] != CCFI_BLOCK_MAGIC)
+    return 0;
+  ptrdiff_t length = (ptrdiff_t)(start[1] / sizeof *start);
+  return length >= FRAME_WORDS && length <= limit - start
+		 && start[length - 1] == start[1]
+	     ? length
+	     : 0;
 }
 
-/* Whether TEST holds for one of our notes of TYPE in MODULE.  */
+/* Return the length of the block that ends at END, or 0 if there is none that
+   starts at LIMIT or later.  */
+static size_t
+length_before (const uint32_t *end, const uint32_t *limit)
+{
+  size_t length = end > limit ? end[-1] / sizeof *end : 0;
+  return length <= (size_t)(end - limit)
+		 && block_length (end - length, end) == length
+	     ? length
+	     : 0;
+}
+
+/* If BLOCK is a block in MODULE, take it and its neighbours for the records.
+ */
 static bool
-note_any (const struct ccfi_module *module, uint32_t type, note_test *test,
-	  void *data)
+locate_around (struct ccfi_module *module, uintptr_t block)
 {
-  for (size_t i = 0; i < module->header_count; i++)
-    {
-      const Elf64_Phdr *segment = &module->headers[i];
-      if (segment->p_type != PT_NOTE || segment->p_align > 4)
-	continue;
-      const char *next = (const char *)(module->bias + segment->p_vaddr);
-      const char *end = next + segment->p_memsz;
-      while (next + sizeof (Elf64_Nhdr) <= end)
-	{
-	  const Elf64_Nhdr *note = (const Elf64_Nhdr *)next;
-	  const char *owner = (const char *)(note + 1);
-	  const char *contents = owner + padded (note->n_namesz, 4);
-	  next = contents + padded (note->n_descsz, 4);
-	  if (next <= end && note->n_type == type
-	      && note->n_namesz == sizeof CCFI_NOTE_OWNER
-	      && memcmp (owner, CCFI_NOTE_OWNER, sizeof CCFI_NOTE_OWNER) == 0
-	      && test (contents, note->n_descsz, data))
-	    return true;
-	}
-    }
-  return false;
-}
+  const Elf64_Phdr *segment = ccfi_module_segment (module, block);
+  if (!segment || !(segment->p_flags & PF_R) || block % sizeof (uint32_t))
+    return false;
+  uintptr_t start = module->bias + segment->p_vaddr;
+  const uint32_t *low = (const uint32_t *)(start & -sizeof *low);
+  const uint32_t *high
+      = (const uint32_t *)((start + segment->p_filesz) & -sizeof *high);
 
-static bool
-unit_signs_pointers_p (const char *contents, size_t size, void *data)
-{
-  (void)size;
-  (void)data;
-  const struct ccfi_unit *unit = (const struct ccfi_unit *)contents;
-  return unit->protections & (CCFI_PROTECT_FPTR | CCFI_PROTECT_VPTR);
-}
-
-bool
-ccfi_signs_pointers_p (const struct ccfi_module *module)
-{
-  return note_any (module, CCFI_NOTE_UNIT, unit_signs_pointers_p, NULL);
-}
-
-static bool
-read_boundary (const char *contents, size_t size, void *boundary)
-{
-  (void)size;
-  *(uintptr_t *)boundary = (uintptr_t)contents + *(const int32_t *)contents;
+  const uint32_t *first = (const uint32_t *)block;
+  const uint32_t *end = first;
+  for (size_t length; (length = block_length (end, high));)
+    end += length;
+  if (end == first)
+    return false;
+  for (size_t length; (length = length_before (first, low));)
+    first -= length;
+  module->records = first;
+  module->records_size = (end - first) * sizeof *first;
   return true;
 }
 
-uintptr_t
-ccfi_boundary_of (const struct ccfi_module *module)
+/* Return the address that CONSTRUCTOR passes on, if it is like ours, else 0.
+ */
+static uintptr_t
+block_of (const struct ccfi_module *module, uintptr_t constructor)
 {
-  uintptr_t boundary = 0;
-  note_any (module, CCFI_NOTE_BOUNDARY, read_boundary, &boundary);
-  return boundary;
+  static const uint8_t opening[]
+      = { 0xf3, 0x0f, 0x1e, 0xfa, 0x48, 0x8d, 0x0d };
+  uintptr_t field = constructor + sizeof opening;
+  if (ccfi_module_rights (module, constructor) & PF_R
+      && ccfi_module_rights (module, field + sizeof (int32_t)) & PF_R
+      && memcmp ((const void *)constructor, opening, sizeof opening) == 0)
+    return ccfi_relative_target (field) + sizeof (int32_t);
+  return 0;
 }
 
-struct search
+void
+ccfi_records_locate (struct ccfi_module *module, uintptr_t block)
 {
-  ccfi_record_test *test;
-  void *data;
-};
-
-static size_t
-size_of (const struct ccfi_record *record)
-{
-  if (ccfi_record_kind (record) < CCFI_RECORD_ADDRESS_TAKEN)
-    return sizeof (struct ccfi_function_record);
-  if (ccfi_record_kind (record) == CCFI_RECORD_ADDRESS_TAKEN)
-    return sizeof (struct ccfi_record);
-  return sizeof (struct ccfi_slots_record);
-}
-
-static bool
-test_records (const char *contents, size_t size, void *data)
-{
-  const struct search *search = data;
-  for (const char *end = contents + size; contents < end;)
-    {
-      const struct ccfi_record *record = (const struct ccfi_record *)contents;
-      if (search->test (record, search->data))
-	return true;
-      contents += size_of (record);
-    }
-  return false;
+  if (locate_around (module, block))
+    return;
+  size_t count;
+  const uintptr_t *constructors = ccfi_constructors (module, &count);
+  for (size_t i = 0; i < count; i++)
+    if (locate_around (module, block_of (module, constructors[i])))
+      return;
 }
 
 bool
 ccfi_record_any (const struct ccfi_module *module, ccfi_record_test *test,
 		 void *data)
 {
-  return module->has_records
-	 && note_any (module, CCFI_NOTE_RECORDS, test_records,
-		      &(struct search){ test, data });
+  const uint32_t *next = module->records;
+  for (size_t left = module->records_size; left;)
+    {
+      const uint32_t *last = next + next[1] / sizeof *next - 1;
+      left -= next[1];
+      for (next += HEAD_WORDS; next < last;
+	   next += (uint8_t)*next >> CCFI_RECORD_WORDS_SHIFT)
+	if (test ((const struct ccfi_record *)next, data))
+	  return true;
+      next = last + 1;
+    }
+  return false;
+}
+
+static bool
+jumps_to_p (const struct ccfi_record *record, void *routine)
+{
+  const struct ccfi_code_record *code = (const void *)record;
+  return ccfi_record_kind (record) == CCFI_RECORD_CONSTRUCTOR
+	 && ccfi_read_word (ccfi_relative_target ((uintptr_t)&code->name))
+		== (uintptr_t)routine;
+}
+
+bool
+ccfi_starts_with_p (const struct ccfi_module *module, uintptr_t routine)
+{
+  return ccfi_record_any (module, jumps_to_p, (void *)routine);
 }

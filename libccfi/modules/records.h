@@ -1,16 +1,15 @@
-/* Reading the notes in which hardened objects describe themselves.
+/* Reading the records in which hardened objects describe themselves.  They
+   are in the module, which must stay loaded meanwhile.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_RECORDS_H
 #define CCFI_RECORDS_H
 
-#include "libccfi/modules/modules.h"
+#include "libccfi/modules/module.h"
 
-/* Whether MODULE has an object that signs the pointers it stores.  */
-bool ccfi_signs_pointers_p (const struct ccfi_module *module);
-
-/* Return the first function that marks the end of MODULE's own code, or 0.  */
-uintptr_t ccfi_boundary_of (const struct ccfi_module *module);
+/* Find MODULE's records: around BLOCK if that is one of them, else by way of
+   its constructor.  */
+void ccfi_records_locate (struct ccfi_module *module, uintptr_t block);
 
 typedef bool ccfi_record_test (const struct ccfi_record *record, void *data);
 
@@ -18,17 +17,20 @@ typedef bool ccfi_record_test (const struct ccfi_record *record, void *data);
 bool ccfi_record_any (const struct ccfi_module *module, ccfi_record_test *test,
 		      void *data);
 
-static inline enum ccfi_record_kind
+/* Whether one of our constructors in MODULE jumps to ROUTINE.  */
+bool ccfi_starts_with_p (const struct ccfi_module *module, uintptr_t routine);
+
+static inline unsigned
 ccfi_record_kind (const struct ccfi_record *record)
 {
-  return record->kind & CCFI_RECORD_KIND_MASK;
+  return record->word & CCFI_RECORD_KIND_MASK;
 }
 
 static inline uintptr_t
 ccfi_record_target (const struct ccfi_record *record)
 {
   uintptr_t target = (uintptr_t)&record->target + record->target;
-  return record->kind & CCFI_RECORD_VIA_GOT ? ccfi_read_word (target) : target;
+  return record->word & CCFI_RECORD_VIA_GOT ? ccfi_read_word (target) : target;
 }
 
 #endif

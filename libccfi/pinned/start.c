@@ -1,7 +1,6 @@
 /* The part of start-up that is particular to abi=pinned.
    SPDX-License-Identifier: MIT  */
 
-#include "libccfi/modules/modules.h"
 #include "libccfi/tags/facts.h"
 #include "libccfi/wrappers/signals.h"
 #include "libccfi/wrappers/sort.h"
@@ -9,12 +8,10 @@
 void
 ccfi_key_start (void)
 {
-  /* The key is there already.  But libc is hardened, and checks our callbacks
+  /* The key is there already.  But libc is hardened, and checks our callback
      like any other.  */
-  const ccfi_code callbacks[] = { (ccfi_code)ccfi_compare_pointed_to,
-				  (ccfi_code)ccfi_test_under_lock };
-  for (size_t i = 0; i < ARRAY_LENGTH (callbacks); i++)
-    ccfi_learn (ccfi_fact (CCFI_CLAIM_CALLABLE, (uintptr_t)callbacks[i], 0));
+  ccfi_learn (
+      ccfi_fact (CCFI_CLAIM_CALLABLE, (uintptr_t)ccfi_compare_pointed_to, 0));
 }
 
 /* All of libc's ways to install a handler lead to us anyway.  */

@@ -6,6 +6,7 @@
 #include "libccfi/modules/modules.h"
 #include "libccfi/report/report.h"
 #include "libccfi/slots/copies.h"
+#include "libccfi/slots/statics.h"
 
 enum
 {
@@ -37,7 +38,8 @@ valid_p (const struct ccfi_load *load)
   uint64_t tag = ccfi_table_get (ccfi_tag_key (load->slot, kind));
   return tag_vouches_p (tag, load->slot, load->pointer, kind)
 	 || !ccfi_checking_p () || unbound_p (tag, load->slot)
-	 || (!tag && ccfi_read_only_p (load->slot));
+	 || (!tag && ccfi_read_only_p (load->slot))
+	 || ccfi_early_static_p (load->slot);
 }
 
 void

@@ -9,6 +9,7 @@
 #include "libccfi/loose/vtables.h"
 #include "libccfi/modules/functions.h"
 #include "libccfi/report/refusals.h"
+#include "libccfi/slots/statics.h"
 
 static bool
 passes_loose_check_p (const struct ccfi_load *load)
@@ -112,7 +113,7 @@ ccfi_load_valid_p (struct ccfi_load *load)
 
   enum ccfi_slot_class slot_class = ccfi_class_of (load->access);
   if (slot_class == CCFI_CLASS_READ_ONLY)
-    return ccfi_read_only_p (load->slot) && passes_loose_check_p (load);
+    return ccfi_constant_p (load->slot) && passes_loose_check_p (load);
 
   uint64_t tag = ccfi_table_get (load->slot);
   uintptr_t initial = load->slot + CCFI_INITIAL_TAGS;
@@ -123,6 +124,7 @@ ccfi_load_valid_p (struct ccfi_load *load)
   /* A read-only slot with a genuine tag is being read as the wrong type.  */
   if ((ccfi_stock_could_write_p (load->pointer.value, slot_class,
 				 (uintptr_t)load->name)
+       || ccfi_early_static_p (load->slot)
        || (ccfi_read_only_p (load->slot)
 	   && !ccfi_tag_genuine_p (tag, load->slot, load->pointer)))
       && passes_loose_check_p (load))

@@ -3,7 +3,10 @@
 
 #include "libccfi/slots/statics.h"
 
+#include "libccfi/modules/dynamic.h"
+#include "libccfi/modules/late.h"
 #include "libccfi/modules/records.h"
+#include "libccfi/modules/unwind.h"
 #include "libccfi/slots/objects.h"
 #include "libccfi/slots/unbind.h"
 #include "libccfi/tags/facts.h"
@@ -91,10 +94,48 @@ sign_record (const struct ccfi_record *record, void *module)
   return false;
 }
 
+/* Assembly and stock objects have no records for the callbacks in their data,
+   such as the entries of a linker set.  */
+static bool
+sign_unrecorded (const struct ccfi_relocation *relocation, void *module)
+{
+  uintptr_t slot = relocation->place;
+  uintptr_t function = relocation->address;
+  if (slot && ccfi_module_rights (module, function) & PF_X
+      && !ccfi_table_get (slot)
+      && ccfi_unwound_at (module, function).start == function)
+    ccfi_sign_slot (
+	slot + CCFI_INITIAL_TAGS, (struct ccfi_pointer){ function, 0 },
+	ccfi_access (CCFI_DOMAIN_FUNCTION, CCFI_CLASS_PRIVATE, CCFI_ANY_TYPE));
+  return false;
+}
+
 void
 ccfi_sign_statics (const struct ccfi_module *module)
 {
   ccfi_record_any (module, sign_record, (void *)module);
+  if (module->role == CCFI_MODULE_HARDENED)
+    ccfi_relocation_any (module, sign_unrecorded, (void *)module);
+}
+
+bool
+ccfi_sign_early (const struct ccfi_module *module)
+{
+  /* dlmopen gives a module another runtime, which we do not see start it.  */
+  if (!module->digest || module->role != CCFI_MODULE_HARDENED
+      || !ccfi_late_unclaimed_p (module)
+      || !ccfi_starts_with_p (module, ccfi_state.module_start)
+      || !ccfi_late_claim (module))
+    return false;
+  ccfi_sign_statics (module);
+  return true;
+}
+
+bool
+ccfi_early_static_p (uintptr_t slot)
+{
+  struct ccfi_module module;
+  return ccfi_module_find (slot, &module) && ccfi_sign_early (&module);
 }
 
 void

@@ -9,4 +9,13 @@
 /* Sign MODULE's statics.  None of its constructors has run yet.  */
 void ccfi_sign_statics (const struct ccfi_module *module);
 
+/* Likewise, if dlopen has loaded MODULE and nothing has signed them yet.  The
+   constructors of its dependencies run first, and may call it.  Return whether
+   it did.  */
+bool ccfi_sign_early (const struct ccfi_module *module);
+
+/* Whether SLOT, which has no tag, was in such a module.  A stock constructor
+   gives us no other chance.  */
+bool ccfi_early_static_p (uintptr_t slot);
+
 #endif

@@ -63,6 +63,7 @@ struct ccfi_file_id
   uint64_t inode;
 };
 
+struct ccfi_late_entry;
 struct ccfi_module;
 struct link_map;
 
@@ -94,6 +95,9 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   size_t module_count;
   /* In the loader's list, dlopen adds modules after this one.  */
   const struct link_map *last_permanent;
+  const struct ccfi_late_entry *late_modules;
+  /* Where the constructors of this runtime's modules jump.  */
+  uintptr_t module_start;
   /* The base system's addresses that the loader put in writable memory.  */
   const uintptr_t *relocated;
   size_t relocated_count;

@@ -2,7 +2,7 @@
    their stand-ins for hardened code.
    SPDX-License-Identifier: MIT  */
 
-#include "libccfi/modules/dynamic.h"
+#include "libccfi/modules/modules.h"
 #include "libccfi/wrappers/redirect.h"
 #include "libccfi/wrappers/signals.h"
 

@@ -8,6 +8,7 @@
 #include "libccfi/loose/callable.h"
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/functions.h"
+#include "libccfi/modules/origin.h"
 #include "libccfi/report/report.h"
 #include "libccfi/tags/facts.h"
 

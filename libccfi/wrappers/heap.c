@@ -8,6 +8,7 @@
 #include "libccfi/wrappers/heap.h"
 
 #include "libccfi/modules/dynamic.h"
+#include "libccfi/modules/modules.h"
 
 #include <malloc.h>
 #include <stdlib.h>

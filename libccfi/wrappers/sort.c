@@ -7,7 +7,7 @@
 #include "libccfi/wrappers/sort.h"
 
 #include "libccfi/loose/callable.h"
-#include "libccfi/modules/dynamic.h"
+#include "libccfi/modules/modules.h"
 #include "libccfi/slots/swap.h"
 #include "libccfi/support/memory.h"
 #include "libccfi/tags/table.h"

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import elftools.elf.elffile
 from common import MIB, Failure
 from dynamic import Dynamic, read_dynamic
-from notes import Notes
+from notes import RECORDS_SECTION, Notes
 
 # pyelftools has no type annotations.
 ELFFile: Any = elftools.elf.elffile.ELFFile
@@ -27,7 +27,7 @@ LARGEST_TABLE = 256 * MIB
 # See libccfi/include/landmarks.h.
 LANDMARKS = ".ccfi.landmarks"
 # Each hardened unit's constructor calls one of these.
-MODULE_STARTS = (b"__ccfi_sysv_module_start", b"__ccfi_pinned_module_start")
+MODULE_STARTS = (b"__ccfi_sysv_start_module", b"__ccfi_pinned_start_module")
 
 
 class NothingToCheck(Failure):
@@ -63,7 +63,7 @@ class Elf:
     @property
     def outdated(self) -> bool:
         """Whether it is a module of version 0.1.0."""
-        return "libccfi.so.1" in self.needed
+        return self.notes.outdated or "libccfi.so.1" in self.needed
 
     @property
     def lost_notes(self) -> bool:
@@ -151,7 +151,7 @@ class Reader:
                 elf.names_module_start |= elf.dynamic.names_any(MODULE_STARTS)
             elif kind == "PT_NOTE" and not elf.has_sections:
                 alignment = max(segment["p_align"], 4)
-                elf.notes.read(self.contents(offset, size), start, alignment)
+                elf.notes.read(self.contents(offset, size), alignment)
             elf.relro |= kind == "PT_GNU_RELRO"
             if kind == "PT_GNU_RELRO" or (
                 kind == "PT_LOAD" and not segment["p_flags"] & PF_W
@@ -172,7 +172,7 @@ class Reader:
             elf.code_size += section["sh_size"]
         elif kind == "SHT_NOTE":
             alignment = max(section["sh_addralign"], 4)
-            elf.notes.read(self.contents(*extent), section["sh_addr"], alignment)
+            elf.notes.read(self.contents(*extent), alignment)
             if section.name == ".note.gnu.build-id":
                 elf.build_id = next(section.iter_notes())["n_desc"]
         elif kind == "SHT_SYMTAB":
@@ -181,6 +181,8 @@ class Reader:
             names = self.contents(*extent)
             elf.names_module_start |= any(x + b"\0" in names for x in MODULE_STARTS)
             elf.only_bytecode |= b"__gnu_lto_slim\0" in names
+        elif section.name == RECORDS_SECTION:
+            elf.notes.read_records(self.contents(*extent), section["sh_addr"])
         elif section.name == LANDMARKS and elf.kind != "object":
             self.read_landmarks(self.contents(*extent), section["sh_addr"])
         elf.has_bytecode |= section.name.startswith(".gnu.lto_")

@@ -104,5 +104,6 @@ def functions_of_module(
         elif not start_file_seen and (rest := without_start_file(function)) != function:
             start_file_seen = True
             yield from functions_of_gap(rest)
-        elif ownership.own_gap_p(function[0].address, entry):
-            yield from functions_of_gap(function)
+        else:
+            own = [each for each in function if ownership.own_p(each.address)]
+            yield from functions_of_gap(own)

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 from common import Failure
 
 OWNER = b"CCFI\0"
-UNIT, RECORDS, BOUNDARY = 0x43460001, 0x43460002, 0x43460003
+UNIT, INTERFACE_VERSION = 0x43460001, 2
 ABI_NAMES = {1: "sysv", 2: "pinned"}
 PROTECTIONS = {"return": 1, "fptr": 2, "vptr": 4}
 CLASSES = ("private", "package", "installed", "loose", "read_only")
 
-FUNCTION_KINDS = (1, 2, 3)
-SLOTS_KINDS = (5, 6)
-RECORD_SIZES = {1: 12, 2: 12, 3: 12, 4: 8, 5: 28, 6: 28}
+RECORDS_SECTION, BLOCK_MAGIC = ".ccfi.records", 0xCCF1B10C
+FUNCTION_KINDS, EXEMPT_FUNCTION = (1, 2, 3), 4
+OWN_CODE_BEGINS, OWN_CODE_ENDS = 6, 7
+SLOTS_KINDS = (9, 10)
 
 
 def class_of(access: int) -> str:
@@ -30,41 +31,81 @@ def rounded(size: int, alignment: int) -> int:
 class Notes:
     abis: set[str] = field(default_factory=set)
     protections: set[str] = field(default_factory=set)
-    functions: set[int] = field(default_factory=set)  # Only in a linked file.
+    outdated: bool = False
     static_slots: int = 0
-    boundary: int | None = None
+    # Only in a linked file.
+    functions: set[int] = field(default_factory=set)
+    exempt_functions: set[int] = field(default_factory=set)
+    markers: dict[tuple[int, int], int] = field(default_factory=dict)
 
-    def read(self, data: bytes, address: int, alignment: int) -> None:
-        """Add the notes in DATA, a section that is loaded at ADDRESS."""
+    @property
+    def boundary(self) -> int | None:
+        """Where the user's part of plain .text ends."""
+        return self.markers.get((OWN_CODE_ENDS, 0))
+
+    @property
+    def own_code(self) -> list[range]:
+        """What lies between each pair of the markers of boundary.S."""
+        return [
+            range(start, self.markers.get((OWN_CODE_ENDS, pair), start))
+            for (kind, pair), start in self.markers.items()
+            if kind == OWN_CODE_BEGINS
+        ]
+
+    def read(self, data: bytes, alignment: int) -> None:
+        """Add the notes in DATA."""
         at = 0
         try:
             while at + 12 <= len(data):
                 name_size, size, kind = struct.unpack_from("<3I", data, at)
-                start = rounded(at + 12 + name_size, alignment)
-                if data[at + 12 : at + 12 + name_size] == OWNER:
-                    self.read_note(kind, data[start : start + size], address + start)
-                at = rounded(start + size, alignment)
-        except (struct.error, KeyError) as error:
+                # mold puts notes of both alignments in one segment.
+                ours = data[at + 12 : at + 12 + name_size] == OWNER
+                padding = 4 if ours or at % alignment else alignment
+                start = rounded(at + 12 + name_size, padding)
+                if ours and kind == UNIT:
+                    self.read_unit(data[start : start + size])
+                at = rounded(start + size, padding)
+        except struct.error as error:
             raise Failure("its CCFI notes are damaged") from error
 
-    def read_note(self, kind: int, data: bytes, address: int) -> None:
-        if kind == UNIT:
-            abi, bits = struct.unpack_from("<2I", data)
-            self.abis.add(ABI_NAMES.get(abi, "unknown"))
-            self.protections |= {
-                name for name, bit in PROTECTIONS.items() if bits & bit
-            }
-        elif kind == BOUNDARY and self.boundary is None:
-            self.boundary = address + struct.unpack_from("<i", data)[0]
-        elif kind == RECORDS:
-            self.read_records(data, address)
+    def read_unit(self, data: bytes) -> None:
+        abi, bits = struct.unpack_from("<2I", data)
+        version = int.from_bytes(data[8:12], "little")
+        if version > INTERFACE_VERSION:
+            raise Failure("it was built with a later CCFI than this ccfi-check")
+        self.outdated |= version < INTERFACE_VERSION
+        self.abis.add(ABI_NAMES.get(abi, "unknown"))
+        self.protections |= {name for name, bit in PROTECTIONS.items() if bits & bit}
 
     def read_records(self, data: bytes, address: int) -> None:
+        """Add the blocks in DATA, a section that is loaded at ADDRESS."""
         at = 0
-        while at < len(data):
-            kind, target = struct.unpack_from("<Bxxxi", data, at)
-            if kind in FUNCTION_KINDS:
-                self.functions.add(address + at + 4 + target)
-            elif kind in SLOTS_KINDS:
-                self.static_slots += struct.unpack_from("<I", data, at + 16)[0]
-            at += RECORD_SIZES[kind]
+        try:
+            while at < len(data):
+                magic, size = struct.unpack_from("<2I", data, at)
+                end, at = at + size - 4, at + 8
+                while at < end and (length := data[at] >> 4):
+                    self.read_record(data[at : at + 4 * length], address + at)
+                    at += 4 * length
+                if (magic, at, size) != (
+                    BLOCK_MAGIC,
+                    end,
+                    *struct.unpack_from("<I", data, at),
+                ):
+                    raise Failure("its CCFI records are damaged")
+                at += 4
+        except (struct.error, IndexError) as error:
+            raise Failure("its CCFI records are damaged") from error
+
+    def read_record(self, data: bytes, address: int) -> None:
+        word, distance = struct.unpack_from("<Ii", data)
+        kind, target = word & 0xF, address + 4 + distance
+        if kind in FUNCTION_KINDS:
+            self.functions.add(target)
+        elif kind == EXEMPT_FUNCTION:
+            self.exempt_functions.add(target)
+        elif kind in (OWN_CODE_BEGINS, OWN_CODE_ENDS):
+            marker = kind, word >> 12
+            self.markers[marker] = min(target, self.markers.get(marker, target))
+        elif kind in SLOTS_KINDS:
+            self.static_slots += struct.unpack_from("<I", data, 16)[0]

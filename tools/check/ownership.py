@@ -1,5 +1,5 @@
-"""Tells a module's own code from that of the base system, which the link adds after
-boundary.o.  Where the evidence is in doubt, code counts as the module's own."""
+"""Tells a module's own code from that of the base system, which the link adds around
+it.  Where the evidence is in doubt, code counts as the module's own."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import functools
@@ -29,43 +29,28 @@ def unwind_entries(path: Path) -> list[list[range]]:
 
 
 class Ownership:
-    """Addresses follow link order too, but bfd and gold put cold and start-up code
-    before all the rest.  So it takes both to place a function."""
+    """The markers of boundary.S enclose the user's part of their section."""
 
     def __init__(self, path: Path, elf: Elf, code: list[Instruction]) -> None:
-        groups = unwind_entries(path)
         self.entries = sorted(
-            (entry for group in groups for entry in group),
+            (entry for group in unwind_entries(path) for entry in group),
             key=lambda each: (each.start, each.stop),
         )
-        self.base: set[range] = set()
-        self.after_boundary = range(0)
-        boundary = elf.notes.boundary
-        marked = next((x for x in groups if any(y.start == boundary for y in x)), None)
-        section = next((x.section for x in code if x.address == boundary), None)
-        if boundary is None or marked is None or section is None:
-            return
-
-        end = max(each.address for each in code if each.section == section)
-        later = range(boundary, end + 1)
-        index = [each.start for each in marked].index(boundary)
-        self.base.update(marked[index:])
-        # The link may have sorted the sections, by name or by a profile.
-        if not any(each.start in later for each in marked[:index]):
-            self.after_boundary = later
-            for group in groups:
-                first = (i for i, each in enumerate(group) if each.start in later)
-                self.base.update(group[next(first, len(group)) :])
+        notes = elf.notes
+        self.own, self.section = notes.own_code, range(0)
+        name = next((x.section for x in code if x.address == notes.boundary), None)
+        if notes.boundary is not None and name is not None:
+            addresses = [each.address for each in code if each.section == name]
+            self.section = range(min(addresses), max(addresses) + 1)
+            self.own = self.own or [range(notes.boundary)]
         # Only the base system of abi=pinned is hardened.
-        if "pinned" not in elf.notes.abis:
-            self.base = {x for x in self.base if x.start not in elf.notes.functions}
+        ours = notes.functions | notes.exempt_functions
+        self.listed = set() if "pinned" in notes.abis else ours
+        self.base = {x for x in self.entries if not self.own_p(x.start)}
 
-    def own_gap_p(self, address: int, before: range | None) -> bool:
-        """Whether the code at ADDRESS is the module's.  It has no unwind entry, and
-        BEFORE is the nearest."""
-        return not (
-            before in self.base
-            and before is not None
-            and before.start in self.after_boundary[1:]
-            and address in self.after_boundary
+    def own_p(self, address: int) -> bool:
+        return (
+            address not in self.section
+            or address in self.listed
+            or any(address in span for span in self.own)
         )

@@ -143,7 +143,7 @@ class Tree:
 def needs_runtime(archive: Path) -> bool:
     """The runtime's own archive defines what it uses."""
     symbols = output_of("nm", "--extern-only", archive.absolute(), statuses=(0, 1))
-    return set(re.findall(r" (\w) __ccfi_sysv_module_start\w*\n", symbols)) == {"U"}
+    return set(re.findall(r" (\w) __ccfi_sysv_start_module\w*\n", symbols)) == {"U"}
 
 
 def linked_by(pc_file: bytes) -> set[bytes]:

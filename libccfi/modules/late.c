@@ -1,0 +1,398 @@
+/* The modules that dlopen has loaded.
+
+   Each gets a digest when it is first seen: by its own constructor, after
+   hardened code's dlopen, or else by a check.  The list of digests is
+   read-only between changes.  An entry is added only for an ELF header in
+   read-only memory, and closed only when the kernel says that the module is
+   gone.  No digest is freed, since a check may be reading it; a module that
+   comes back to its old place gets its old one.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/modules/late.h"
+
+#include "libccfi/modules/digest.h"
+#include "libccfi/support/output.h"
+#include "libccfi/support/probes.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum state
+{
+  CLOSED,
+  OPEN,
+  CLAIMED
+};
+
+struct ccfi_late_entry
+{
+  uintptr_t start;
+  uintptr_t end;
+  const struct ccfi_digest *digest; /* Null at the end of the list.  */
+  enum state state;
+};
+
+enum
+{
+  /* Modules beyond these are read in place, as permanent ones are.  */
+  CAPACITY = 4095,
+  PATIENCE_IN_MILLISECONDS = 2000
+};
+
+#define FOR_EACH_ENTRY(entry)                                         \
+  for (const struct ccfi_late_entry *entry = ccfi_state.late_modules; \
+       entry && __atomic_load_n (&(entry)->digest, __ATOMIC_ACQUIRE); \
+       entry++)
+
+void
+ccfi_late_start (void)
+{
+  size_t size = (CAPACITY + 1) * sizeof *ccfi_state.late_modules;
+  ccfi_state.late_modules = ccfi_map (size);
+  ccfi_seal (ccfi_state.late_modules, size);
+}
+
+/* Whether some thread is changing the list.  A check that finds so does
+   without the change.  */
+static uint32_t changing;
+
+static bool
+try_to_begin_change (void)
+{
+  return !__atomic_exchange_n (&changing, 1, __ATOMIC_ACQUIRE);
+}
+
+/* That thread may have been lost to fork or longjmp, so do not wait for ever.
+ */
+static void
+begin_change (void)
+{
+  static const struct timespec millisecond = { .tv_nsec = 1000000 };
+  for (int i = 0; i < PATIENCE_IN_MILLISECONDS && !try_to_begin_change (); i++)
+    ccfi_syscall6 (SYS_futex, (long)&changing, FUTEX_WAIT_PRIVATE, 1,
+		   (long)&millisecond, 0, 0);
+}
+
+static void
+end_change (void)
+{
+  __atomic_store_n (&changing, 0, __ATOMIC_RELEASE);
+}
+
+static void
+write_entry (const struct ccfi_late_entry *sealed,
+	     const struct ccfi_digest *digest, enum state state)
+{
+  if (sealed->digest == digest && sealed->state == state)
+    return;
+  struct ccfi_late_entry *entry = (struct ccfi_late_entry *)sealed;
+  uintptr_t page = (uintptr_t)entry & -CCFI_PAGE_SIZE;
+  if (ccfi_syscall (SYS_mprotect, (long)page, CCFI_PAGE_SIZE,
+		    PROT_READ | PROT_WRITE)
+      < 0)
+    ccfi_fatal ("mprotect cannot change the runtime's list of modules");
+  entry->start = digest->module.start;
+  entry->end = digest->module.end;
+  __atomic_store_n (&entry->digest, digest, __ATOMIC_RELEASE);
+  __atomic_store_n (&entry->state, state, __ATOMIC_RELEASE);
+  ccfi_seal ((void *)page, CCFI_PAGE_SIZE);
+}
+
+/* What the loader says of the module at an address; zeros if it knows none. */
+struct sighting
+{
+  uintptr_t start;
+  uintptr_t end;
+  uintptr_t unwind_index;
+  const struct link_map *map;
+};
+
+__attribute__ ((noinline)) static struct sighting
+ask_loader (uintptr_t address)
+{
+  struct dl_find_object found;
+  if (_dl_find_object ((void *)address, &found) != 0)
+    return (struct sighting){ 0 };
+  return (struct sighting){ (uintptr_t)found.dlfo_map_start,
+			    ccfi_page_end ((uintptr_t)found.dlfo_map_end),
+			    (uintptr_t)found.dlfo_eh_frame,
+			    found.dlfo_link_map };
+}
+
+static bool
+agrees_p (const struct ccfi_late_entry *entry, const struct sighting *seen)
+{
+  if (entry->start != seen->start || entry->end != seen->end)
+    return false;
+  const struct ccfi_module *module = &entry->digest->module;
+  const Elf64_Phdr *index = ccfi_module_header (module, PT_GNU_EH_FRAME);
+  return seen->unwind_index == (index ? module->bias + index->p_vaddr : 0);
+}
+
+/* Return the entry for what the loader has SEEN, if it is open.  */
+static const struct ccfi_late_entry *
+open_entry (const struct sighting *seen)
+{
+  FOR_EACH_ENTRY (entry)
+  if (entry->state != CLOSED && agrees_p (entry, seen))
+    return entry;
+  return NULL;
+}
+
+/* Return the entry of the module that the kernel finds at ADDRESS, or null.
+   Ask only about those that agree with what the loader has SEEN or, if that is
+   null, about those that are open.  If the caller is changing the list, enter
+   the answers.  */
+static const struct ccfi_late_entry *
+current_entry (uintptr_t address, const struct sighting *seen, bool may_change)
+{
+  const struct ccfi_late_entry *current = NULL;
+  FOR_EACH_ENTRY (entry)
+  if (address >= entry->start && address < entry->end
+      && (seen ? agrees_p (entry, seen) : entry->state != CLOSED))
+    {
+      bool present = ccfi_digest_current_p (entry->digest);
+      if (present && (!current || current->state == CLOSED))
+	current = entry;
+      if (!present && may_change)
+	write_entry (entry, entry->digest, CLOSED);
+    }
+  if (current && current->state == CLOSED && may_change)
+    write_entry (current, current->digest, OPEN);
+  return current;
+}
+
+/* Describe in *MODULE what the loader has SEEN, if it is real.  BLOCK is null,
+   or shows that by being a constructor's argument.  */
+static bool
+read_module (const struct sighting *seen, uintptr_t block,
+	     struct ccfi_module *module)
+{
+  const uint32_t elf_magic = 0x464c457f;
+  const Elf64_Ehdr *file = (const Elf64_Ehdr *)seen->start;
+  return file && !ccfi_permanent_module (seen->start)
+	 && ccfi_word_holds_p ((const uint32_t *)file, elf_magic)
+	 && (block || !ccfi_word_writable_p ((const uint32_t *)file))
+	 && ccfi_module_read (module, file, seen->map->l_name, block);
+}
+
+/* Return a place for a new entry, or null.  */
+static const struct ccfi_late_entry *
+free_entry (void)
+{
+  const struct ccfi_late_entry *closed = NULL;
+  const struct ccfi_late_entry *end = ccfi_state.late_modules;
+  for (; end->digest; end++)
+    if (!closed
+	&& (end->state == CLOSED
+	    || (ccfi_state.late_modules[CAPACITY - 1].digest
+		&& !ccfi_digest_current_p (end->digest))))
+      closed = end;
+  return end < ccfi_state.late_modules + CAPACITY ? end : closed;
+}
+
+/* Enter *MODULE, which has just been read, and make it refer to its digest.
+   The caller is changing the list.  */
+static void
+enter (struct ccfi_module *module, enum state state)
+{
+  struct ccfi_buffer buffer = { 0 };
+  const struct ccfi_digest *digest = ccfi_digest_make (&buffer, module);
+  const struct ccfi_late_entry *place = NULL;
+  FOR_EACH_ENTRY (entry)
+  if (!place && ccfi_digests_equal_p (entry->digest, digest))
+    place = entry;
+  bool known = place != NULL;
+  if (known)
+    digest = place->digest;
+  else
+    place = free_entry ();
+
+  if (place)
+    {
+      write_entry (place, digest,
+		   known && place->state == CLAIMED ? CLAIMED : state);
+      *module = digest->module;
+    }
+  if (known || !place)
+    ccfi_buffer_release (&buffer);
+
+  FOR_EACH_ENTRY (entry)
+  if (entry != place && entry->start < module->end
+      && module->start < entry->end)
+    write_entry (entry, entry->digest, CLOSED);
+}
+
+/* Find the module at ADDRESS, without taking the loader's word for it.  */
+__attribute__ ((noinline)) static bool
+investigate (uintptr_t address, struct ccfi_module *module, bool may_change)
+{
+  struct sighting seen = ask_loader (address);
+  const struct ccfi_late_entry *entry
+      = current_entry (address, &seen, may_change);
+  if (!entry && read_module (&seen, 0, module) && address >= module->start
+      && address < module->end)
+    {
+      if (may_change)
+	enter (module, OPEN);
+      return true;
+    }
+  if (!entry)
+    entry = current_entry (address, NULL, may_change);
+  if (entry)
+    *module = entry->digest->module;
+  return entry != NULL;
+}
+
+static bool
+investigate_without_waiting (uintptr_t address, struct ccfi_module *module)
+{
+  bool may_change = ccfi_state.late_modules && try_to_begin_change ();
+  bool found = investigate (address, module, may_change);
+  if (may_change)
+    end_change ();
+  return found;
+}
+
+bool
+ccfi_late_find (uintptr_t address, struct ccfi_module *module)
+{
+  struct sighting seen = ask_loader (address);
+  bool doubtful = seen.start;
+  FOR_EACH_ENTRY (entry)
+  if (address >= entry->start && address < entry->end
+      && entry->state != CLOSED)
+    {
+      if (agrees_p (entry, &seen))
+	{
+	  *module = entry->digest->module;
+	  return true;
+	}
+      doubtful = true;
+    }
+  return doubtful && investigate_without_waiting (address, module);
+}
+
+bool
+ccfi_late_replaced_p (const struct ccfi_module *module)
+{
+  struct ccfi_module successor;
+  if (!module->digest || ccfi_digest_current_p (module->digest))
+    return false;
+  investigate_without_waiting (module->start, &successor);
+  return true;
+}
+
+/* A walk along the loader's list, while other threads may change it.  */
+struct cursor
+{
+  const struct link_map *next;
+  struct sighting seen;
+};
+
+static struct cursor
+first_late_module (void)
+{
+  /* A libc that a static program has loaded sees no list at all.  */
+  const struct link_map *last = ccfi_state.last_permanent;
+  return (struct cursor){ .next = last ? last->l_next : NULL };
+}
+
+/* Go to the next module.  A link is followed only if the loader still knew its
+   owner after we had read it; one that is still loading ends the walk.  */
+static bool
+advance (struct cursor *cursor)
+{
+  const struct link_map *map = cursor->next;
+  if (!map)
+    return false;
+  cursor->next = __atomic_load_n (&map->l_next, __ATOMIC_ACQUIRE);
+  cursor->seen = ask_loader ((uintptr_t)map->l_ld);
+  return cursor->seen.map == map;
+}
+
+bool
+ccfi_late_any (ccfi_module_test *test, void *data)
+{
+  FOR_EACH_ENTRY (entry)
+  if (entry->state != CLOSED)
+    {
+      struct sighting seen = ask_loader (entry->start);
+      if (agrees_p (entry, &seen) && test (&entry->digest->module, data))
+	return true;
+    }
+
+  struct ccfi_module module;
+  for (struct cursor cursor = first_late_module (); advance (&cursor);)
+    if (!open_entry (&cursor.seen)
+	&& !ccfi_permanent_module (cursor.seen.start)
+	&& investigate_without_waiting (cursor.seen.start, &module)
+	&& test (&module, data))
+      return true;
+  return false;
+}
+
+bool
+ccfi_late_starting (uintptr_t block, struct ccfi_module *module)
+{
+  struct sighting seen = ask_loader (block);
+  if (!read_module (&seen, block, module))
+    return false;
+  begin_change ();
+  enter (module, CLAIMED);
+  end_change ();
+  return true;
+}
+
+void
+ccfi_late_opened (const void *handle,
+		  void (*inspect) (const struct ccfi_module *))
+{
+  struct cursor cursor = first_late_module ();
+  while (advance (&cursor) && cursor.seen.map != handle)
+    ;
+  if (cursor.seen.map != handle)
+    return;
+
+  /* The wait also lets a check finish that is reading one of them, before the
+     caller can close it.  */
+  struct ccfi_module module;
+  begin_change ();
+  do
+    {
+      bool fresh = !open_entry (&cursor.seen);
+      if (investigate (cursor.seen.start, &module, true) && fresh)
+	inspect (&module);
+    }
+  while (advance (&cursor));
+  end_change ();
+}
+
+static const struct ccfi_late_entry *
+unclaimed_entry (const struct ccfi_module *module)
+{
+  FOR_EACH_ENTRY (entry)
+  if (entry->digest == module->digest && entry->state == OPEN)
+    return entry;
+  return NULL;
+}
+
+bool
+ccfi_late_unclaimed_p (const struct ccfi_module *module)
+{
+  return unclaimed_entry (module) != NULL;
+}
+
+bool
+ccfi_late_claim (const struct ccfi_module *module)
+{
+  if (!try_to_begin_change ())
+    return false;
+  const struct ccfi_late_entry *entry = unclaimed_entry (module);
+  if (entry)
+    write_entry (entry, entry->digest, CLAIMED);
+  end_change ();
+  return entry != NULL;
+}

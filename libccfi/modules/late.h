@@ -1,0 +1,37 @@
+/* The modules that dlopen has loaded.  The loader's lists are writable, so
+   they only tell us where to look.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_LATE_H
+#define CCFI_LATE_H
+
+#include "libccfi/modules/modules.h"
+
+/* Make the empty list.  */
+void ccfi_late_start (void);
+
+/* As ccfi_module_find and ccfi_module_any, for those that are not permanent.
+ */
+bool ccfi_late_find (uintptr_t address, struct ccfi_module *module);
+bool ccfi_late_any (ccfi_module_test *test, void *data);
+
+/* Whether another module has taken the place of MODULE, unseen until now.
+   Ask before a refusal.  */
+bool ccfi_late_replaced_p (const struct ccfi_module *module);
+
+/* Claim the module whose constructor has passed BLOCK.  Return whether
+   it was found, and describe it in *MODULE.  Not for checks: it may wait.  */
+bool ccfi_late_starting (uintptr_t block, struct ccfi_module *module);
+
+/* Take note of the module that dlopen has called HANDLE, and of those that
+   came with it, and INSPECT the new ones.  Not for checks: it may wait.  */
+void ccfi_late_opened (const void *handle,
+		       void (*inspect) (const struct ccfi_module *));
+
+/* Whether MODULE is in the list, and nobody has claimed it.  */
+bool ccfi_late_unclaimed_p (const struct ccfi_module *module);
+
+/* Claim MODULE.  Return whether that is the first time since it was loaded. */
+bool ccfi_late_claim (const struct ccfi_module *module);
+
+#endif

@@ -1,0 +1,233 @@
+/* Whose is the code in a hardened module that has no record?
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/modules/origin.h"
+
+#include "libccfi/modules/digest.h"
+#include "libccfi/modules/dynamic.h"
+
+#include <string.h>
+
+/* A static libstdc++ comes with a boundary of its own, so the first counts. */
+static bool
+note_marker (const struct ccfi_piece *piece, void *data)
+{
+  struct ccfi_own_code *own = data;
+  unsigned kind = ccfi_piece_kind (piece);
+  unsigned pair = piece->word >> CCFI_RECORD_DETAIL_SHIFT;
+  if (kind < CCFI_RECORD_OWN_CODE_BEGINS || pair >= CCFI_MARKER_PAIRS)
+    return false;
+  uintptr_t *bound = kind == CCFI_RECORD_OWN_CODE_BEGINS
+			 ? &own->spans[pair].start
+			 : &own->spans[pair].end;
+  if (!*bound || piece->start < *bound)
+    *bound = piece->start;
+  return false;
+}
+
+void
+ccfi_own_code_of (const struct ccfi_module *module, struct ccfi_own_code *own)
+{
+  *own = (struct ccfi_own_code){ 0 };
+  ccfi_piece_any (module, note_marker, own);
+  struct ccfi_span text = own->spans[0];
+  own->exact = text.start && text.start < text.end;
+  if (!own->exact)
+    {
+      *own = (struct ccfi_own_code){ 0 };
+      own->spans[0].start = module->start;
+      own->spans[0].end = text.end && !text.start ? text.end : module->end;
+    }
+}
+
+bool
+ccfi_own_code_p (const struct ccfi_own_code *own, uintptr_t address)
+{
+  for (size_t i = 0; i < CCFI_MARKER_PAIRS; i++)
+    if (ccfi_within_p (own->spans[i], address))
+      return true;
+  return false;
+}
+
+/* Return the first address from START on, and at most END, that is not in what
+   assemblers and linkers put between functions: traps, zeros, the bytes of
+   long no-ops, and a jump over those.  */
+static uintptr_t
+after_padding (uintptr_t start, uintptr_t end)
+{
+  static const uint8_t filling[]
+      = { 0x00, 0x0f, 0x1f, 0x2e, 0x40, 0x44, 0x66, 0x80, 0x84, 0x90, 0xcc };
+  while (start < end)
+    {
+      const uint8_t *code = (const uint8_t *)start;
+      size_t jump = *code == 0xe9 ? 5 : *code == 0xeb ? 2 : 0;
+      if (memchr (filling, *code, sizeof filling))
+	start++;
+      else if (jump && start + jump < end
+	       && code[jump - 1] < 0x80 /* Forwards.  */
+	       && (jump == 2 || (!code[3] && !code[4]))
+	       && (code[jump] == 0 || code[jump] == 0x66))
+	start += jump;
+      else
+	break;
+    }
+  return start;
+}
+
+struct gap
+{
+  uintptr_t address;
+  uintptr_t end;
+};
+
+static bool
+shorten_gap (const struct ccfi_piece *piece, void *data)
+{
+  struct gap *gap = data;
+  if (piece->start > gap->address && piece->start < gap->end)
+    gap->end = piece->start;
+  return false;
+}
+
+bool
+ccfi_unlisted_code_p (const struct ccfi_module *module, uintptr_t address)
+{
+  struct ccfi_own_code own;
+  ccfi_own_code_of (module, &own);
+  if (!own.exact || !ccfi_own_code_p (&own, address))
+    return false;
+  /* At the latest, the marker ends it.  */
+  struct gap gap = { address, module->end };
+  ccfi_piece_any (module, shorten_gap, &gap);
+  for (uintptr_t end = after_padding (address, gap.end); address <= end;
+       address++)
+    if (address == gap.end || ccfi_unwound_at (module, address).start)
+      return false;
+  return true;
+}
+
+bool
+ccfi_base_function_p (const struct ccfi_module *module, uintptr_t address)
+{
+  if (module->role != CCFI_MODULE_HARDENED)
+    return module->role != CCFI_MODULE_STOCK;
+  struct ccfi_own_code own;
+  ccfi_own_code_of (module, &own);
+  return !ccfi_own_code_p (&own, address)
+	 && ccfi_unwound_at (module, address).start
+	 && !ccfi_piece_at (module, address).start;
+}
+
+/* Whether FUNCTION comes from crt1.o, which has the entry point and, in a
+   position-dependent program, a stub that only returns.  */
+static bool
+start_file_function_p (const struct ccfi_module *module, uintptr_t function)
+{
+  const Elf64_Ehdr *file = (const Elf64_Ehdr *)module->start;
+  return function == module->bias + file->e_entry
+	 || *(const uint8_t *)function == 0xc3;
+}
+
+struct tally
+{
+  const struct ccfi_module *module;
+  struct ccfi_own_code own;
+  size_t hardened;
+};
+
+/* Whether FUNCTION is the user's, hardened or not.  */
+static bool
+own_function_p (const struct tally *tally, struct ccfi_span function)
+{
+  return function.start < function.end
+	 && ccfi_own_code_p (&tally->own, function.start)
+	 && (tally->own.exact
+	     || !(start_file_function_p (tally->module, function.start)
+		  || ccfi_linkage_table_p (function.start)));
+}
+
+/* Count PIECE if it has an unwind entry.  Return whether it is exempt.  */
+static bool
+count_hardened (const struct ccfi_piece *piece, void *data)
+{
+  struct tally *tally = data;
+  if (ccfi_hardened_piece_p (piece) && piece->size)
+    {
+      struct ccfi_span function
+	  = ccfi_unwound_at (tally->module, piece->start + piece->size - 1);
+      tally->hardened += own_function_p (tally, function);
+    }
+  /* A static pinned libc has some too.  */
+  return ccfi_piece_kind (piece) == CCFI_RECORD_EXEMPT_FUNCTION
+	 && (!CCFI_PINNED || ccfi_own_code_p (&tally->own, piece->start));
+}
+
+/* Records mostly come in the order of their code, so one pass goes far.  */
+static bool
+skip_piece (const struct ccfi_piece *piece, void *data)
+{
+  struct gap *gap = data;
+  if (gap->address - piece->start < piece->size)
+    gap->address = after_padding (piece->start + piece->size, gap->end);
+  return gap->address >= gap->end;
+}
+
+/* Whether GAP, which has no unwind entry, has code with no record.  */
+static bool
+foreign_code_p (const struct ccfi_module *module, struct gap gap)
+{
+  const size_t usual_alignment = 16;
+  if (gap.address + usual_alignment > gap.end
+      && gap.end % usual_alignment == 0)
+    return false;
+  gap.address = after_padding (gap.address, gap.end);
+  for (uintptr_t before = 0; gap.address < gap.end && gap.address != before;)
+    {
+      before = gap.address;
+      ccfi_piece_any (module, skip_piece, &gap);
+    }
+  return gap.address < gap.end;
+}
+
+/* Whether TEXT has code with neither a record nor an unwind entry: assembly,
+   or Go.  */
+static bool
+unlisted_code_in_p (const struct ccfi_module *module, struct ccfi_span text)
+{
+  uintptr_t next = text.start;
+  for (size_t i = 0, count = ccfi_unwound_count (module); i < count; i++)
+    {
+      struct ccfi_span function = ccfi_unwound (module, i);
+      if (!ccfi_within_p (text, function.start))
+	continue;
+      if (foreign_code_p (module, (struct gap){ next, function.start }))
+	return true;
+      if (function.end > next)
+	next = function.end;
+    }
+  return foreign_code_p (module, (struct gap){ next, text.end });
+}
+
+bool
+ccfi_has_stock_code_p (const struct ccfi_module *module)
+{
+  if (module->digest)
+    return module->digest->has_stock_code;
+  if (module->role != CCFI_MODULE_HARDENED)
+    return module->role == CCFI_MODULE_STOCK;
+  /* Only a static link without our specs makes no index.  */
+  if (!ccfi_module_header (module, PT_GNU_EH_FRAME)
+      && !ccfi_module_header (module, PT_DYNAMIC))
+    return true;
+
+  struct tally tally = { .module = module };
+  ccfi_own_code_of (module, &tally.own);
+  if (ccfi_piece_any (module, count_hardened, &tally))
+    return true;
+  size_t all = 0;
+  for (size_t i = 0, count = ccfi_unwound_count (module); i < count; i++)
+    all += own_function_p (&tally, ccfi_unwound (module, i));
+  return all > tally.hardened
+	 || (tally.own.exact
+	     && unlisted_code_in_p (module, tally.own.spans[0]));
+}

@@ -1,0 +1,97 @@
+/* Where a module's functions lie, according to its unwind table.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/modules/unwind.h"
+
+#include "libccfi/modules/digest.h"
+
+#include <string.h>
+
+/* The .eh_frame_hdr section, in the one encoding that linkers write.  */
+struct unwind_index
+{
+  uint8_t format[4];
+  int32_t frames;
+  uint32_t count;
+  struct
+  {
+    int32_t function; /* Both are relative to the index.  */
+    int32_t entry;
+  } rows[];
+};
+
+/* An unwind entry with 32-bit addresses, as the assembler writes them.  */
+struct unwind_entry
+{
+  uint32_t length;
+  uint32_t common;
+  int32_t function;
+  uint32_t function_size;
+};
+
+static const struct unwind_index *
+index_of (const struct ccfi_module *module)
+{
+  static const uint8_t usual_format[] = { 1, 0x1b, 0x03, 0x3b };
+  static const struct unwind_index empty;
+  const Elf64_Phdr *header = ccfi_module_header (module, PT_GNU_EH_FRAME);
+  if (!header || header->p_memsz < sizeof empty)
+    return &empty;
+  const void *index = (const void *)(module->bias + header->p_vaddr);
+  return memcmp (index, usual_format, sizeof usual_format) ? &empty : index;
+}
+
+size_t
+ccfi_unwound_count (const struct ccfi_module *module)
+{
+  return module->digest ? module->digest->unwound.count
+			: index_of (module)->count;
+}
+
+struct ccfi_span
+ccfi_unwound (const struct ccfi_module *module, size_t index)
+{
+  if (module->digest)
+    {
+      const struct ccfi_span *spans
+	  = CCFI_DIGEST_PART (module->digest, unwound);
+      return spans[index];
+    }
+  const struct unwind_index *table = index_of (module);
+  uintptr_t start = (uintptr_t)table + table->rows[index].function;
+  const struct unwind_entry *entry
+      = (const void *)((uintptr_t)table + table->rows[index].entry);
+  return (struct ccfi_span){ start, start + entry->function_size };
+}
+
+struct ccfi_span
+ccfi_unwound_at (const struct ccfi_module *module, uintptr_t address)
+{
+  struct ccfi_span nearest = { 0, 0 };
+  for (size_t low = 0, high = ccfi_unwound_count (module); low < high;)
+    {
+      size_t middle = low + (high - low) / 2;
+      struct ccfi_span function = ccfi_unwound (module, middle);
+      if (function.start <= address)
+	{
+	  nearest = function;
+	  low = middle + 1;
+	}
+      else
+	high = middle;
+    }
+  return address == nearest.start || address < nearest.end
+	     ? nearest
+	     : (struct ccfi_span){ 0, 0 };
+}
+
+bool
+ccfi_unwind_field_p (const struct ccfi_module *module, uintptr_t field)
+{
+  const struct unwind_index *table = index_of (module);
+  uintptr_t entry = field - offsetof (struct unwind_entry, function);
+  for (size_t i = 0; i < table->count; i++)
+    if ((uintptr_t)table + table->rows[i].entry == entry)
+      return true;
+  return false;
+}

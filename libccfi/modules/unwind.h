@@ -1,0 +1,35 @@
+/* Where a module's functions lie, according to its unwind table.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_UNWIND_H
+#define CCFI_UNWIND_H
+
+#include "libccfi/modules/module.h"
+
+struct ccfi_span
+{
+  uintptr_t start;
+  uintptr_t end;
+};
+
+static inline bool
+ccfi_within_p (struct ccfi_span span, uintptr_t address)
+{
+  return address >= span.start && address < span.end;
+}
+
+/* Return the number of MODULE's unwind entries.  */
+size_t ccfi_unwound_count (const struct ccfi_module *module);
+
+/* Return the function of that INDEX, in the order of addresses.  */
+struct ccfi_span ccfi_unwound (const struct ccfi_module *module, size_t index);
+
+/* Return the function that holds ADDRESS, or a span that starts at 0.  */
+struct ccfi_span ccfi_unwound_at (const struct ccfi_module *module,
+				  uintptr_t address);
+
+/* Whether FIELD is where an unwind entry names its function.  It reads the
+   module.  */
+bool ccfi_unwind_field_p (const struct ccfi_module *module, uintptr_t field);
+
+#endif
