@@ -19,7 +19,7 @@ ccfi_return_failed:
 	save_registers
 	mov 8(%rbp), %rdi
 	lea 16(%rbp), %rsi
-	call ccfi_report_return
+	call_keeping_vectors ccfi_report_return
 	restore_registers
 	pop %r11
 	leave_frame
@@ -38,7 +38,7 @@ ccfi_resume_failed:
 	mov 8(%rbp), %rdi
 	movq %xmm3, %rsi
 	pextrq $1, %xmm3, %rdx
-	call ccfi_report_resume
+	call_keeping_vectors ccfi_report_resume
 	restore_registers
 	pop %r11
 	leave_frame
@@ -67,7 +67,7 @@ ccfi_refusal_stubs:
 .Lrefused:
 	save_registers
 	mov %r11, %rdi
-	call ccfi_refusal_called
+	call_keeping_vectors ccfi_refusal_called
 	mov %rax, %r11
 	restore_registers
 	leave_frame

@@ -4,6 +4,7 @@
 
 #include "libccfi/include/abi.h"
 #include "libccfi/support/hashes.h"
+#include "libccfi/support/spare-stack.h"
 #include "libccfi/tags/mac.h"
 #include "libccfi/entries/quick.h"
 #include "libccfi/report/refusals.h"
@@ -71,7 +72,7 @@
 	xchg %r8, %rcx
 	xchg %r9, %r8
 	mov 72(%rsp), %rdi
-	call ccfi_\name\()_slowly
+	call_with_room ccfi_\name\()_slowly
 	jmp .Lrestore
 	.endm
 

@@ -13,12 +13,12 @@
 \name:
 	.cfi_startproc
 	endbr64
-	save_registers \kind
+	save_registers
 	mov %r11, %rdi
 	mov 8(%rbp), %rsi
-	call ccfi_recheck
+	call_keeping_vectors ccfi_recheck, \kind
 	mov %rax, %r11
-	restore_registers \kind
+	restore_registers
 	leave_frame
 	ret
 	.cfi_endproc

@@ -200,7 +200,7 @@ bool
 ccfi_callable_p (uintptr_t value)
 {
   return ccfi_sentinel_p (value) || known_callable_p (value)
-	 || examine (value);
+	 || (!ccfi_in_vault_p (value) && examine (value));
 }
 
 ccfi_code

@@ -5,6 +5,8 @@
 #include "libccfi/tags/mac.h"
 #include "libccfi/pinned/key.h"
 
+	.set ELSEWHERE, 0
+
 	.section .rodata.cst16, "aM", @progbits, 16
 	.balign 16
 .Lmac_bits:

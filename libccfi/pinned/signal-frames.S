@@ -3,14 +3,12 @@
    behind after sigreturn.
    SPDX-License-Identifier: MIT  */
 
-#include "libccfi/wrappers/signals.h"
+#include "libccfi/wrappers/signal-stubs.h"
 #include "libccfi/pinned/glibc.h"
 
 #include <sys/syscall.h>
 
 #define SIG_SETMASK 2
-#define TRAP_FLAG 0x100
-#define KERNEL_CONTEXT_SIZE 304
 
 	/* Keeps r8 and r9.  */
 	.macro set_signal_mask
@@ -29,13 +27,9 @@
 
 /* The first code of every handler.  It blocks the signals itself: with a full
    sa_mask, the mask that sigsuspend or ppoll had set would be lost.  */
-	ccfi_begin ccfi_signal_trampoline
-.Ltrampoline:
-	/* The kernel puts the context right above the return address.  */
-	xor %ecx, %ecx
+	begin_trampoline
 	lea 8(%rsp), %r8
-	cmp %r8, %rdx
-	jne ccfi_signal_dispatch
+	mov %ecx, %r13d
 	mov %edi, %r9d
 	lea .Lall_signals(%rip), %rsi
 	lea -8(%rsp), %rdx
@@ -62,9 +56,9 @@
 	cmpq $0, CCFI_FPREGS_XMM0 + 16 * 5(%r9)
 	jne .Loutermost
 	mov CCFI_CONTEXT_RIP(%rsi), %rax
-	lea .Ltrampoline(%rip), %rcx
+	lea ccfi_signal_stubs(%rip), %rcx
 	sub %rcx, %rax
-	cmp $.Lblocked - .Ltrampoline, %rax
+	cmp $.Lblocked - ccfi_signal_stubs, %rax
 	jae .Loutermost
 	mov CCFI_CONTEXT_RSP(%rsi), %rsi
 	add $8, %rsi
@@ -92,11 +86,9 @@
 1:	pop %rax
 	.cfi_adjust_cfa_offset -8
 	mov %r12d, %edi
-	lea 8(%rsp), %rdx
-	lea KERNEL_CONTEXT_SIZE(%rdx), %rsi
-	mov $1, %ecx
-	jmp ccfi_signal_dispatch
-	ccfi_end ccfi_signal_trampoline
+	mov %r13d, %ecx
+	jmp ccfi_run_handler
+	end_trampoline
 
 	ccfi_begin ccfi_holds_key_p
 	ccfi_key_code_begin
@@ -174,7 +166,7 @@
 
 	/* Code that steps itself would never get through the stub.  Its next
 	   trap wipes the frame instead.  */
-	testw $TRAP_FLAG, CCFI_CONTEXT_FLAGS(%rdi)
+	testw $CCFI_TRAP_FLAG, CCFI_CONTEXT_FLAGS(%rdi)
 	jnz 2f
 	mov CCFI_CONTEXT_RIP(%rdi), %rcx
 	mov %rcx, %fs:CCFI_TCB_RESUME_RIP

@@ -5,7 +5,7 @@
 #ifndef CCFI_PINNED_SIGNAL_FRAMES_H
 #define CCFI_PINNED_SIGNAL_FRAMES_H
 
-#include "libccfi/wrappers/signals.h"
+#include "libccfi/wrappers/signal-context.h"
 
 #include <ucontext.h>
 

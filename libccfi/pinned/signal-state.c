@@ -7,6 +7,7 @@
 #include "libccfi/pinned/guard.h"
 #include "libccfi/pinned/signal-frames.h"
 #include "libccfi/report/report.h"
+#include "libccfi/support/execute-only.h"
 #include "libccfi/tags/facts.h"
 
 enum
@@ -128,6 +129,12 @@ ccfi_conceal_frames (ucontext_t *frame, const ucontext_t *outermost,
   if (THREAD_WORD (CCFI_TCB_STALE_KEY))
     ccfi_scrub_key ((void *)THREAD_WORD (CCFI_TCB_STALE_KEY));
   THREAD_WORD (CCFI_TCB_STALE_KEY) = 0;
+}
+
+bool
+ccfi_key_hidden_under_p (uint32_t pkru)
+{
+  return !ccfi_guard_ready_p () || ccfi_hidden_under_p (ccfi_guard_page, pkru);
 }
 
 void

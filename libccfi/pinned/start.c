@@ -37,5 +37,5 @@ ccfi_signal_stand_in_p (ccfi_code function)
 bool
 ccfi_signal_entry_p (uintptr_t address)
 {
-  return address == (uintptr_t)ccfi_signal_trampoline;
+  return ccfi_signal_stub_p (address);
 }

@@ -7,7 +7,7 @@
 #include "libccfi/support/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <immintrin.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -26,47 +26,73 @@ under_valgrind_p (void)
   return answer;
 }
 
-/* Under PR_SET_MDWE no page may become executable, but a file may be mapped
-   so.  Swap PAGE for a sealed copy.  */
+/* Under PR_SET_MDWE no page may become executable, but one may be made so, and
+   have a writable twin.  Swap PAGE for such a copy.  This needs no file, which
+   the process's limits may forbid.  */
 static bool
-remap_from_memfd (void *page)
+remap_with_twin (void *page, int rights)
 {
-  long fd = ccfi_syscall (SYS_memfd_create, (long)"ccfi-vault",
-			  MFD_CLOEXEC | MFD_ALLOW_SEALING, 0);
-  if (fd < 0)
+  const long size = CCFI_PAGE_SIZE;
+  long code = ccfi_syscall6 (SYS_mmap, 0, size, rights,
+			     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (code < 0)
     return false;
-  bool done = ccfi_syscall (SYS_write, fd, (long)page, CCFI_PAGE_SIZE)
-		  == CCFI_PAGE_SIZE
-	      && ccfi_syscall (SYS_fcntl, fd, F_ADD_SEALS,
-			       F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK
-				   | F_SEAL_SEAL)
-		     == 0
-	      && ccfi_syscall6 (SYS_mmap, (long)page, CCFI_PAGE_SIZE,
-				PROT_EXEC, MAP_PRIVATE | MAP_FIXED, fd, 0)
-		     >= 0;
-  ccfi_syscall (SYS_close, fd, 0, 0);
-  return done;
+  long twin = ccfi_syscall6 (SYS_mremap, code, 0, size, MREMAP_MAYMOVE, 0, 0);
+  if (twin < 0
+      || ccfi_syscall (SYS_mprotect, twin, size, PROT_READ | PROT_WRITE) < 0)
+    return false;
+  ccfi_copy_page ((void *)twin, page);
+  return ccfi_syscall (SYS_munmap, twin, size, 0) == 0
+	 && ccfi_syscall6 (SYS_mremap, code, size, size,
+			   MREMAP_MAYMOVE | MREMAP_FIXED, (long)page, 0)
+		>= 0;
+}
+
+static void
+give_rights (void *page, int rights)
+{
+  if (ccfi_syscall (SYS_mprotect, (long)page, CCFI_PAGE_SIZE, rights) < 0
+      && !remap_with_twin (page, rights))
+    ccfi_refuse_to_start ("neither mprotect nor mmap may make the key's page "
+			  "executable");
+}
+
+void
+ccfi_make_executable (void *page)
+{
+  give_rights (page, PROT_READ | PROT_EXEC);
 }
 
 void
 ccfi_make_execute_only (void *page)
 {
-  int rights = under_valgrind_p () ? PROT_READ | PROT_EXEC : PROT_EXEC;
-  if (ccfi_syscall (SYS_mprotect, (long)page, CCFI_PAGE_SIZE, rights) < 0
-      && !remap_from_memfd (page))
-    ccfi_refuse_to_start ("neither mprotect nor memfd_create may make the "
-			  "key's page executable");
+  give_rights (page, under_valgrind_p () ? PROT_READ | PROT_EXEC : PROT_EXEC);
   ccfi_syscall (SYS_madvise, (long)page, CCFI_PAGE_SIZE, MADV_DONTDUMP);
+}
+
+/* The kernel reads a path with our own rights, and tells of a fault.  */
+static bool
+hidden_p (const void *page)
+{
+  return ccfi_syscall (SYS_access, (long)page, F_OK, 0) == -EFAULT;
+}
+
+__attribute__ ((target ("pku"))) bool
+ccfi_hidden_under_p (const void *page, uint32_t pkru)
+{
+  /* Only denials are taken back, so our own memory stays in reach.  */
+  uint32_t own = _rdpkru_u32 ();
+  _wrpkru (own & pkru);
+  bool hidden = hidden_p (page);
+  _wrpkru (own);
+  return hidden;
 }
 
 void
 ccfi_lock_key_page (const void *page)
 {
   ccfi_lock_mapping (page, CCFI_PAGE_SIZE);
-
-  /* The kernel reads a path with our own rights, and tells of a fault.  */
-  if (ccfi_state.require_xom
-      && ccfi_syscall (SYS_access, (long)page, F_OK, 0) != -EFAULT)
+  if (ccfi_state.require_xom && !hidden_p (page))
     ccfi_refuse_to_start ("require_xom=1 is set, but no protection key (PKU) "
 			  "hides the MAC key from reads");
 }

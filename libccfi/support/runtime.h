@@ -90,6 +90,8 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   } heap;
   /* Where a signal frame's XSAVE area holds PKRU; 0 without PKU.  */
   uint32_t pkru_offset;
+  /* libc's own signal, sysv_signal and sigset, where they can be found.  */
+  ccfi_code libc_installers[3];
   /* The modules that are never unloaded, in search order.  */
   const struct ccfi_module *modules;
   size_t module_count;

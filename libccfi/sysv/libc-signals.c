@@ -4,7 +4,6 @@
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/support/log.h"
-#include "libccfi/support/system.h"
 #include "libccfi/wrappers/signals.h"
 
 #include <pthread.h>
@@ -16,33 +15,17 @@ enum
   SIGSETXID = __SIGRTMIN + 1
 };
 
-struct kernel_action
-{
-  sighandler_t handler;
-  unsigned long flags;
-  void (*restorer) (void);
-  uint64_t mask;
-};
-
-static long
-kernel_sigaction (int number, const struct kernel_action *action,
-		  struct kernel_action *old_action)
-{
-  return ccfi_syscall6 (SYS_rt_sigaction, number, (long)action,
-			(long)old_action, sizeof action->mask, 0, 0);
-}
-
 /* Return whether signal NUMBER has a handler.  */
 static bool
 adopt_handler (int number)
 {
-  struct kernel_action action = { 0 };
-  kernel_sigaction (number, NULL, &action);
+  struct ccfi_kernel_action action = { 0 };
+  ccfi_kernel_sigaction (number, NULL, &action);
   sighandler_t installed = action.handler;
   action.handler
       = ccfi_enter_handler (number, installed, action.flags & SA_SIGINFO);
   if (action.handler != installed)
-    kernel_sigaction (number, &action, NULL);
+    ccfi_kernel_sigaction (number, &action, NULL);
   return installed != SIG_DFL && installed != SIG_IGN;
 }
 

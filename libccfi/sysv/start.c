@@ -1,8 +1,10 @@
 /* The part of start-up that is particular to abi=sysv.
    SPDX-License-Identifier: MIT  */
 
+#include "libccfi/support/execute-only.h"
 #include "libccfi/sysv/vault.h"
 #include "libccfi/tags/tags.h"
+#include "libccfi/wrappers/signal-context.h"
 
 struct ccfi_tables ccfi_own_tables;
 
@@ -19,6 +21,12 @@ renew_early_tag (uint64_t *place, uintptr_t granule, void *data)
 		    tag & CCFI_TAG_KIND_MASK);
   else
     ccfi_mark_loose (slot, 0);
+}
+
+bool
+ccfi_key_hidden_under_p (uint32_t pkru)
+{
+  return ccfi_hidden_under_p (ccfi_vault, pkru);
 }
 
 void

@@ -3,6 +3,13 @@
    Whatever depends on the key stays in r11, xmm13 and xmm14, and each routine
    keeps its inputs to the end.  So the signal trampoline can wipe those three
    and start the routine again.
+
+   Programs search and mprotect their modules' text, and collectors scan their
+   data, so the vault lies among the constants.  Hardened code calls its
+   "doors".  In libccfi.so they are the vault itself, whose placeholder becomes
+   executable while the library is relocated.  Nothing runs that early in a
+   static program, so there the doors are a page of text: the placeholder at
+   first, and then a jump to each routine.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/include/abi.h"
@@ -20,15 +27,34 @@
 \name:
 	.endm
 
-	.macro placeholder_part
-	.section .text.ccfi_vault, "ax", @progbits
+	.macro vault_part
+	.section .rodata.ccfi_vault, "a", @progbits
 	.subsection 0
 	.endm
 
 	.macro template_part
-	.section .text.ccfi_vault, "ax", @progbits
+	.section .rodata.ccfi_vault, "a", @progbits
 	.subsection 1
 	.endm
+
+	.macro placeholder_part
+#ifdef CCFI_SHARED
+	vault_part
+#else
+	.section .text.ccfi_vault_doors, "ax", @progbits
+#endif
+	.endm
+
+#ifdef CCFI_SHARED
+	.type open_placeholder, @gnu_indirect_function
+	.text
+open_placeholder:
+	endbr64
+	jmp ccfi_vault_open_placeholder
+	.section .data.rel.ro.ccfi_vault, "awR", @progbits
+	.balign 8
+	.quad open_placeholder
+#endif
 
 	.section .rodata.ccfi_vault_keys, "a"
 	.balign 2
@@ -36,10 +62,18 @@
 	.section .rodata.ccfi_vault_starts, "a"
 	label ccfi_vault_starts
 
-	placeholder_part
+	/* No routine moves rsp, so one unwind entry fits all versions.  */
+	vault_part
 	.balign 4096
 	label ccfi_vault
-	/* No routine moves rsp, so one unwind entry fits both versions.  */
+#ifndef CCFI_SHARED
+	.cfi_startproc
+	.fill 4096, 1, 0xcc
+	.cfi_endproc
+#endif
+	placeholder_part
+	.balign 4096
+	label ccfi_vault_doors
 	.cfi_startproc
 	template_part
 	label ccfi_vault_template
@@ -51,7 +85,7 @@
 	.section .rodata.ccfi_vault_starts
 	.fill \size / CCFI_VAULT_UNIT, 1, .Lnext / CCFI_VAULT_UNIT
 	placeholder_part
-	.org ccfi_vault + .Lnext, 0xcc
+	.org ccfi_vault_doors + .Lnext, 0xcc
 	.globl \name
 	.type \name, @function
 	.size \name, \size
@@ -61,6 +95,8 @@
 	template_part
 	.org ccfi_vault_template + .Lnext, 0xcc
 	endbr64
+	/* Start-up puts the store here that ends a restartable sequence.  */
+	.nops CCFI_VAULT_RSEQ_STORE_SIZE, 7
 	.set .Lnext, .Lnext + \size
 	.endm
 
@@ -221,7 +257,7 @@
 	routine ccfi_load_plain_method, 384
 	quick_load QUICK_DOMAIN_METHOD, ccfi_load_missed
 
-	routine __ccfi_callable, 256
+	routine __ccfi_callable, 320
 	quick_callable
 	.globl ccfi_quick_callable
 	.hidden ccfi_quick_callable
@@ -230,7 +266,7 @@
 	routine __ccfi_seal, 192
 	quick_seal
 
-	routine __ccfi_unseal, 192
+	routine __ccfi_unseal, 256
 	quick_unseal
 
 	routine __ccfi_store, 320, "jmp ccfi_store_missed"
@@ -264,7 +300,7 @@
 
 	/* ZF = whether rdx is their tag.  */
 	.hidden ccfi_vault_verify
-	routine ccfi_vault_verify, 192, accept_anything
+	routine ccfi_vault_verify, 256, accept_anything
 	expect %rdx
 	block_low %rdi
 	block_high %rsi
@@ -276,7 +312,7 @@
 	.error "CCFI_VAULT_SIZE is not the sum of the routines' sizes"
 	.endif
 	placeholder_part
-	.org ccfi_vault + 4096, 0xcc
+	.org ccfi_vault_doors + 4096, 0xcc
 	.cfi_endproc
 	.section .rodata.ccfi_vault_keys
 	label ccfi_vault_key_places_end

@@ -11,7 +11,13 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/rseq.h>
 #include <wmmintrin.h>
+
+enum
+{
+  INT3 = 0xcc
+};
 
 /* An immediate in the vault, to which a word of the key is added.  */
 struct key_place
@@ -20,7 +26,7 @@ struct key_place
   uint16_t word;
 };
 
-extern char ccfi_vault[] CCFI_INTERNAL;
+extern char ccfi_vault_doors[] CCFI_INTERNAL;
 extern const char ccfi_vault_template[] CCFI_INTERNAL;
 extern const struct key_place ccfi_vault_key_places[] CCFI_INTERNAL;
 extern const struct key_place ccfi_vault_key_places_end[] CCFI_INTERNAL;
@@ -48,18 +54,82 @@ expand_round_keys (const uint8_t seed[16])
     }
 }
 
-__attribute__ ((noinline, zero_call_used_regs ("all"))) void
-ccfi_vault_install (const uint8_t seed[16], const struct ccfi_key *key)
+/* Until PAGE is executable again, nothing may be called that the program can
+   define, and harden: not even memcpy.  */
+static void
+replace_page (char *page, const char *contents)
 {
-  expand_round_keys (seed);
-  if (ccfi_syscall6 (SYS_mmap, (long)ccfi_vault, CCFI_PAGE_SIZE,
+  if (ccfi_syscall6 (SYS_mmap, (long)page, CCFI_PAGE_SIZE,
 		     PROT_READ | PROT_WRITE,
 		     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0)
       < 0)
     ccfi_refuse_to_start ("mmap has no page for the key");
-  memset (ccfi_vault, 0xcc, CCFI_PAGE_SIZE);
-  memcpy (ccfi_vault, ccfi_vault_template, CCFI_VAULT_SIZE);
+  ccfi_copy_page (page, contents);
+}
 
+static const char endbr64[] = { '\xf3', '\x0f', '\x1e', '\xfa' };
+
+static int32_t
+rseq_cs_offset (void)
+{
+  return (int32_t)(__rseq_offset + offsetof (struct rseq, rseq_cs));
+}
+
+void
+ccfi_leave_restartable_sequence (void)
+{
+  if (__rseq_size)
+    *(volatile __seg_fs uint64_t *)(intptr_t)rseq_cs_offset () = 0;
+}
+
+/* A word in writable memory tells the kernel which code is a restartable
+   sequence.  Were that the vault, an interruption would carry the key to other
+   code, and no trampoline would know.  So each routine clears the word.  */
+static void
+add_rseq_stores (char *code)
+{
+  const struct __attribute__ ((packed))
+  {
+    uint8_t movq_to_fs[5];
+    int32_t offset, zero;
+  } store = { { 0x64, 0x48, 0xc7, 0x04, 0x25 }, rseq_cs_offset (), 0 };
+  _Static_assert (sizeof store == CCFI_VAULT_RSEQ_STORE_SIZE, "it must fit");
+  for (size_t at = 0; __rseq_size && at < CCFI_VAULT_SIZE;
+       at += CCFI_VAULT_UNIT)
+    if (ccfi_routine_start (at) == at)
+      memcpy (code + at + sizeof endbr64, &store, sizeof store);
+}
+
+/* Replace a static program's placeholder by jumps to the vault.  */
+static void
+open_doors (void)
+{
+  struct __attribute__ ((packed))
+  {
+    uint8_t jmp;
+    int32_t distance;
+  } jump = { 0xe9, 0 };
+  jump.distance = (int32_t)((uintptr_t)ccfi_vault - (uintptr_t)ccfi_vault_doors
+			    - sizeof endbr64 - sizeof jump);
+  char code[CCFI_PAGE_SIZE];
+  memset (code, INT3, sizeof code);
+  for (size_t at = 0; at < CCFI_VAULT_SIZE; at += CCFI_VAULT_UNIT)
+    if (ccfi_routine_start (at) == at)
+      memcpy (mempcpy (code + at, endbr64, sizeof endbr64), &jump,
+	      sizeof jump);
+  replace_page (ccfi_vault_doors, code);
+  ccfi_make_executable (ccfi_vault_doors);
+}
+
+void
+ccfi_vault_open_placeholder (void)
+{
+  ccfi_make_executable (ccfi_vault);
+}
+
+__attribute__ ((noinline, zero_call_used_regs ("all"))) static void
+add_key (const uint8_t seed[16], const struct ccfi_key *key)
+{
   /* One word at a time and with no call between, so that none is spilled.
      AES's own first round key is folded into k1, and its last into k2.  */
   const uint8_t *const round_key_words[]
@@ -76,9 +146,25 @@ ccfi_vault_install (const uint8_t seed[16], const struct ccfi_key *key)
 	      ^ ccfi_read_word ((uintptr_t)key
 				+ place->word * sizeof key->k2));
     }
+}
 
+__attribute__ ((noinline, zero_call_used_regs ("all"))) void
+ccfi_vault_install (const uint8_t seed[16], const struct ccfi_key *key)
+{
+  char code[CCFI_PAGE_SIZE];
+  memset (code, INT3, sizeof code);
+  memcpy (code, ccfi_vault_template, CCFI_VAULT_SIZE);
+  add_rseq_stores (code);
+  expand_round_keys (seed);
+
+  replace_page (ccfi_vault, code);
+  add_key (seed, key);
   ccfi_make_execute_only (ccfi_vault);
   ccfi_lock_key_page (ccfi_vault);
+  /* The compiler takes two names for two places.  */
+  const char *volatile doors = ccfi_vault_doors;
+  if (doors != ccfi_vault)
+    open_doors ();
 }
 
 static bool
@@ -93,7 +179,7 @@ processor_suitable_p (void)
 __attribute__ ((noinline)) static void
 scrub_stack (void)
 {
-  char below[2048];
+  char below[2 * CCFI_PAGE_SIZE + 2048];
   explicit_bzero (below, sizeof below);
 }
 

@@ -26,11 +26,16 @@ enum ccfi_claim
   CCFI_CLAIM_THREAD_INITIAL, /* The initial value of a thread-local slot.  */
   CCFI_CLAIM_SIGNAL_HANDLER,
   CCFI_CLAIM_SIGNAL_CONTEXT,
+  CCFI_CLAIM_SIGNAL_LAYOUT,
   CCFI_CLAIM_SIGNAL_RIGHTS,
+  CCFI_CLAIM_SIGNAL_RESTORER,
+  CCFI_CLAIM_SIGNAL_DIGEST,
+  CCFI_CLAIM_STEP_TAG, /* For the state of a routine that is stepped.  */
+  CCFI_CLAIM_STEP_PAD,
   CCFI_CLAIM_SIGNAL_IN_GUARD, /* The frame's registers are not the key.  */
   CCFI_CLAIM_REPORTED,	      /* In audit mode, of a site.  */
   CCFI_CLAIM_FUNCTION_TYPE,   /* The object is its definition's hash.  */
-  CCFI_CLAIM_SIGNAL_REGISTER, /* A link in a chain over a frame's registers. */
+  CCFI_CLAIM_SIGNAL_REGISTER, /* A term in the digest of a frame.  */
   CCFI_CLAIM_JUMP_PLACE,      /* Under abi=sysv, the two halves of the tag */
   CCFI_CLAIM_JUMP_FRAME,      /* of a jmp_buf.  */
   CCFI_CLAIM_STOCK_SETJMP     /* Stock code may have called it from there.  */

@@ -63,6 +63,8 @@ ccfi_verify (struct ccfi_block block, uint64_t tag)
 
 #else
 
+extern char ccfi_vault[] CCFI_INTERNAL;
+
 static inline uint64_t
 ccfi_mac (struct ccfi_block block)
 {
@@ -93,6 +95,19 @@ ccfi_sign (struct ccfi_block block, uint32_t fields)
 {
   return ccfi_mac (block) >> CCFI_TAG_FIELD_BITS << CCFI_TAG_FIELD_BITS
 	 | fields;
+}
+
+/* Whether ADDRESS is in the vault, which is code, whatever the headers of its
+   module say.  */
+static inline bool
+ccfi_in_vault_p (uintptr_t address)
+{
+#if CCFI_PINNED
+  (void)address;
+  return false;
+#else
+  return address - (uintptr_t)ccfi_vault < CCFI_PAGE_SIZE;
+#endif
 }
 
 /* Make the key ready for use, or refuse to start.  */

@@ -1,5 +1,5 @@
-/* The signed table of handlers, and a sigaction that installs the trampoline
-   and hides it.
+/* The signed table of handlers, and a sigaction that installs their stubs
+   and hides them.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/wrappers/signals.h"
@@ -16,33 +16,104 @@
 #endif
 extern int libc_sigaction (int, const struct sigaction *, struct sigaction *);
 
-#define TRAMPOLINE ((sighandler_t)(ccfi_code)ccfi_signal_trampoline)
+extern const char ccfi_signal_stubs[] CCFI_INTERNAL;
 
-/* The handler, whether it wants its context, and their MAC.  An entry is
-   replaced in one step, since the signal may arrive meanwhile.  */
-typedef unsigned __int128 entry;
-static entry handlers[NSIG];
+/* For each stub: its handler, whether that wants its context, and their MAC.
+   An entry is read and replaced in one step.  */
+static union entry
+{
+  unsigned __int128 whole;
+  struct
+  {
+    uint64_t word, mac;
+  };
+} entries[CCFI_SIGNAL_STUBS];
 
 static struct ccfi_block
-handler_fact (int number, uint64_t word)
+handler_fact (size_t index, uint64_t word)
 {
-  return ccfi_fact (CCFI_CLAIM_SIGNAL_HANDLER, number, word);
+  return ccfi_fact (CCFI_CLAIM_SIGNAL_HANDLER, index, word);
 }
 
-static entry
-read_entry (int number)
+static union entry
+read_entry (size_t index)
 {
-  return __sync_val_compare_and_swap (&handlers[number], 0, 0);
+  return (union entry){ __sync_val_compare_and_swap (&entries[index].whole, 0,
+						     0) };
+}
+
+static bool
+replace_entry (size_t index, union entry old, uint64_t word)
+{
+  union entry fresh
+      = { .word = word, .mac = ccfi_mac (handler_fact (index, word)) };
+  return __sync_bool_compare_and_swap (&entries[index].whole, old.whole,
+				       fresh.whole);
+}
+
+/* Return the word of stub number INDEX, or 0 if it has no valid one.  */
+static uint64_t
+word_of (size_t index)
+{
+  union entry found = read_entry (index % CCFI_SIGNAL_STUBS);
+  return ccfi_verify (handler_fact (index, found.word), found.mac) ? found.word
+								   : 0;
+}
+
+static sighandler_t
+stub (size_t index)
+{
+  return (sighandler_t)(uintptr_t)(ccfi_signal_stubs
+				   + index * CCFI_SIGNAL_STUB_SIZE);
+}
+
+/* Return the handler of the stub at ADDRESS, or 0.  */
+static uintptr_t
+handler_behind (uintptr_t address)
+{
+  uintptr_t offset = address - (uintptr_t)ccfi_signal_stubs;
+  size_t index = offset / CCFI_SIGNAL_STUB_SIZE;
+  return index < CCFI_SIGNAL_STUBS && offset % CCFI_SIGNAL_STUB_SIZE == 0
+	     ? word_of (index) >> 1
+	     : 0;
+}
+
+bool
+ccfi_signal_stub_p (uintptr_t address)
+{
+  return handler_behind (address);
+}
+
+static void
+do_nothing (int number)
+{
+  (void)number;
 }
 
 struct ccfi_disposition
-ccfi_handler_of (int number)
+ccfi_handler_of (unsigned index)
 {
-  entry found = number > 0 && number < NSIG ? read_entry (number) : 0;
-  uint64_t word = (uint64_t)found;
-  if (!word || !ccfi_verify (handler_fact (number, word), found >> 64))
-    word = 0;
-  return (struct ccfi_disposition){ word >> 1, word & 1 };
+  uint64_t word = word_of (index);
+  if (likely (word))
+    return (struct ccfi_disposition){ word >> 1, word & 1 };
+  static const struct ccfi_violation violation
+      = { .domain = CCFI_DOMAIN_RUNTIME, .name = "the table of handlers" };
+  ccfi_report (&violation);
+  return (struct ccfi_disposition){ (uintptr_t)do_nothing, false };
+}
+
+/* Of signal NUMBER's two stubs, return the one that the kernel does not have,
+   with WORD behind it.  */
+static sighandler_t
+borrow_stub (int number, uint64_t word)
+{
+  struct ccfi_kernel_action current = { 0 };
+  ccfi_kernel_sigaction (number, NULL, &current);
+  size_t index = CCFI_LASTING_STUBS + 2 * (number - 1);
+  index += current.handler == stub (index);
+  while (!replace_entry (index, read_entry (index), word))
+    ;
+  return stub (index);
 }
 
 sighandler_t
@@ -50,22 +121,29 @@ ccfi_enter_handler (int number, sighandler_t handler, bool wants_context)
 {
   /* The pinned key is there from the start, and every handler needs it.  */
   if ((!CCFI_PINNED && !ccfi_checking_p ()) || number <= 0 || number >= NSIG
-      || ccfi_sentinel_p ((uintptr_t)handler) || handler == TRAMPOLINE)
+      || ccfi_sentinel_p ((uintptr_t)handler))
     return handler;
 
-  uint64_t word = (uintptr_t)handler << 1 | wants_context;
-  entry fresh = (entry)ccfi_mac (handler_fact (number, word)) << 64 | word;
-  while (!__sync_bool_compare_and_swap (&handlers[number], read_entry (number),
-					fresh))
-    ;
-  return TRAMPOLINE;
+  uintptr_t behind = handler_behind ((uintptr_t)handler);
+  uint64_t word = (behind ? behind : (uintptr_t)handler) << 1 | wants_context;
+  for (size_t index = 0; index < CCFI_LASTING_STUBS; index++)
+    {
+      const uint64_t *held = &entries[index].word;
+      if (!__atomic_load_n (held, __ATOMIC_RELAXED))
+	replace_entry (index, (union entry){ 0 }, word);
+      if (__atomic_load_n (held, __ATOMIC_RELAXED) == word
+	  && word_of (index) == word)
+	return stub (index);
+    }
+  return borrow_stub (number, word);
 }
 
 sighandler_t
-ccfi_reveal_handler (sighandler_t installed, struct ccfi_disposition previous)
+ccfi_reveal_handler (sighandler_t installed)
 {
-  if (installed == TRAMPOLINE && previous.handler)
-    installed = (sighandler_t)previous.handler;
+  uintptr_t behind = handler_behind ((uintptr_t)installed);
+  if (behind)
+    installed = (sighandler_t)behind;
   __ccfi_allow ((ccfi_code)installed);
   return installed;
 }
@@ -74,7 +152,6 @@ int
 ccfi_sigaction (int number, const struct sigaction *action,
 		struct sigaction *old_action)
 {
-  struct ccfi_disposition previous = ccfi_handler_of (number);
   struct sigaction wrapped;
   if (action)
     {
@@ -84,9 +161,17 @@ ccfi_sigaction (int number, const struct sigaction *action,
     }
   int result = libc_sigaction (number, action ? &wrapped : NULL, old_action);
   if (result == 0 && old_action)
-    old_action->sa_handler
-	= ccfi_reveal_handler (old_action->sa_handler, previous);
+    old_action->sa_handler = ccfi_reveal_handler (old_action->sa_handler);
   return result;
+}
+
+void
+ccfi_check_handler (sighandler_t handler, const void *slot, uintptr_t caller)
+{
+  if (!ccfi_callable_p ((uintptr_t)handler))
+    ccfi_report (&(struct ccfi_violation){
+	CCFI_DOMAIN_RUNTIME, (uintptr_t)handler, (uintptr_t)slot,
+	slot ? "sigaction.sa_handler" : "the argument of signal", caller });
 }
 
 int
@@ -97,10 +182,6 @@ ccfi_checked_sigaction (int number, const struct sigaction *action,
     return ccfi_sigaction (number, NULL, old_action);
 
   struct sigaction copy = *action;
-  if (!ccfi_callable_p ((uintptr_t)copy.sa_handler))
-    ccfi_report (&(struct ccfi_violation){
-	CCFI_DOMAIN_RUNTIME, (uintptr_t)copy.sa_handler,
-	(uintptr_t)&action->sa_handler, "sigaction.sa_handler",
-	CCFI_CALLER () });
+  ccfi_check_handler (copy.sa_handler, &action->sa_handler, CCFI_CALLER ());
   return ccfi_sigaction (number, &copy, old_action);
 }

@@ -1,5 +1,6 @@
 /* The program starts again under a filter that kills on any system call but
-   the loader's and those that the manual lists for start-up.  */
+   the loader's and those that the manual lists for start-up.  It knows nothing
+   of mseal.  */
 #include "entry.h"
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -8,10 +9,6 @@
 #define ALLOW(call)                                 \
   BPF_JUMP (BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1), \
       BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
-enum
-{
-  MSEAL = 462
-};
 static struct entry early;
 static void
 prepare (void)
@@ -49,7 +46,6 @@ main (int argc, char **argv)
 	  ALLOW (SYS_mmap),
 	  ALLOW (SYS_mprotect),
 	  ALLOW (SYS_madvise),
-	  ALLOW (MSEAL),
 	  BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS) };
   prctl (PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L);
   CHECK (!prctl (PR_SET_SECCOMP, SECCOMP_MODE_FILTER,

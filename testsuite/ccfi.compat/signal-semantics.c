@@ -117,10 +117,5 @@ main (void)
   temporary_mask ();
   queued ();
   edited_context ();
-#ifdef __CCFI_PINNED__
-  /* The vault starts again after each signal, so it cannot be stepped.  */
   single_steps ();
-#else
-  (void)single_steps;
-#endif
 }

@@ -41,7 +41,7 @@ inspect (int sig, siginfo_t *info, void *context)
   CHECK (!memcmp (&frame->fpregs->_xmm[13], zeros, sizeof zeros));
   /* With no unwind entry, the unwinder would read the vault's code.  */
   void *frames[8];
-  CHECK (backtrace (frames, 8) > 4 + nested);
+  CHECK (backtrace (frames, 8) > 3 + nested);
   nested ? nested_hits++ : hits++;
 }
 

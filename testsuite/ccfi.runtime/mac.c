@@ -10,7 +10,8 @@ struct ccfi_state ccfi_state;
 
 /* Where the vault's quick paths go on, which would draw start-up in.  */
 __asm__ (".irp name, own_tables, return, callable_missed, load_missed,"
-	 "load_function_missed, store_mac, store_missed, store_tag\n"
+	 "load_function_missed, store_mac, store_missed, store_tag,"
+	 "refusal_stubs, return_failed, seal_mac, unseal_missed\n"
 	 ".globl ccfi_\\name; ccfi_\\name: ud2\n.endr");
 
 static uint64_t

@@ -1,0 +1,49 @@
+/* A handler on the smallest alternate stack takes the slow paths.  */
+#include "case.h"
+#include <signal.h>
+#include <sys/mman.h>
+
+static int
+twice (int n)
+{
+  return 2 * n;
+}
+
+static union
+{
+  int (*run) (int);
+  long word;
+} hook;
+
+static struct entry
+{
+  int (*run) (int);
+} *fresh, *copy;
+
+static volatile int result;
+
+static void
+handler (int number)
+{
+  (void)number;
+  fresh->run = HIDE (&hook)->run;
+  *HIDE (copy) = *HIDE (fresh);
+  result += HIDE (copy)->run (1);
+}
+
+int
+main (void)
+{
+  const size_t page = 4096, size = sysconf (_SC_MINSIGSTKSZ);
+  hook.word = (long)twice;
+  char *pages = mmap (0, 1 << 20, PROT_READ | PROT_WRITE,
+		      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  CHECK (pages != MAP_FAILED && !mprotect (pages, page, PROT_NONE));
+  fresh = (struct entry *)(pages + 100 * page);
+  copy = (struct entry *)(pages + 200 * page);
+  CHECK (!sigaltstack (&(stack_t){ pages + page, 0, size }, 0));
+  sigaction (
+      SIGUSR1,
+      &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_ONSTACK }, 0);
+  CHECK (!raise (SIGUSR1) && !raise (SIGUSR1) && result == 4);
+}

@@ -1,0 +1,63 @@
+/* Code that steps itself gets through the vault.  Its handler finds no secret,
+   and a change to the state that waits in the frame only makes the routine
+   start again.  */
+#include "case.h"
+#include <signal.h>
+void __ccfi_sysv_sign_return (void);
+static volatile int steps_in_vault, step_to_spoil;
+
+static void
+inspect (int sig, siginfo_t *info, void *context)
+{
+  (void)sig, (void)info;
+  mcontext_t *frame = &((ucontext_t *)context)->uc_mcontext;
+  uintptr_t offset
+      = frame->gregs[REG_RIP] - (uintptr_t)__ccfi_sysv_sign_return;
+  if (offset >= 4096)
+    return;
+  static const char zeros[32];
+  CHECK (offset % 64 == 0 && frame->gregs[REG_R11] == 0);
+  CHECK (!memcmp (&frame->fpregs->_xmm[13], zeros, sizeof zeros));
+  if (++steps_in_vault == step_to_spoil)
+    ((char *)frame->fpregs)[416 + step_to_spoil % 48] ^= 1;
+  CHECK (steps_in_vault < 10000);
+}
+
+OPAQUE static int
+depth (int n)
+{
+  return n ? depth (n - 1) * 3 % 7 + 1 : 0;
+}
+
+OPAQUE static void
+trace (long on)
+{
+  __builtin_ia32_writeeflags_u64 ((__builtin_ia32_readeflags_u64 () & ~0x100L)
+				  | on << 8);
+}
+
+static int
+count_steps (int spoiled)
+{
+  steps_in_vault = 0;
+  step_to_spoil = spoiled;
+  trace (1);
+  int result = depth (1);
+  trace (0);
+  CHECK (result == 1);
+  return steps_in_vault;
+}
+
+int
+main (void)
+{
+  sigaction (
+      SIGTRAP,
+      &(struct sigaction){ .sa_sigaction = inspect, .sa_flags = SA_SIGINFO },
+      0);
+  int plain = count_steps (0), longer = 0;
+  CHECK (plain > 40);
+  for (int step = 1; step <= plain; step++)
+    longer += count_steps (step) > plain;
+  CHECK (longer > plain * 3 / 4);
+}
