@@ -44,10 +44,30 @@ usual_result (gimple *mark)
     }
 }
 
+/* Return the call that MARK has replaced.  The analyzer goes by its name.  */
+gimple *
+original_setjmp (gimple *mark)
+{
+  tree buffer = gimple_call_arg (mark, 0);
+  tree saves_mask = gimple_call_arg (mark, 1);
+  tree type = gimple_call_fntype (mark);
+  gcall *call
+      = integer_zerop (saves_mask)
+	    ? gimple_build_call (build_fn_decl ("_setjmp", type), 1, buffer)
+	    : gimple_build_call (build_fn_decl ("__sigsetjmp", type), 2,
+				 buffer, saves_mask);
+  gimple_call_set_lhs (call, gimple_call_lhs (mark));
+  gimple_set_vuse (call, gimple_vuse (mark));
+  gimple_set_vdef (call, gimple_vdef (mark));
+  return call;
+}
+
 /* Return a statement that can stand for MARK, or null.  */
 gimple *
 stand_in_for (gimple *mark)
 {
+  if (routine_called_by (mark) == routine::setjmp)
+    return original_setjmp (mark);
   tree lhs = gimple_call_lhs (mark);
   if (!lhs)
     return stmt_ends_bb_p (mark) ? nullptr : gimple_build_nop ();

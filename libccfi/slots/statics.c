@@ -113,6 +113,9 @@ sign_unrecorded (const struct ccfi_relocation *relocation, void *module)
 void
 ccfi_sign_statics (const struct ccfi_module *module)
 {
+  /* A module that was closed may have left tags at this address.  */
+  if (!module->sealed)
+    __ccfi_zeroed ((void *)module->start, module->end - module->start);
   ccfi_record_any (module, sign_record, (void *)module);
   if (module->role == CCFI_MODULE_HARDENED)
     ccfi_relocation_any (module, sign_unrecorded, (void *)module);

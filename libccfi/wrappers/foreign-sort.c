@@ -11,8 +11,6 @@
 #include "libccfi/support/memory.h"
 #include "libccfi/wrappers/saved-tags.h"
 
-#include <string.h>
-
 /* One of the slots that held some pointer at some offset.  */
 struct witness
 {
@@ -151,8 +149,12 @@ ccfi_lend_records (void *records, size_t count, size_t size)
   loan.witnesses = ccfi_borrow (room_for (capacity));
   if (loan.witnesses)
     {
-      memset (loan.witnesses, 0, room_for (capacity));
       loan.witnesses->capacity = capacity;
+      loan.witnesses->count = 0;
+      /* ThreadSanitizer would see a memset, but not how the memory is shared.
+       */
+      for (size_t i = 0; i < capacity; i++)
+	loan.witnesses->entries[i].tag = 0;
       visit_records (&loan, note_witness);
     }
   visit_records (&loan, loosen_column);
