@@ -1,7 +1,7 @@
 /* Signing a ucontext_t that has been made or edited.
    SPDX-License-Identifier: MIT  */
 
-#include "libccfi/wrappers/signals.h"
+#include "libccfi/wrappers/signal-context.h"
 #include "libccfi/pinned/glibc.h"
 
 	.text
