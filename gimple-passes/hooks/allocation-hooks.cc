@@ -49,23 +49,6 @@ returns_pointer_p (const call_site &site)
   return POINTER_TYPE_P (gimple_call_return_type (site.stmt));
 }
 
-/* BEFORE gives a ticket, which AFTER gets with the result.  */
-void
-hook_move (const call_site &site, builder &code, routine before, routine after,
-	   tree start, tree first_size, tree second_size)
-{
-  tree ticket = before == routine::resizing
-		    ? code.call_for (
-			  size_type_node, before,
-			  { start, first_size, second_size, site.callee () })
-		    : code.call_for (size_type_node, before,
-				     { start, first_size, second_size });
-  site.precede_with (code);
-  tree result = site.capture_result (code);
-  code.call (after, { start, first_size, second_size, ticket, result });
-  site.follow_with (code);
-}
-
 void
 hook_realloc (const call_site &site)
 {
@@ -76,8 +59,12 @@ hook_realloc (const call_site &site)
   tree block = kept_argument (code, site, 0);
   tree count = array ? kept_argument (code, site, 1) : size_argument (1);
   tree size = kept_argument (code, site, array ? 2 : 1);
-  hook_move (site, code, routine::resizing, routine::resized, block, count,
-	     size);
+  tree ticket = code.call_for (size_type_node, routine::resizing,
+			       { block, count, size, site.callee () });
+  site.precede_with (code);
+  code.call (routine::resized,
+	     { block, count, size, ticket, site.capture_result (code) });
+  site.follow_with (code);
 }
 
 void
@@ -89,8 +76,12 @@ hook_mremap (const call_site &site)
   tree start = kept_argument (code, site, 0);
   tree old_size = kept_argument (code, site, 1);
   tree new_size = kept_argument (code, site, 2);
-  hook_move (site, code, routine::remapping, routine::remapped, start,
-	     old_size, new_size);
+  tree ticket = code.call_for (size_type_node, routine::remapping,
+			       { start, old_size, new_size });
+  site.precede_with (code);
+  code.call (routine::remapped, { start, old_size, new_size, ticket,
+				  site.capture_result (code) });
+  site.follow_with (code);
 }
 
 /* The program's own free is never trusted with a question.  */
@@ -157,30 +148,32 @@ hook_sbrk (const call_site &site)
   hook_fresh_memory (site, code, kept_argument (code, site, 0));
 }
 
+/* Whoever maps these pages next may be stock code.  */
 void
-hook_madvise (const call_site &site)
+hook_discard (const call_site &site)
 {
-  const int dontneed_locked = 24;
-  if (tree_fits_shwi_p (site.argument (2)))
-    switch (tree_to_shwi (site.argument (2)))
-      {
-      case MADV_DONTNEED:
-      case MADV_FREE:
-      case MADV_REMOVE:
-      case MADV_WIPEONFORK:
-      case dontneed_locked:
-	break;
-      default:
-	return;
-      }
   builder code (site.stmt);
   code.call (routine::zeroed,
 	     { site.argument (0), whole_pages (code, site.argument (1)) });
   site.precede_with (code);
 }
 
+void
+hook_madvise (const call_site &site)
+{
+  const int dontneed_locked = 24;
+  auto advice_p = [&site] (int advice) {
+    return compare_tree_int (site.argument (2), advice) == 0;
+  };
+  if (TREE_CODE (site.argument (2)) != INTEGER_CST || advice_p (MADV_DONTNEED)
+      || advice_p (MADV_FREE) || advice_p (MADV_REMOVE)
+      || advice_p (MADV_WIPEONFORK) || advice_p (dontneed_locked))
+    hook_discard (site);
+}
+
 const library_routine allocation_routines[] = {
   { "calloc", "nn", hook_calloc, false },
+  { "_ITM_calloc", "nn", hook_calloc, false },
   { "realloc", "pn", hook_realloc, true },
   { "__real_realloc", "pn", hook_realloc, false },
   { "reallocarray", "pnn", hook_realloc, true },
@@ -197,6 +190,7 @@ const library_routine allocation_routines[] = {
   { "mmap", "pn.", hook_mmap, false },
   { "mmap64", "pn.", hook_mmap, false },
   { "mremap", "pnn.", hook_mremap, false },
+  { "munmap", "pn", hook_discard, false },
   { "madvise", "pni", hook_madvise, false },
   { "sbrk", "n", hook_sbrk, false },
 };

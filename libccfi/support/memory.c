@@ -23,17 +23,20 @@ enum
    just below the lowest that a position-independent program can have.  The
    kernel comes to those last, and the sanitizers leave them to the program. */
 #define AREAS_START ((uintptr_t)0x5500 << 32)
-#define AREA_SIZE ((uintptr_t)128 << 30)
+#define AREA_SIZE ((uintptr_t)64 << 30)
 
-struct area
+enum area
 {
-  uintptr_t start;
-  uintptr_t next; /* Only a hint; 0 until the first use.  */
+  /* These are never unmapped.  Kept apart, they merge into one mapping.  */
+  CHUNK_AREA,
+  /* What writable memory can have us unmap is kept from what is sealed.  */
+  SCRATCH_AREA,
+  OTHER_AREA,
+  AREA_COUNT
 };
 
-/* Chunks are never unmapped.  Kept apart, they merge into one mapping.  */
-static struct area chunk_area = { AREAS_START, 0 };
-static struct area other_area = { AREAS_START + AREA_SIZE, 0 };
+/* Where to try next in each; 0 until its first use.  */
+static uintptr_t hints[AREA_COUNT];
 
 /* The current chunk's address plus the number of pages taken from it.  */
 static uintptr_t chunk_cursor;
@@ -45,40 +48,44 @@ static size_t reserve_used;
 /* Blocks of SCRATCH_SIZE that have been given back.  */
 static void *idle_scratch[8];
 
-static size_t
-round_to_pages (size_t size)
+static bool
+in_area_p (enum area area, uintptr_t start, size_t size)
 {
-  return (size + CCFI_PAGE_SIZE - 1) & -(size_t)CCFI_PAGE_SIZE;
+  return size <= AREA_SIZE
+	 && start - (AREAS_START + area * AREA_SIZE) <= AREA_SIZE - size;
 }
 
 /* Return a place in the lower half of AREA, as random as the stack's.  */
 static uintptr_t
-fresh_start (const struct area *area, uintptr_t previous)
+fresh_start (enum area area, uintptr_t previous)
 {
   uint64_t random
       = ccfi_mix ((uintptr_t)__builtin_frame_address (0), previous) >> 32;
-  return area->start + random * CCFI_PAGE_SIZE % (AREA_SIZE / 2);
+  return AREAS_START + area * AREA_SIZE
+	 + random * CCFI_PAGE_SIZE % (AREA_SIZE / 2);
 }
 
 /* Return SIZE zeroed bytes in AREA if they can be had there, else anywhere,
    else null.  */
 static void *
-map_in (struct area *area, size_t size)
+map_in (enum area area, size_t size)
 {
-  size = round_to_pages (size);
-  uintptr_t hint = __atomic_fetch_add (&area->next, size, __ATOMIC_RELAXED);
+  size = ccfi_whole_pages (size);
+  uintptr_t hint = __atomic_fetch_add (&hints[area], size, __ATOMIC_RELAXED);
   for (int tries_left = 3;; tries_left--)
     {
-      if (hint - area->start >= AREA_SIZE || tries_left < 3)
+      if (!in_area_p (area, hint, size) || tries_left < 3)
 	{
 	  hint = fresh_start (area, hint);
-	  __atomic_store_n (&area->next, hint + size, __ATOMIC_RELAXED);
+	  __atomic_store_n (&hints[area], hint + size, __ATOMIC_RELAXED);
 	}
       long start = ccfi_syscall6 (SYS_mmap, (long)hint, (long)size,
 				  PROT_READ | PROT_WRITE,
 				  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
       if (start < 0)
 	return NULL;
+      if ((uintptr_t)start == hint && ccfi_state.mode == CCFI_STARTING)
+	ccfi_state.hints_obeyed = true;
       if ((uintptr_t)start == hint || tries_left == 0)
 	return (void *)start;
       ccfi_unmap ((void *)start, size);
@@ -88,11 +95,11 @@ map_in (struct area *area, size_t size)
 void *
 ccfi_map (size_t size)
 {
-  void *start = map_in (&other_area, size);
+  void *start = map_in (OTHER_AREA, size);
   if (start)
     return start;
 
-  size = round_to_pages (size);
+  size = ccfi_whole_pages (size);
   size_t used = __atomic_fetch_add (&reserve_used, size, __ATOMIC_RELAXED);
   if (used > RESERVE_SIZE || size > RESERVE_SIZE - used)
     ccfi_fatal (
@@ -106,20 +113,15 @@ ccfi_map (size_t size)
 void
 ccfi_unmap (void *start, size_t size)
 {
-  if ((uintptr_t)start - (uintptr_t)reserve < RESERVE_SIZE)
-    return;
-  ccfi_syscall (SYS_munmap, (long)start, (long)size, 0);
-  /* To use the place again saves the kernel new page tables.  */
-  uintptr_t end = (uintptr_t)start + round_to_pages (size);
-  __atomic_compare_exchange_n (&other_area.next, &end, (uintptr_t)start, false,
-			       __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  if ((uintptr_t)start - (uintptr_t)reserve >= RESERVE_SIZE)
+    ccfi_syscall (SYS_munmap, (long)start, (long)size, 0);
 }
 
 void *
 ccfi_borrow (size_t size)
 {
   if (size > SCRATCH_SIZE)
-    return map_in (&other_area, size);
+    return map_in (SCRATCH_AREA, size);
   for (size_t i = 0; i < ARRAY_LENGTH (idle_scratch); i++)
     {
       void *idle
@@ -127,7 +129,7 @@ ccfi_borrow (size_t size)
       if (idle)
 	return idle;
     }
-  return map_in (&other_area, SCRATCH_SIZE);
+  return map_in (SCRATCH_AREA, SCRATCH_SIZE);
 }
 
 void
@@ -141,7 +143,16 @@ ccfi_give_back (void *start, size_t size)
 				       __ATOMIC_RELEASE, __ATOMIC_RELAXED))
 	return;
     }
-  ccfi_unmap (start, size > SCRATCH_SIZE ? size : SCRATCH_SIZE);
+
+  size = size > SCRATCH_SIZE ? ccfi_whole_pages (size) : SCRATCH_SIZE;
+  if (ccfi_state.hints_obeyed
+      && !in_area_p (SCRATCH_AREA, (uintptr_t)start, size))
+    return;
+  ccfi_unmap (start, size);
+  /* To use the place again saves the kernel new page tables.  */
+  uintptr_t end = (uintptr_t)start + size;
+  __atomic_compare_exchange_n (&hints[SCRATCH_AREA], &end, (uintptr_t)start,
+			       false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
 static void *
@@ -155,8 +166,8 @@ take_pages (size_t pages)
     {
       size_t taken = cursor % CCFI_PAGE_SIZE;
       bool full = cursor == 0 || taken + pages > CHUNK_PAGES;
-      uintptr_t chunk = full ? (uintptr_t)map_in (&chunk_area, CHUNK_SIZE)
-			     : cursor - taken;
+      uintptr_t chunk
+	  = full ? (uintptr_t)map_in (CHUNK_AREA, CHUNK_SIZE) : cursor - taken;
       if (!chunk)
 	return ccfi_map (pages * CCFI_PAGE_SIZE);
       if (full)

@@ -7,6 +7,12 @@
 
 #include "libccfi/support/runtime.h"
 
+static inline size_t
+ccfi_whole_pages (size_t size)
+{
+  return (size + CCFI_PAGE_SIZE - 1) & -(size_t)CCFI_PAGE_SIZE;
+}
+
 /* Return SIZE zeroed bytes, or stop the program.  */
 void *ccfi_map (size_t size);
 void ccfi_unmap (void *start, size_t size);

@@ -80,6 +80,8 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   bool no_syslog;
   bool started_unfiltered; /* By seccomp.  */
   bool has_rdrand;
+  /* Whether mmap gives the address that we ask for.  Valgrind's does not.  */
+  bool hints_obeyed;
   /* Whether qsort and qsort_r are libc's own.  */
   bool libc_sorts;
   /* Those of the allocator's routines whose blocks MEASURE understands.  */

@@ -17,8 +17,6 @@
 #pragma weak malloc_usable_size
 extern __typeof__ (free) __libc_free __attribute__ ((weak));
 extern __typeof__ (realloc) __libc_realloc __attribute__ ((weak));
-extern __typeof__ (reallocarray) __libc_reallocarray CCFI_INTERNAL
-    __attribute__ ((weak));
 extern __typeof__ (malloc_usable_size) __malloc_usable_size CCFI_INTERNAL
     __attribute__ ((weak));
 
@@ -46,8 +44,8 @@ trust_static_libc (void)
   ccfi_state.heap.measure = __malloc_usable_size;
   ccfi_state.heap.free = (ccfi_code)__libc_free;
   ccfi_state.heap.realloc = (ccfi_code)__libc_realloc;
-  if (realloc == __libc_realloc)
-    ccfi_state.heap.reallocarray = (ccfi_code)__libc_reallocarray;
+  if (realloc == __libc_realloc && free == __libc_free)
+    ccfi_state.heap.reallocarray = (ccfi_code)reallocarray;
 }
 
 static void

@@ -94,16 +94,12 @@ __ccfi_resizing (void *block, size_t count, size_t size, ccfi_code allocator)
   if (__libc_single_threaded)
     return 2 * old_size;
 
+  /* Drop now what is known to be the block's: afterwards the place may be
+     another thread's.  */
   struct ccfi_saved_tags *saved;
-  size_t carried = size_to_carry (old_size, new_size);
-  if (!ccfi_save_tags ((uintptr_t)block, carried, &saved))
+  if (!ccfi_save_tags ((uintptr_t)block, size_to_carry (old_size, new_size),
+		       old_size != 0, &saved))
     return 0;
-  /* Afterwards the place may be another thread's.  */
-  if (saved && old_size)
-    {
-      ccfi_drop (block, carried);
-      saved->dropped = true;
-    }
   return (uintptr_t)saved + SAVED;
 }
 

@@ -4,6 +4,7 @@
 
 #include "libccfi/slots/copies.h"
 #include "libccfi/slots/unbind.h"
+#include "libccfi/support/memory.h"
 #include "libccfi/support/system.h"
 #include "libccfi/wrappers/saved-tags.h"
 
@@ -26,12 +27,6 @@ struct move
   uintptr_t readable_page; /* The latest of each kind.  */
   uintptr_t unreadable_page;
 };
-
-static size_t
-whole_pages (size_t size)
-{
-  return (size + CCFI_PAGE_SIZE - 1) & -(size_t)CCFI_PAGE_SIZE;
-}
 
 /* Have the kernel try: a wait that ends at once reads a word, changes nothing,
    and is allowed in any sandbox that allows a mutex.  */
@@ -77,9 +72,9 @@ size_t
 __ccfi_remapping (void *start, size_t old_size, size_t new_size)
 {
   struct ccfi_saved_tags *saved;
-  size_t kept = whole_pages (old_size < new_size ? old_size : new_size);
+  size_t kept = ccfi_whole_pages (old_size < new_size ? old_size : new_size);
   if (__libc_single_threaded
-      || !ccfi_save_tags ((uintptr_t)start, kept, &saved))
+      || !ccfi_save_tags ((uintptr_t)start, kept, false, &saved))
     return STILL_IN_TABLE;
   return (uintptr_t)saved;
 }
@@ -90,14 +85,14 @@ __ccfi_remapped (void *start, size_t old_size, size_t new_size, size_t ticket,
 {
   struct ccfi_saved_tags *saved
       = ticket == STILL_IN_TABLE ? NULL : (void *)ticket;
-  size_t kept = whole_pages (old_size < new_size ? old_size : new_size);
+  size_t kept = ccfi_whole_pages (old_size < new_size ? old_size : new_size);
   if (result == start)
-    __ccfi_zeroed ((char *)result + kept, whole_pages (new_size) - kept);
+    __ccfi_zeroed ((char *)result + kept, ccfi_whole_pages (new_size) - kept);
   else if (result != MAP_FAILED)
     {
       struct move move = { .transfer = { (uintptr_t)result, (uintptr_t)start,
 					 (uintptr_t)result, kept } };
-      __ccfi_zeroed (result, whole_pages (new_size));
+      __ccfi_zeroed (result, ccfi_whole_pages (new_size));
       if (ticket == STILL_IN_TABLE)
 	ccfi_table_visit ((uintptr_t)start, kept, false, move_from_table,
 			  &move);

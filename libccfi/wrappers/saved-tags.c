@@ -33,19 +33,23 @@ save_one (uint64_t *place, uintptr_t granule, void *data)
 {
   struct ccfi_saved_tags *saved = data;
   uint64_t tag = ccfi_tag_read (place);
-  if (ccfi_tag_slot (tag, granule) - saved->start < saved->size
-      && saved->count < saved->capacity)
-    saved->tags[saved->count++] = (struct ccfi_saved_tag){ tag, granule };
+  if (ccfi_tag_slot (tag, granule) - saved->start >= saved->size
+      || saved->count == saved->capacity)
+    return;
+  saved->tags[saved->count++] = (struct ccfi_saved_tag){ tag, granule };
+  if (saved->dropped)
+    ccfi_tag_write (place, 0);
 }
 
 bool
-ccfi_save_tags (uintptr_t start, size_t size, struct ccfi_saved_tags **saved)
+ccfi_save_tags (uintptr_t start, size_t size, bool drop,
+		struct ccfi_saved_tags **saved)
 {
   size_t count = ccfi_count_tags (start, size);
   *saved = count ? ccfi_borrow (room_for (count)) : NULL;
   if (!*saved)
     return count == 0;
-  **saved = (struct ccfi_saved_tags){ start, size, 0, count, false };
+  **saved = (struct ccfi_saved_tags){ start, size, 0, count, drop };
   ccfi_table_visit (start, size, false, save_one, *saved);
   return true;
 }

@@ -24,8 +24,9 @@ struct ccfi_saved_tags
 };
 
 /* Set *SAVED to the tags of the slots that start in the SIZE bytes at START,
-   or to null if there are none.  Return false for lack of memory.  */
-bool ccfi_save_tags (uintptr_t start, size_t size,
+   or to null if there are none, and DROP them if so asked.  Return false for
+   lack of memory.  */
+bool ccfi_save_tags (uintptr_t start, size_t size, bool drop,
 		     struct ccfi_saved_tags **saved);
 void ccfi_release_tags (struct ccfi_saved_tags *saved);
 
