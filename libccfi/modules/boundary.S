@@ -20,7 +20,14 @@
 	/* Identical sections could be folded.  */
 	.reloc ., R_X86_64_NONE, .Lrecord\pair
 .Lmarker\pair:
+	/* Unwind entries show ccfi-check the order of a link that sorts code.  */
+	.if \pair == 0 && KIND == CCFI_RECORD_OWN_CODE_ENDS
+	.cfi_startproc
 	int3
+	.cfi_endproc
+	.else
+	int3
+	.endif
 	.popsection
 .Lrecord\pair:
 	.long KIND | 4 << CCFI_RECORD_WORDS_SHIFT | \pair << CCFI_RECORD_DETAIL_SHIFT

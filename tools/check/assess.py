@@ -82,6 +82,7 @@ class CodeSurvey:
     def __init__(self) -> None:
         self.functions, self.returns, self.branches = Functions(), Checks(), Checks()
         self.local_jumps = 0
+        self.any_hardened = False
         self.loads: Counter[str] = Counter()
         self.findings: list[Finding] = []
 
@@ -105,10 +106,9 @@ class CodeSurvey:
             DeadEnds([] if unlinked else functions),
             () if unlinked else {x.address for each in functions for x in each[1:]},
         )
+        claimed = notes.functions | notes.exempt_functions
         for function in functions:
-            listed = (
-                bool(notes.abis) if unlinked else function[0].address in notes.functions
-            )
+            listed = bool(notes.abis) if unlinked else function[0].address in claimed
             self.functions.total += 1
             tally = examine(function, surroundings)
             self.returns.checked += tally.checked_returns
@@ -120,8 +120,10 @@ class CodeSurvey:
             self.note("unchecked_return", member, tally.unchecked_returns)
             self.note("unchecked_branch", member, tally.unchecked_branches)
 
-            # With protect=return alone, the notes list no functions.
-            hardened = listed or tally.calls_runtime or notes.protections == {"return"}
+            hardened = listed or tally.calls_runtime
+            self.any_hardened |= hardened
+            # With protect=return alone, cold parts have no record.
+            hardened |= notes.protections == {"return"}
             if not hardened:
                 self.note("stock_function", member, function[:1])
             self.functions.covered += (
@@ -166,6 +168,8 @@ def describe_code(
     if unread:
         raise Failure("objdump cannot read all of it")
 
+    if members and members[0].has_runtime_inside and not survey.any_hardened:
+        report.abis, report.protections = [], []  # The notes are the runtime's.
     report.functions = survey.functions
     report.findings = [
         finding

@@ -69,6 +69,10 @@ class Elf:
     def lost_notes(self) -> bool:
         return not self.notes.abis and (self.names_module_start or bool(self.landmarks))
 
+    @property
+    def has_runtime_inside(self) -> bool:
+        return self.kind == "program" and bool(self.landmarks)
+
     def offset_of(self, address: int) -> int | None:
         spans = self.loaded.items()
         return next((at + address - x.start for x, at in spans if address in x), None)
@@ -130,6 +134,9 @@ class Reader:
             self.read_section(section)
         if elf.has_sections and not elf.only_debugging and elf.kind != "object":
             self.compare_with_segments()
+        if elf.has_runtime_inside:
+            # The runtime's own units have protect=return.
+            elf.notes.protections = elf.notes.pointer_units or elf.notes.protections
         return elf
 
     def read_segments(self) -> None:

@@ -31,6 +31,7 @@ def rounded(size: int, alignment: int) -> int:
 class Notes:
     abis: set[str] = field(default_factory=set)
     protections: set[str] = field(default_factory=set)
+    pointer_units: set[str] = field(default_factory=set)  # Their protections.
     outdated: bool = False
     static_slots: int = 0
     # Only in a linked file.
@@ -75,7 +76,10 @@ class Notes:
             raise Failure("it was built with a later CCFI than this ccfi-check")
         self.outdated |= version < INTERFACE_VERSION
         self.abis.add(ABI_NAMES.get(abi, "unknown"))
-        self.protections |= {name for name, bit in PROTECTIONS.items() if bits & bit}
+        protections = {name for name, bit in PROTECTIONS.items() if bits & bit}
+        self.protections |= protections
+        if protections != {"return"}:
+            self.pointer_units |= protections
 
     def read_records(self, data: bytes, address: int) -> None:
         """Add the blocks in DATA, a section that is loaded at ADDRESS."""

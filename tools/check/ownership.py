@@ -3,6 +3,7 @@ it.  Where the evidence is in doubt, code counts as the module's own."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import functools
+import itertools
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -28,29 +29,46 @@ def unwind_entries(path: Path) -> list[list[range]]:
     return list(groups.values())
 
 
+def marked_sections(code: list[Instruction], markers: set[int]) -> list[range]:
+    runs = (list(run) for _, run in itertools.groupby(code, lambda x: x.section))
+    spans = (range(run[0].address, run[-1].address + 1) for run in runs)
+    return [span for span in spans if any(marker in span for marker in markers)]
+
+
 class Ownership:
-    """The markers of boundary.S enclose the user's part of their section."""
+    """The markers of boundary.S enclose the user's part of their section.  A link
+    may sort functions out of it, but leaves their unwind entries in order."""
 
     def __init__(self, path: Path, elf: Elf, code: list[Instruction]) -> None:
+        groups = unwind_entries(path)
         self.entries = sorted(
-            (entry for group in unwind_entries(path) for entry in group),
+            (entry for group in groups for entry in group),
             key=lambda each: (each.start, each.stop),
         )
         notes = elf.notes
-        self.own, self.section = notes.own_code, range(0)
-        name = next((x.section for x in code if x.address == notes.boundary), None)
-        if notes.boundary is not None and name is not None:
-            addresses = [each.address for each in code if each.section == name]
-            self.section = range(min(addresses), max(addresses) + 1)
-            self.own = self.own or [range(notes.boundary)]
+        self.own = notes.own_code
+        self.encloses = bool(self.own)  # Then crtbegin.o is outside.
+        if not self.own and notes.boundary is not None:
+            self.own = [range(notes.boundary)]
         # Only the base system of abi=pinned is hardened.
         ours = notes.functions | notes.exempt_functions
         self.listed = set() if "pinned" in notes.abis else ours
-        self.base = {x for x in self.entries if not self.own_p(x.start)}
+        self.sections = marked_sections(code, set(notes.markers.values()))
+
+        self.base: set[range] = set()
+        for group in groups:
+            for entry in reversed(group):
+                if entry.start == notes.boundary or self.enclosed_p(entry.start):
+                    break
+                if not self.own_p(entry.start):
+                    self.base.add(entry)
+
+    def enclosed_p(self, address: int) -> bool:
+        return any(address in span for span in self.own)
 
     def own_p(self, address: int) -> bool:
         return (
-            address not in self.section
+            not any(address in span for span in self.sections)
             or address in self.listed
-            or any(address in span for span in self.own)
+            or self.enclosed_p(address)
         )
