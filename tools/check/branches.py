@@ -292,6 +292,12 @@ class Flow:
         return iter(sorted(at_branch.items()))
 
 
+def protects_return_p(step: Step) -> bool:
+    """Under abi=pinned the MAC is inline."""
+    last_round = step.mnemonic.endswith("aesenclast") and "%xmm15" in step.operands
+    return last_round or step.routine in (*RETURN_SIGNINGS, *RETURN_CHECKS)
+
+
 def table_jump_p(flow: Flow, index: int) -> bool:
     """Whether the step at INDEX is a switch's.  An object's tables cannot be read."""
     jump, previous = flow.steps[index], flow.steps[index - 1]
@@ -326,12 +332,7 @@ def examine(function: Function, surroundings: Surroundings) -> Tally:
     flow = Flow(function, surroundings)
     tally = Tally(calls_runtime=any(step.routine for step in flow.steps))
     # Such a function checks before each tail call, so its other jumps stay inside.
-    guarded = any(
-        step.routine in (*RETURN_SIGNINGS, *RETURN_CHECKS)
-        or step.mnemonic == "aesenclast"
-        and step.operands == "%xmm15,%xmm4"
-        for step in flow.steps
-    )
+    guarded = any(map(protects_return_p, flow.steps))
     for index, state in flow.states():
         step = flow.steps[index]
         instruction, leaving = step.instruction, RETURN_ADDRESS in state

@@ -177,6 +177,8 @@ class Reader:
             refuse_large_table(section["sh_size"])
         if section["sh_flags"] & SHF_EXECINSTR:
             elf.code_size += section["sh_size"]
+        elif section.name == ".text" and section["sh_size"]:
+            raise Failure("damaged: .text is not marked as code")
         elif kind == "SHT_NOTE":
             alignment = max(section["sh_addralign"], 4)
             elf.notes.read(self.contents(*extent), alignment)
@@ -211,8 +213,6 @@ class Reader:
                 code.append(range(start, start + size))
                 if elf.offset_of(start) != section["sh_offset"]:
                     raise Failure(f"damaged: no segment loads {section.name}")
-            elif section.name == ".text" and size:
-                raise Failure("damaged: .text is not marked as code")
             elif section.name == ".got.plt" and elf.relro and not elf.dynamic:
                 # A static program has no flag for it, but binds its ifuncs here.
                 elf.bind_now = any(start + size - 1 in x for x in elf.read_only)

@@ -25,6 +25,11 @@ class Mapping:
         return bool(re.search(rf"(?m)^VmFlags:.* {flag}\b", self.details))
 
     @property
+    def anonymous(self) -> bool:
+        """Shared memory has a name.  Under PR_SET_MDWE the vault is such."""
+        return not self.name.startswith("/") or self.name == "/dev/zero (deleted)"
+
+    @property
     def has_protection_key(self) -> bool:
         return bool(re.search(r"(?m)^ProtectionKey: +[1-9]", self.details))
 

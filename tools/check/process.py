@@ -86,7 +86,7 @@ def find_problems(report: ProcessReport, strict: bool) -> list[str]:
         (strict and report.mode == "audit", "in audit mode, it survives a corruption"),
         (
             strict and report.mode == "unknown",
-            "its mode is unknown; reading it takes the right to trace the process",
+            "its mode is unknown; that takes a current libccfi, and the right to trace it",
         ),
         (any(file.problems for file in report.files), "a module has problems"),
     )
@@ -115,11 +115,7 @@ def examine_process(pid: int, demands: Demands) -> ProcessReport:
     modes: set[int] = set()
     for mapping in mappings:
         name = mapping.name
-        if (
-            "x" not in mapping.rights
-            or name[:1] != "/"
-            or name.startswith("/memfd:ccfi-")
-        ):
+        if "x" not in mapping.rights or mapping.anonymous:
             continue
         path = mapped_file(proc, mapping)
         library = (library_at(path) if path else None) or Library("unknown")
