@@ -26,6 +26,10 @@ check-programs: all
 	$(srcdir)/testsuite/programs/run '$(abs_builddir)/tools' \
 	  '$(GCC_COMMAND)' '$(abs_builddir)/programs' $(ABIS)
 
+# The compat and detect tests with each linker; see docs/testing.md.
+check-linkers: all
+	$(with_emulator) $(srcdir)/testsuite/linkers '$(MAKE)'
+
 # For processors with no protection keys.
 emulator:
 	$(srcdir)/testsuite/emulator/fetch emulator
@@ -87,5 +91,5 @@ clean-local:
 	  sysroot versions plugin/gcc-*
 
 .PHONY: $(evidence_targets) benchmark check-corpus-spills check-debian \
-  check-evidence check-other-versions check-programs check-secrecy \
+  check-evidence check-linkers check-other-versions check-programs check-secrecy \
   check-versions corpus emulator microbenchmark other-versions

@@ -336,7 +336,7 @@ finish_notes ()
 
   /* Modules that dlopen brings in sign their statics here.  The name is the
      linker's message if both ABIs define it.  */
-  write_constructor ("__ccfi_objects_of_abi_sysv_and_abi_pinned_do_not_mix",
+  write_constructor ("__ccfi_objects_of_abi_sysv_and_abi_pinned_do_not_mix_2",
 		     selected_abi ().module_start ());
   if (unit_uses_guard)
     write_constructor ("__ccfi_guard_user", CCFI_SYMBOL (CCFI_GUARD_START));

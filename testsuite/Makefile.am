@@ -20,4 +20,4 @@ clean-local:
 CLEANFILES = ccfi.log ccfi.sum site.exp
 EXTRA_DIST = .clang-tidy ccfi.compat ccfi.compile ccfi.detect ccfi.mixed \
   ccfi.pinned ccfi.runtime ccfi.tools config corpus debian emulator evidence \
-  include lib programs run-dejagnu versions
+  after-link include lib linkers programs run-dejagnu versions

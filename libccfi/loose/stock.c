@@ -11,14 +11,10 @@
 
 #include <string.h>
 
-/* Of the parts that come late, only libstdc++ shares definitions with its
-   users.  It alone may be read, too: its unique symbols keep it loaded.  */
 static bool
 base_defines_p (const struct ccfi_module *module, void *name)
 {
-  return module->role == CCFI_MODULE_BASE
-	 && (module->sealed || strstr (module->path, "libstdc++.so"))
-	 && ccfi_defines_p (module, name);
+  return module->role == CCFI_MODULE_BASE && ccfi_defines_p (module, name);
 }
 
 static bool

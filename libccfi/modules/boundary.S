@@ -53,16 +53,14 @@
 .Lend:
 
 #ifndef CCFI_BEGIN
-	/* Objects of an older interface want these names.  Hidden, they cannot
-	   be left for the loader, so the link of a library fails too.  */
-	.macro retired name
-	.weak \name
-	.hidden \name
-	.reloc .Lmarker0, R_X86_64_NONE, \name
-	.endm
-
-	retired __ccfi_sysv_module_start
-	retired __ccfi_pinned_module_start
+	/* Each object of an older interface defines this too, so that even the
+	   link of a library fails.  The linker's message has the section's name. */
+#define RETIRED __ccfi_objects_of_abi_sysv_and_abi_pinned_do_not_mix
+	.section .rodata.rebuild_objects_of_older_ccfi, "aG", @progbits, \
+	  __ccfi_retired.once, comdat
+	.globl RETIRED
+	.hidden RETIRED
+RETIRED:
 
 #ifdef __CCFI_PINNED__
 	/* So that ld.so accepts a library of nothing but assembly or data.  */

@@ -102,6 +102,9 @@ copy_parts (struct ccfi_buffer *buffer, const struct ccfi_module *module)
   ccfi_relocated_any (module, copy_address, &copy);
   DIGEST->relocated = close_part (buffer, &start, sizeof (uintptr_t));
 
+  ccfi_copy_definitions (module, buffer);
+  DIGEST->definitions = close_part (buffer, &start, sizeof (uint32_t));
+
   append (buffer, module->path, strlen (module->path) + 1);
   DIGEST->path = close_part (buffer, &start, 1);
 }

@@ -33,6 +33,7 @@ struct ccfi_digest
   struct ccfi_digest_part unwound; /* struct ccfi_span, in order.  */
   struct ccfi_digest_part named;   /* Addresses, as in references.h.  */
   struct ccfi_digest_part relocated;
+  struct ccfi_digest_part definitions; /* See ccfi_defines_p.  */
   bool has_stock_code;
   bool looks_up_unseen;
   struct ccfi_module module; /* Last, since it points into the digest.  */

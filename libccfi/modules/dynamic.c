@@ -3,6 +3,8 @@
 
 #include "libccfi/modules/dynamic.h"
 
+#include "libccfi/modules/digest.h"
+
 #include <string.h>
 
 #ifndef DT_RELR
@@ -128,19 +130,23 @@ symbol_limit (const struct ccfi_module *module)
   return chain_end (hash, last_chain);
 }
 
+/* DT_GNU_HASH keeps all but the lowest bit of this for each symbol.  */
+static uint32_t
+hash_of (const char *name)
+{
+  uint32_t key = 5381;
+  for (const char *c = name; *c; c++)
+    key = key * 33 + (unsigned char)*c;
+  return key;
+}
+
 /* Return MODULE's definition of NAME, or null.  */
 static const Elf64_Sym *
 definition_of (const struct ccfi_module *module, const char *name)
 {
   const struct gnu_hash *hash = table_of (module, DT_GNU_HASH);
-  size_t first = 0;
-  if (hash)
-    {
-      uint32_t key = 5381;
-      for (const char *c = name; *c; c++)
-	key = key * 33 + (unsigned char)*c;
-      first = buckets_of (hash)[key % hash->bucket_count];
-    }
+  size_t first
+      = hash ? buckets_of (hash)[hash_of (name) % hash->bucket_count] : 0;
   size_t end = hash ? chain_end (hash, first) : symbol_limit (module);
 
   const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
@@ -155,7 +161,30 @@ definition_of (const struct ccfi_module *module, const char *name)
 bool
 ccfi_defines_p (const struct ccfi_module *module, const char *name)
 {
-  return definition_of (module, name) != NULL;
+  if (!module->digest)
+    return definition_of (module, name) != NULL;
+  const uint32_t *hashes = CCFI_DIGEST_PART (module->digest, definitions);
+  uint32_t wanted = hash_of (name) | 1;
+  for (size_t i = 0; i < module->digest->definitions.count; i++)
+    if (hashes[i] == wanted)
+      return true;
+  return false;
+}
+
+void
+ccfi_copy_definitions (const struct ccfi_module *module,
+		       struct ccfi_buffer *buffer)
+{
+  const struct gnu_hash *hash = table_of (module, DT_GNU_HASH);
+  const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
+  const char *strings = table_of (module, DT_STRTAB);
+  size_t first = hash ? hash->first_symbol : 0;
+  for (size_t i = first, end = symbol_limit (module); i < end; i++)
+    if (symbols[i].st_shndx != SHN_UNDEF)
+      *(uint32_t *)ccfi_buffer_extend (buffer, sizeof (uint32_t))
+	  = 1
+	    | (hash ? buckets_of (hash)[hash->bucket_count + i - first]
+		    : hash_of (strings + symbols[i].st_name));
 }
 
 uintptr_t

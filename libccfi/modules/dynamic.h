@@ -24,7 +24,14 @@ const char *ccfi_needed_like (const struct ccfi_module *module,
 bool ccfi_needs_p (const struct ccfi_module *user,
 		   const struct ccfi_module *library);
 
+/* Whether MODULE defines NAME.  For one with a digest, which may be gone, a
+   match of the name's hash must do.  */
 bool ccfi_defines_p (const struct ccfi_module *module, const char *name);
+
+/* Add those hashes to BUFFER.  */
+struct ccfi_buffer;
+void ccfi_copy_definitions (const struct ccfi_module *module,
+			    struct ccfi_buffer *buffer);
 
 /* Return the address of MODULE's own symbol NAME, or 0.  */
 uintptr_t ccfi_address_of (const struct ccfi_module *module, const char *name);

@@ -49,27 +49,36 @@ ccfi_own_code_p (const struct ccfi_own_code *own, uintptr_t address)
   return false;
 }
 
-/* Return the first address from START on, and at most END, that is not in what
-   assemblers and linkers put between functions: traps, zeros, the bytes of
-   long no-ops, and a jump over those.  */
+/* Skip traps, zeros and the bytes of long no-ops, from START to at most END.
+ */
 static uintptr_t
-after_padding (uintptr_t start, uintptr_t end)
+after_filling (uintptr_t start, uintptr_t end)
 {
   static const uint8_t filling[]
       = { 0x00, 0x0f, 0x1f, 0x2e, 0x40, 0x44, 0x66, 0x80, 0x84, 0x90, 0xcc };
-  while (start < end)
+  while (start < end
+	 && memchr (filling, *(const uint8_t *)start, sizeof filling))
+    start++;
+  return start;
+}
+
+/* Return the first address from START on, and at most END, that is not in what
+   assemblers and linkers put between functions.  They jump over long runs.  */
+static uintptr_t
+after_padding (uintptr_t start, uintptr_t end)
+{
+  const size_t shortest_run = 8;
+  for (start = after_filling (start, end); start + shortest_run < end;)
     {
-      const uint8_t *code = (const uint8_t *)start;
-      size_t jump = *code == 0xe9 ? 5 : *code == 0xeb ? 2 : 0;
-      if (memchr (filling, *code, sizeof filling))
-	start++;
-      else if (jump && start + jump < end
-	       && code[jump - 1] < 0x80 /* Forwards.  */
-	       && (jump == 2 || (!code[3] && !code[4]))
-	       && (code[jump] == 0 || code[jump] == 0x66))
-	start += jump;
-      else
+      const int8_t *code = (const int8_t *)start;
+      uintptr_t run = start + (*code == (int8_t)0xeb ? 2 : 5);
+      uintptr_t landing = *code == (int8_t)0xeb ? run + code[1]
+			  : *code == (int8_t)0xe9
+			      ? ccfi_relative_target (start + 1) + 4
+			      : 0;
+      if (landing < run + shortest_run || after_filling (run, end) < landing)
 	break;
+      start = after_filling (landing, end);
     }
   return start;
 }

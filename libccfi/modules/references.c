@@ -144,10 +144,11 @@ instruction_names_p (const struct search *search, struct ccfi_span code)
   return false;
 }
 
-/* Whether the word at FIELD only describes the target: it is in a record, an
-   unwind entry, or a segment of its own such as SFrame's.  */
+/* Whether the word at FIELD is in no table of the program's: it is in a
+   function, a record, an unwind entry, or a segment of its own such as
+   SFrame's.  */
 static bool
-description_p (const struct search *search, uintptr_t field)
+outside_tables_p (const struct search *search, uintptr_t field)
 {
   const struct ccfi_module *module = search->module;
   for (size_t i = 0; i < module->header_count; i++)
@@ -158,6 +159,8 @@ description_p (const struct search *search, uintptr_t field)
 	return true;
     }
   return field - (uintptr_t)module->records < module->records_size
+	 || ccfi_unwound_at (module, field).start
+	 || ccfi_piece_at (module, field).start
 	 || ccfi_unwind_field_p (module, field);
 }
 
@@ -170,7 +173,7 @@ table_entry_p (const struct search *search, struct ccfi_span data,
   const int32_t *entry = (const int32_t *)field;
   uintptr_t table = search->target - *entry;
   if (table > field || table < data.start || table % sizeof *entry
-      || description_p (search, field))
+      || outside_tables_p (search, field))
     return false;
   /* Those of a switch lead inside a function.  */
   for (const int32_t *each = (const int32_t *)table; each < entry; each++)
@@ -200,7 +203,8 @@ constant_names_p (const struct search *search, struct ccfi_span data)
   const size_t size = sizeof search->target;
   for (uintptr_t word = (data.start + size - 1) & -size;
        !search->module->bias && word + size <= data.end; word += size)
-    if (ccfi_read_word (word) == search->target)
+    if (ccfi_read_word (word) == search->target
+	&& !outside_tables_p (search, word))
       return true;
   return false;
 }

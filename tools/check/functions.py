@@ -56,6 +56,18 @@ def without_start_file(gap: Function) -> Function:
     return gap[end:]
 
 
+def without_jumps_over_padding(gap: Function) -> Function:
+    """gold begins a long run of no-ops with one."""
+    kept = []
+    for index, instruction in enumerate(gap):
+        jump = DIRECT_JUMP.match(instruction.text)
+        distance = int(jump[1], 16) - instruction.address if jump else 0
+        run = gap[index + 1 : index + 1 + max(distance - 5, 0)]
+        if len(run) < 8 or len(run) != distance - 5 or without_padding(iter(run)):
+            kept.append(instruction)
+    return kept
+
+
 def functions_of_gap(gap: Function) -> Iterator[Function]:
     """With no unwind entries, labels and the ends of routines must do."""
     start = 0
@@ -91,7 +103,9 @@ def functions_of_module(
     start_file_seen, after_start = ownership.encloses, False
     program = (each for each in code if each.section not in toolchain)
     for (entry, inside), run in itertools.groupby(program, place):
-        function = without_padding(run)
+        function = without_padding(
+            run if inside else iter(without_jumps_over_padding(list(run)))
+        )
         if not function:
             continue
         if inside:
