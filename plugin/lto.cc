@@ -7,7 +7,7 @@
 
 #include "output.h"
 
-#define PLUGIN_PRESENT ".Lccfi_plugin_present"
+#define PLUGIN_PRESENT ".Lccfi_plugin_" CCFI_SYMBOL (CCFI_INTERFACE_VERSION)
 
 namespace ccfi
 {
@@ -29,9 +29,24 @@ unit_protections ()
   return options.protections | (in_lto_p ? PROTECT_POINTERS : 0);
 }
 
+/* We would generate code for GIMPLE that calls routines of another interface,
+   and so no linker could tell.  Its demand gives it away.  */
+static void
+refuse_outdated_gimple ()
+{
+  for (asm_node *each = symtab->first_asm_symbol (); each; each = each->next)
+    if (strstr (TREE_STRING_POINTER (each->asm_str), ".Lccfi_plugin_present"))
+      fatal_error (UNKNOWN_LOCATION,
+		   "an object of this link was compiled with %<-flto%> and "
+		   "CCFI 0.1.0; rebuild it");
+}
+
 void
 demand_plugin_at_link_time (void *, void *)
 {
+  if (in_lto_p)
+    refuse_outdated_gimple ();
+
   /* Top-level assembly travels with the GIMPLE, and nothing removes it.  */
   char demand[512];
   int length = snprintf (
