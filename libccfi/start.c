@@ -97,6 +97,7 @@ start_module (int argc, char **argv, char **environment, uintptr_t block)
   (void)argc;
   (void)argv;
   start_runtime (environment, block);
+  ccfi_signals_start_module ();
   struct ccfi_module module;
   if (!ccfi_checking_p () || ccfi_permanent_module (block)
       || !ccfi_late_starting (block, &module))

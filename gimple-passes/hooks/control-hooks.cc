@@ -11,6 +11,9 @@ namespace ccfi
 namespace
 {
 
+/* The target's numbers, which the host's headers need not have.  */
+const long prctl_call = 157, seccomp_call = 317, set_seccomp_option = 22;
+
 bool
 takes_jump_buffer_p (gcall *stmt)
 {
@@ -39,6 +42,31 @@ prepare_for_libc_signal (const call_site &site, routine preparation)
   builder code (site.stmt);
   if (!pinned_p ())
     code.call (preparation, {});
+  site.precede_with (code);
+}
+
+bool
+constant_p (tree value, long wanted)
+{
+  return TREE_CODE (value) == INTEGER_CST && !compare_tree_int (value, wanted);
+}
+
+/* The system CALL has its mode in the second argument, and a filter in the
+   argument FILTER.  */
+void
+prepare_for_filter (const call_site &site, long call, unsigned filter)
+{
+  if (gimple_call_num_args (site.stmt) <= filter)
+    return;
+  tree mode = site.argument (1), program = site.argument (filter);
+  if (!POINTER_TYPE_P (TREE_TYPE (program))
+      && !untyped_word_p (TREE_TYPE (program)))
+    return;
+  builder code (site.stmt);
+  code.call (routine::before_filter,
+	     { size_argument (call),
+	       code.value_of (fold_convert (size_type_node, mode)),
+	       code.value_of (fold_convert (ptr_type_node, program)) });
   site.precede_with (code);
 }
 
@@ -117,6 +145,29 @@ void
 hook_setuid (const call_site &site)
 {
   prepare_for_libc_signal (site, routine::before_setuid);
+}
+
+void
+hook_profil (const call_site &site)
+{
+  builder code (site.stmt);
+  if (!pinned_p ())
+    code.call (routine::after_profil, {});
+  site.follow_with (code);
+}
+
+void
+hook_prctl (const call_site &site)
+{
+  if (constant_p (site.argument (0), set_seccomp_option))
+    prepare_for_filter (site, prctl_call, 2);
+}
+
+void
+hook_syscall (const call_site &site)
+{
+  if (constant_p (site.argument (0), seccomp_call))
+    prepare_for_filter (site, seccomp_call, 3);
 }
 
 } // namespace ccfi

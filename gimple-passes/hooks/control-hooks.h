@@ -23,6 +23,9 @@ void hook_sigsetjmp (const call_site &site);
 void hook_longjmp (const call_site &site);
 void hook_cancel (const call_site &site);
 void hook_setuid (const call_site &site);
+void hook_profil (const call_site &site);
+void hook_prctl (const call_site &site);
+void hook_syscall (const call_site &site);
 
 } // namespace ccfi
 

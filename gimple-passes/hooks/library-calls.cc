@@ -73,6 +73,12 @@ const library_routine library_routines[] = {
   { "initgroups", "pi", hook_setuid, false },
   { "setfsuid", "i", hook_setuid, false },
   { "chroot", "p", hook_setuid, false },
+  { "profil", "pnni", hook_profil, false },
+  { "sprofil", "pipi", hook_profil, false },
+  { "moncontrol", "i", hook_profil, false },
+  { "monstartup", "nn", hook_profil, false },
+  { "prctl", "ii.", hook_prctl, false },
+  { "syscall", "ii.", hook_syscall, false },
 };
 
 const library_routine *

@@ -345,6 +345,11 @@ typedef struct
      for setuid and its kin, or the one for pthread_cancel.  */               \
   X (before_setuid, WRITES, "", void, (void))                                 \
   X (before_cancel, CALLS, "", void, (void))                                  \
+  /* Likewise after libc has installed the one for profil.  */                \
+  X (after_profil, WRITES, "", void, (void))                                  \
+  /* The system CALL, prctl or seccomp, is about to get MODE and FILTER.  */  \
+  X (before_filter, WRITES, "", void,                                         \
+     (size_t call, size_t mode, void *filter))                                \
   /* Return one of 16 multiples of 16, at random.  */                         \
   X (stack_padding, WRITES, "", size_t, (void))                               \
   /* Return a stand-in if FUNCTION is a libc routine that moves pointers or   \

@@ -16,6 +16,11 @@ ccfi_key_start (void)
 
 /* All of libc's ways to install a handler lead to us anyway.  */
 
+void
+ccfi_signals_start_module (void)
+{
+}
+
 ccfi_code
 ccfi_signal_stand_in (ccfi_code function)
 {

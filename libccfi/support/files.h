@@ -5,7 +5,7 @@
 #ifndef CCFI_FILES_H
 #define CCFI_FILES_H
 
-#include "libccfi/support/system.h"
+#include "libccfi/support/filters.h"
 
 #include <sys/stat.h>
 
@@ -19,7 +19,7 @@ static inline struct ccfi_file_id
 ccfi_file_at (long fd)
 {
   struct stat status = { 0 };
-  ccfi_syscall (SYS_fstat, fd, (long)&status, 0);
+  ccfi_try_syscall (SYS_fstat, fd, (long)&status, 0);
   return ccfi_id_of (&status);
 }
 

@@ -3,7 +3,7 @@
 
 #include "libccfi/support/line.h"
 
-#include "libccfi/support/system.h"
+#include "libccfi/support/filters.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -130,8 +130,8 @@ withdraw_signal (int number)
   uint64_t set = (uint64_t)1 << (number - 1);
   struct timespec no_time = { 0 };
   if (ccfi_state.mode == CCFI_AUDIT)
-    ccfi_syscall6 (SYS_rt_sigtimedwait, (long)&set, 0, (long)&no_time,
-		   sizeof set, 0, 0);
+    ccfi_try_syscall6 (SYS_rt_sigtimedwait, (long)&set, 0, (long)&no_time,
+		       sizeof set, 0, 0);
 }
 
 /* One write, so that the lines of threads and processes do not mix.  */
@@ -141,8 +141,8 @@ ccfi_write_line (long fd, struct ccfi_line *line)
   long written;
   line->text[line->length] = '\n';
   do
-    written = ccfi_syscall (SYS_write, fd, (long)line->text,
-			    (long)line->length + 1);
+    written = ccfi_try_syscall (SYS_write, fd, (long)line->text,
+				(long)line->length + 1);
   while (written == -EINTR);
   if (written == -EPIPE || written == -EFBIG)
     withdraw_signal (written == -EPIPE ? SIGPIPE : SIGXFSZ);

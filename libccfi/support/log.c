@@ -18,7 +18,8 @@ static struct ccfi_file_id
 root_directory (void)
 {
   struct stat status = { 0 };
-  ccfi_syscall6 (SYS_newfstatat, AT_FDCWD, (long)"/", (long)&status, 0, 0, 0);
+  ccfi_try_syscall6 (SYS_newfstatat, AT_FDCWD, (long)"/", (long)&status, 0, 0,
+		     0);
   return ccfi_id_of (&status);
 }
 
@@ -28,6 +29,7 @@ same_root_p (void)
   return ccfi_same_file_p (root_directory (), ccfi_state.first_root);
 }
 
+/* A sandbox that refuses fstat leaves no way to know.  */
 static bool
 still_held_p (void)
 {
@@ -37,10 +39,10 @@ still_held_p (void)
 static long
 open_log (int flags)
 {
-  return ccfi_syscall6 (SYS_openat, AT_FDCWD, (long)ccfi_state.log_path,
-			O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW
-			    | O_NOCTTY | flags,
-			S_IRUSR | S_IWUSR, 0, 0);
+  return ccfi_try_syscall6 (SYS_openat, AT_FDCWD, (long)ccfi_state.log_path,
+			    O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC
+				| O_NOFOLLOW | O_NOCTTY | flags,
+			    S_IRUSR | S_IWUSR, 0, 0);
 }
 
 void
@@ -58,10 +60,10 @@ ccfi_hold_log (void)
   long copy = -1;
   for (long lowest = first_choice; copy < 0 && lowest >= last_choice;
        lowest /= 2)
-    copy = ccfi_syscall (SYS_fcntl, fd, F_DUPFD_CLOEXEC, lowest);
+    copy = ccfi_try_syscall (SYS_fcntl, fd, F_DUPFD_CLOEXEC, lowest);
   held_file = ccfi_file_at (fd);
   held_fd = copy;
-  ccfi_syscall (SYS_close, fd, 0, 0);
+  ccfi_try_syscall (SYS_close, fd, 0, 0);
 }
 
 void
@@ -83,6 +85,6 @@ ccfi_append_to_log (struct ccfi_line *line)
   if (fd < 0)
     return held && ccfi_write_line (held_fd, line);
   bool written = ccfi_write_line (fd, line);
-  ccfi_syscall (SYS_close, fd, 0, 0);
+  ccfi_try_syscall (SYS_close, fd, 0, 0);
   return written;
 }

@@ -8,8 +8,8 @@
 
 void ccfi_log_start (void);
 
-/* The process is about to change its user or its root: keep the log open, if
-   there is one.  */
+/* The process is about to change its user, root or sandbox: keep the log open,
+   if there is one.  */
 void ccfi_hold_log (void);
 
 /* Append LINE to the log, and return whether that worked.  */

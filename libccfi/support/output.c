@@ -20,26 +20,44 @@ ccfi_output_start (void)
   ccfi_state.first_stderr = ccfi_file_at (STDERR_FILENO);
 }
 
+/* What descriptor 2 was when a sandbox last let us see it.  */
+static bool stderr_taken;
+
 static bool
 terminal_p (const struct stat *status)
 {
   struct termios settings;
   return S_ISCHR (status->st_mode)
-	 && ccfi_syscall (SYS_ioctl, STDERR_FILENO, TCGETS, (long)&settings)
+	 && ccfi_try_syscall (SYS_ioctl, STDERR_FILENO, TCGETS,
+			      (long)&settings)
 		== 0;
 }
 
-/* Print LINE, and describe stderr in *STATUS.  A pipe or a terminal keeps no
-   data to harm.  If a sandbox will not say what stderr is, the line matters
-   more.  */
+/* Describe descriptor 2 in *STATUS, and return whether it has become a file of
+   the program's own.  A pipe or a terminal keeps no data to harm.  */
+static bool
+stderr_taken_p (struct stat *status)
+{
+  *status = (struct stat){ 0 };
+  if (ccfi_try_syscall (SYS_fstat, STDERR_FILENO, (long)status, 0) < 0)
+    return stderr_taken;
+  return ccfi_state.mode != CCFI_STARTING
+	 && !ccfi_same_file_p (ccfi_id_of (status), ccfi_state.first_stderr)
+	 && !S_ISFIFO (status->st_mode) && !terminal_p (status);
+}
+
+void
+ccfi_look_at_stderr (void)
+{
+  struct stat status;
+  stderr_taken = stderr_taken_p (&status);
+}
+
+/* Print LINE, and describe stderr in *STATUS.  */
 static void
 print (struct ccfi_line *line, struct stat *status)
 {
-  *status = (struct stat){ 0 };
-  if (ccfi_syscall (SYS_fstat, STDERR_FILENO, (long)status, 0) < 0
-      || ccfi_state.mode == CCFI_STARTING
-      || ccfi_same_file_p (ccfi_id_of (status), ccfi_state.first_stderr)
-      || S_ISFIFO (status->st_mode) || terminal_p (status))
+  if (!stderr_taken_p (status))
     ccfi_write_line (STDERR_FILENO, line);
 }
 

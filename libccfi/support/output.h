@@ -9,6 +9,9 @@
 /* Note which file stderr is.  */
 void ccfi_output_start (void);
 
+/* A sandbox may be about to hide what descriptor 2 is: note that now.  */
+void ccfi_look_at_stderr (void);
+
 /* Write LINE to stderr, unless descriptor 2 has become a file or socket of
    the program's own.  */
 void ccfi_print (struct ccfi_line *line);

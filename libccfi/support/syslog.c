@@ -4,7 +4,7 @@
 
 #include "libccfi/support/syslog.h"
 
-#include "libccfi/support/system.h"
+#include "libccfi/support/filters.h"
 
 #include <errno.h>
 #include <link.h>
@@ -39,7 +39,7 @@ add_time (struct ccfi_line *line)
 {
   const uint64_t minute = 60, hour = 60 * minute, day = 24 * hour;
   struct timespec now = { 0 };
-  ccfi_syscall (SYS_clock_gettime, CLOCK_REALTIME, (long)&now, 0);
+  ccfi_try_syscall (SYS_clock_gettime, CLOCK_REALTIME, (long)&now, 0);
   uint64_t seconds = now.tv_sec, days = seconds / day;
   unsigned year = 1970, month = 0;
   while (days >= days_in (year, month))
@@ -78,7 +78,7 @@ add_tag (struct ccfi_line *line)
     if (strchr (" :[]", line->text[i]))
       line->text[i] = '_';
   ccfi_add (line, "[");
-  ccfi_add_number (line, ccfi_syscall (SYS_getpid, 0, 0, 0), 10);
+  ccfi_add_number (line, ccfi_try_syscall (SYS_getpid, 0, 0, 0), 10);
   ccfi_add (line, "]: ");
 }
 
@@ -89,19 +89,20 @@ send_by (int type, struct ccfi_line *message)
   static const struct sockaddr_un address = { AF_UNIX, "/dev/log" };
   /* A logger that is stuck must not stop the program for good.  */
   static const struct timeval patience = { .tv_usec = 250000 };
-  long fd = ccfi_syscall (SYS_socket, AF_UNIX, type | SOCK_CLOEXEC, 0);
+  long fd = ccfi_try_syscall (SYS_socket, AF_UNIX, type | SOCK_CLOEXEC, 0);
   if (fd < 0)
     return fd;
-  ccfi_syscall6 (SYS_setsockopt, fd, SOL_SOCKET, SO_SNDTIMEO, (long)&patience,
-		 sizeof patience, 0);
-  long result = ccfi_syscall (SYS_connect, fd, (long)&address, sizeof address);
+  ccfi_try_syscall6 (SYS_setsockopt, fd, SOL_SOCKET, SO_SNDTIMEO,
+		     (long)&patience, sizeof patience, 0);
+  long result
+      = ccfi_try_syscall (SYS_connect, fd, (long)&address, sizeof address);
   /* In a stream, a null ends the message.  */
   message->text[message->length] = '\0';
   if (result == 0)
-    ccfi_syscall6 (SYS_sendto, fd, (long)message->text,
-		   (long)message->length + (type == SOCK_STREAM), MSG_NOSIGNAL,
-		   0, 0);
-  ccfi_syscall (SYS_close, fd, 0, 0);
+    ccfi_try_syscall6 (SYS_sendto, fd, (long)message->text,
+		       (long)message->length + (type == SOCK_STREAM),
+		       MSG_NOSIGNAL, 0, 0);
+  ccfi_try_syscall (SYS_close, fd, 0, 0);
   return result;
 }
 
@@ -126,20 +127,22 @@ deliver (struct ccfi_line *message, const struct ccfi_line *line)
 static void
 deliver_from_child (struct ccfi_line *message, const struct ccfi_line *line)
 {
-  long child = ccfi_syscall (SYS_clone, 0, 0, 0);
+  long child = ccfi_try_syscall (SYS_clone, 0, 0, 0);
   if (child == 0)
     {
-      ccfi_syscall (SYS_prctl, PR_SET_DUMPABLE, 0, 0);
+      ccfi_try_syscall (SYS_prctl, PR_SET_DUMPABLE, 0, 0);
       if (deliver (message, line) == -EMFILE)
 	{
-	  ccfi_syscall (SYS_close, 0, 0, 0);
+	  ccfi_try_syscall (SYS_close, 0, 0, 0);
 	  deliver (message, line);
 	}
       for (;;)
 	ccfi_syscall (SYS_exit_group, 0, 0, 0);
     }
   if (child > 0)
-    ccfi_syscall (SYS_wait4, child, 0, __WCLONE);
+    ccfi_try_syscall (SYS_wait4, child, 0, __WCLONE);
+  else
+    deliver (message, line);
 }
 
 void
@@ -153,8 +156,9 @@ ccfi_send_to_syslog (const struct ccfi_line *line, bool fatal)
   ccfi_add (&message, ">");
   add_tag (&message);
 
-  /* A filter may kill whoever makes a socket.  */
-  if (ccfi_syscall (SYS_prctl, PR_GET_SECCOMP, 0, 0) != 0
+  /* A filter that we do not know may kill whoever makes a socket.  */
+  if (!ccfi_state.started_unfiltered
+      || ccfi_try_syscall (SYS_prctl, PR_GET_SECCOMP, 0, 0) != 0
       || deliver (&message, line) == -EMFILE)
     deliver_from_child (&message, line);
 }

@@ -1,6 +1,6 @@
 /* sigaction, signal and their kin under libc's names, for the handlers of
-   stock code, and their stand-ins for hardened code. SPDX-License-Identifier:
-   MIT  */
+   stock code, and their stand-ins for hardened code.
+   SPDX-License-Identifier: MIT  */
 
 #include "libccfi/modules/modules.h"
 #include "libccfi/wrappers/redirect.h"

@@ -1,4 +1,4 @@
-/* libc has two signal handlers of its own, which it installs with no call to
+/* libc has three signal handlers of its own, which it installs with no call to
    sigaction.  Their frames would keep the key of a thread that is in the
    vault, so they get the trampoline before their signals are first sent.
    SPDX-License-Identifier: MIT  */
@@ -39,6 +39,22 @@ __ccfi_before_setuid (void)
   ccfi_hold_log ();
   if (!__libc_single_threaded)
     adopt_handler (SIGSETXID);
+}
+
+void
+__ccfi_after_profil (void)
+{
+  if (ccfi_checking_p ())
+    adopt_handler (SIGPROF);
+}
+
+/* Under -pg the start files have called profil by now.  */
+void
+ccfi_signals_start_module (void)
+{
+  extern void __gmon_start__ (void) __attribute__ ((weak));
+  if (__gmon_start__)
+    __ccfi_after_profil ();
 }
 
 /* A static program that never cancels a thread need not contain these.  */

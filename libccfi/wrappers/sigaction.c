@@ -7,6 +7,7 @@
 #include "libccfi/loose/callable.h"
 #include "libccfi/report/report.h"
 #include "libccfi/tags/facts.h"
+#include "libccfi/wrappers/signal-context.h"
 
 /* libc's own, by a name that does not lead back to us.  */
 #if CCFI_PINNED
@@ -15,8 +16,6 @@
 #define libc_sigaction __sigaction
 #endif
 extern int libc_sigaction (int, const struct sigaction *, struct sigaction *);
-
-extern const char ccfi_signal_stubs[] CCFI_INTERNAL;
 
 /* For each stub: its handler, whether that wants its context, and their MAC.
    An entry is read and replaced in one step.  */
@@ -56,8 +55,20 @@ static uint64_t
 word_of (size_t index)
 {
   union entry found = read_entry (index % CCFI_SIGNAL_STUBS);
-  return ccfi_verify (handler_fact (index, found.word), found.mac) ? found.word
-								   : 0;
+  return ccfi_state.mode == CCFI_STARTING
+		 || ccfi_verify (handler_fact (index, found.word), found.mac)
+	     ? found.word
+	     : 0;
+}
+
+/* A .preinit_array may have installed handlers before there was a key.  */
+void
+ccfi_signals_start (void)
+{
+  ccfi_signal_context_start ();
+  for (size_t index = 0; index < CCFI_LASTING_STUBS && entries[index].word;
+       index++)
+    replace_entry (index, read_entry (index), entries[index].word);
 }
 
 static sighandler_t
@@ -72,9 +83,8 @@ static uintptr_t
 handler_behind (uintptr_t address)
 {
   uintptr_t offset = address - (uintptr_t)ccfi_signal_stubs;
-  size_t index = offset / CCFI_SIGNAL_STUB_SIZE;
-  return index < CCFI_SIGNAL_STUBS && offset % CCFI_SIGNAL_STUB_SIZE == 0
-	     ? word_of (index) >> 1
+  return ccfi_among_stubs_p (address)
+	     ? word_of (offset / CCFI_SIGNAL_STUB_SIZE) >> 1
 	     : 0;
 }
 
@@ -119,8 +129,7 @@ borrow_stub (int number, uint64_t word)
 sighandler_t
 ccfi_enter_handler (int number, sighandler_t handler, bool wants_context)
 {
-  /* The pinned key is there from the start, and every handler needs it.  */
-  if ((!CCFI_PINNED && !ccfi_checking_p ()) || number <= 0 || number >= NSIG
+  if (ccfi_state.mode == CCFI_OFF || number <= 0 || number >= NSIG
       || ccfi_sentinel_p ((uintptr_t)handler))
     return handler;
 

@@ -47,7 +47,7 @@ enum
 };
 
 void
-ccfi_signals_start (void)
+ccfi_signal_context_start (void)
 {
   unsigned eax, ebx, ecx, edx;
   if (__get_cpuid_count (7, 0, &eax, &ebx, &ecx, &edx) && (ecx & bit_OSPKE))
@@ -177,19 +177,44 @@ may_edit (const ucontext_t *frame)
   return ccfi_fact (CCFI_CLAIM_SIGNAL_CONTEXT, 0, (uintptr_t)frame);
 }
 
-/* With the tag of the place as salt, a term is of no use at any other.  */
-static struct ccfi_block
-saved_registers (const ucontext_t *frame, const struct ccfi_seal *seal)
-{
-  return ccfi_fact (
-      CCFI_CLAIM_SIGNAL_DIGEST, (uintptr_t)frame,
-      ccfi_digest_context (frame, seal->place >> CCFI_TAG_FIELD_BITS));
-}
-
 static struct ccfi_block
 way_back (const ucontext_t *frame, uintptr_t restorer)
 {
   return ccfi_fact (CCFI_CLAIM_SIGNAL_RESTORER, (uintptr_t)frame, restorer);
+}
+
+static uintptr_t
+restorer_of (const ucontext_t *frame)
+{
+  return ccfi_read_word ((uintptr_t)frame - sizeof (uintptr_t));
+}
+
+/* When signals arrive together, the kernel stacks their frames before any
+   handler runs.  Return the one that FRAME is stacked on, or null.  */
+static const ucontext_t *
+waiting_below (const ucontext_t *frame)
+{
+  const greg_t *saved = frame->uc_mcontext.gregs;
+  return ccfi_among_stubs_p (saved[REG_RIP])
+		 && saved[REG_RDX]
+			== saved[REG_RSP] + (greg_t)sizeof (uintptr_t)
+		 && saved[REG_RSI] == saved[REG_RDX] + CCFI_CONTEXT_SIZE
+	     ? (const ucontext_t *)saved[REG_RDX]
+	     : NULL;
+}
+
+/* This covers such frames too, which have no seal yet.  With the tag of the
+   place as salt, a term is of no use at any other.  */
+static struct ccfi_block
+saved_registers (const ucontext_t *frame, const struct ccfi_seal *seal)
+{
+  uint64_t salt = seal->place >> CCFI_TAG_FIELD_BITS;
+  uint64_t sum = ccfi_digest_context (frame, salt);
+  const ucontext_t *outer = waiting_below (frame);
+  for (int i = 1; outer && i < NSIG; outer = waiting_below (outer), i++)
+    sum += ccfi_digest_context (outer, salt + i) + ccfi_mac (layout (outer))
+	   + ccfi_mac (way_back (outer, restorer_of (outer)));
+  return ccfi_fact (CCFI_CLAIM_SIGNAL_DIGEST, (uintptr_t)frame, sum);
 }
 
 /* Whether ADDRESS is on FRAME's alternate stack, and a handler there may soon
@@ -209,8 +234,7 @@ ccfi_seal_context (struct ccfi_seal *seal, ucontext_t *frame, unsigned index)
 
   struct ccfi_disposition disposition = ccfi_handler_of (index);
   bool edits = disposition.wants_context;
-  seal->restorer = ccfi_mac (way_back (
-      frame, ccfi_read_word ((uintptr_t)frame - sizeof (uintptr_t))));
+  seal->restorer = ccfi_mac (way_back (frame, restorer_of (frame)));
   seal->layout = ccfi_mac (layout (frame));
   seal->place = ccfi_mac (edits ? may_edit (frame) : resume_point (frame));
   seal->contents

@@ -36,6 +36,8 @@ struct ccfi_seal
   uint64_t restorer;
 };
 
+void ccfi_signal_context_start (void);
+
 /* Sign FRAME for the handler of stub number INDEX, and return that.  */
 uintptr_t ccfi_seal_context (struct ccfi_seal *seal, ucontext_t *frame,
 			     unsigned index);

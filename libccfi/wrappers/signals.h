@@ -30,6 +30,17 @@ struct ccfi_disposition
    nothing stands in for an entry that is corrupt.  */
 struct ccfi_disposition ccfi_handler_of (unsigned index);
 
+extern const char ccfi_signal_stubs[] CCFI_INTERNAL;
+
+static inline bool
+ccfi_among_stubs_p (uintptr_t address)
+{
+  uintptr_t offset = address - (uintptr_t)ccfi_signal_stubs;
+  return offset / CCFI_SIGNAL_STUB_SIZE < CCFI_SIGNAL_STUBS
+	 && offset % CCFI_SIGNAL_STUB_SIZE == 0;
+}
+
+/* Whether ADDRESS is a stub that has a handler.  */
 bool ccfi_signal_stub_p (uintptr_t address);
 
 /* Return what the kernel should get for HANDLER, of signal NUMBER.  */
@@ -68,6 +79,9 @@ ccfi_kernel_sigaction (int number, const struct ccfi_kernel_action *action,
 }
 
 void ccfi_signals_start (void);
+
+/* A module's constructors are about to run.  */
+void ccfi_signals_start_module (void);
 
 /* If FUNCTION is libc's or our sigaction, signal or one of their kin, return
    the version for hardened callers.  Otherwise return FUNCTION.  */

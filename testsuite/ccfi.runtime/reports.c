@@ -59,8 +59,46 @@ forbid (int number, unsigned answer)
 	  BPF_JUMP (BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1),
 	  BPF_STMT (BPF_RET | BPF_K, answer),
 	  BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_ALLOW) };
-  CHECK (!prctl (PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
-		 &(struct sock_fprog){ 4, rules }));
+  /* As stock code would, which tells the runtime nothing.  */
+  CHECK (!HIDE (prctl) (PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+			&(struct sock_fprog){ 4, rules }));
+}
+
+#define ALLOW(call)                                 \
+  BPF_JUMP (BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1), \
+      BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
+
+/* What it takes to print and to die, and no more.  */
+static struct sock_filter few_calls[]
+    = { BPF_STMT (BPF_LD | BPF_W | BPF_ABS, 0),
+	BPF_STMT (BPF_ST, 3),
+	BPF_STMT (BPF_LDX | BPF_MEM, 3),
+	BPF_STMT (BPF_LD | BPF_IMM, 0xfff),
+	BPF_STMT (BPF_ALU | BPF_AND | BPF_X, 0),
+	ALLOW (SYS_write),
+	ALLOW (SYS_mmap),
+	ALLOW (SYS_rt_sigprocmask),
+	ALLOW (SYS_rt_sigaction),
+	ALLOW (SYS_getpid),
+	ALLOW (SYS_gettid),
+	ALLOW (SYS_tgkill),
+	ALLOW (SYS_exit_group),
+	BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS) };
+static struct sock_fprog sandbox
+    = { sizeof few_calls / sizeof *few_calls, few_calls };
+
+static void
+confine_by_prctl (void)
+{
+  CHECK (!prctl (PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &sandbox));
+}
+
+static void
+confine_by_seccomp (void)
+{
+  volatile unsigned operation = SECCOMP_SET_MODE_FILTER;
+  CHECK (syscall (SYS_seccomp, operation, 0, NULL) < 0);
+  CHECK (!syscall (SYS_seccomp, operation, 0, (uintptr_t)&sandbox));
 }
 
 static void
@@ -72,6 +110,13 @@ static void
 reuse_stderr (void)
 {
   dup2 (DATA_FD, 2);
+}
+
+static void
+reuse_and_confine (void)
+{
+  reuse_stderr ();
+  confine_by_prctl ();
 }
 
 static void
@@ -176,6 +221,9 @@ static const struct scene
   { "closed-stderr", "", close_stderr, SYSLOG, SIGABRT },
   { "no-socket", "", kill_on_socket, STDERR, SIGABRT },
   { "no-socket-in-audit", "mode=audit", kill_on_socket, STDERR, 0 },
+  { "few-calls", "", confine_by_prctl, STDERR, SIGABRT },
+  { "few-calls-in-audit", "mode=audit", confine_by_seccomp, STDERR, 0 },
+  { "few-calls-and-reused-stderr", "", reuse_and_confine, 0, SIGABRT },
   { "no-fstat", "", refuse_fstat, STDERR | SYSLOG, SIGABRT },
   { "no-descriptor", "", use_up_descriptors, STDERR | SYSLOG, SIGABRT },
   { "broken-pipe", "mode=audit", break_pipe, SYSLOG, 0 },
