@@ -148,7 +148,10 @@ struct tally
 static bool
 own_function_p (const struct tally *tally, struct ccfi_span function)
 {
+  /* The marker that ends plain text has an unwind entry, and may lie between
+     another pair.  */
   return function.start < function.end
+	 && function.start != tally->own.spans[0].end
 	 && ccfi_own_code_p (&tally->own, function.start)
 	 && (tally->own.exact
 	     || !(start_file_function_p (tally->module, function.start)
