@@ -74,8 +74,12 @@ static bool
 closed_p (const char *glob)
 {
   for (; *glob; glob += element_length (glob))
-    if (*glob == '{' && !*(glob = find_outside_groups (glob + 1, "}")))
-      return false;
+    if (*glob == '{')
+      {
+	glob = find_outside_groups (glob + 1, "}");
+	if (!*glob)
+	  return false;
+      }
   return true;
 }
 

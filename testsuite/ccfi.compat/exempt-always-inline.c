@@ -1,5 +1,6 @@
 /* no_ccfi holds for an always_inline function's calls and stores, in code that
    checks and beside a twin that does.  */
+/* Only GCC can parse this.  */
 #include "case.h"
 typedef int (*action) (void);
 #define EXEMPT static inline __attribute__ ((always_inline, no_ccfi))

@@ -1,5 +1,6 @@
 /* An always_inline function keeps its checks in a function that has none.  */
 /* { dg-violation "function pointer to no valid target" } */
+/* Only GCC can parse this.  */
 #include "case.h"
 typedef int (*action) (void);
 static inline __attribute__ ((always_inline)) int
