@@ -12,6 +12,7 @@
 #include "libccfi/support/output.h"
 #include "libccfi/support/random.h"
 #include "libccfi/support/system.h"
+#include "libccfi/support/valgrind.h"
 #include "libccfi/tags/tags.h"
 #include "libccfi/wrappers/heap.h"
 #include "libccfi/wrappers/redirect.h"
@@ -66,6 +67,8 @@ start_runtime (char **environment, uintptr_t block)
   ccfi_state.require_xom = options.require_xom;
   ccfi_state.no_syslog = options.no_syslog;
   ccfi_state.module_start = (uintptr_t)start_module;
+  ccfi_state.under_valgrind
+      = ccfi_ask_valgrind (CCFI_RUNNING_ON_VALGRIND, NULL, 0);
   ccfi_random_start ();
   ccfi_redirect_start ();
   ccfi_output_start ();

@@ -186,7 +186,8 @@ settle_loaded_value (gcall *check)
   auto *early = as_a<gcall *> (SSA_NAME_DEF_STMT (checked));
   gimple_set_vuse (early, gimple_vuse (load));
   code.insert_after (load);
-  if (gimple_bb (check) != gimple_bb (early) && !stmt_ends_bb_p (load))
+  if (gimple_bb (check) != gimple_bb (early) && !stmt_ends_bb_p (load)
+      && std::any_of (observers.begin (), observers.end (), null_test_p))
     checked = skip_if_null (early, raw);
 
   replace_by_value (check, checked);

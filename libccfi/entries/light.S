@@ -76,6 +76,13 @@
 	jmp .Lrestore
 	.endm
 
+	/* Memcheck would report a test of a word that the program only copies.
+	   C can tell it better.  */
+	.macro if_valgrind to
+	cmpb $0, ccfi_state + QUICK_UNDER_VALGRIND(%rip)
+	jne \to
+	.endm
+
 	begin ccfi_leave_slow_path
 	.cfi_adjust_cfa_offset 72
 .Lrestore:
@@ -118,6 +125,7 @@
 	/* The usual method pointer has no adjustment, and is then checked as
 	   one word.  Its access and name move up a place for that.  */
 	begin __ccfi_load_method, exported
+	if_valgrind 1f
 	test %r8, %r8
 	jnz 1f
 	mov %r9, %r8
@@ -132,6 +140,7 @@
 
 	/* As ccfi_reveal does.  */
 	begin __ccfi_reveal, exported
+	if_valgrind 3f
 	test_stub
 	jb 1f
 	mov %rax, %r11
@@ -148,6 +157,7 @@
 	shl $16, %rax
 	shr $17, %rax
 	ret
+3:	slowly reveal, %rax
 	end __ccfi_reveal
 
 /* Seals.  */

@@ -13,6 +13,7 @@ uintptr_t ccfi_load_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,
 uintptr_t ccfi_load_method_slowly (uintptr_t caller, uintptr_t slot,
 				   uintptr_t value, intptr_t adjustment,
 				   uint32_t access, const char *name);
+uintptr_t ccfi_reveal_slowly (uintptr_t caller, uintptr_t value);
 uintptr_t ccfi_unseal_slowly (uintptr_t caller, size_t site, uintptr_t value);
 ccfi_code ccfi_callable_slowly (uintptr_t caller, ccfi_code value);
 void ccfi_store_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,

@@ -25,6 +25,7 @@ SAME (QUICK_DATA_PLANES, offsetof (struct ccfi_tables, data_planes));
 SAME (QUICK_ROOT, offsetof (struct ccfi_tables, root));
 SAME (QUICK_CALLABLE_TAGS, offsetof (struct ccfi_tables, callable_tags));
 SAME (QUICK_NO_STAND_IN, offsetof (struct ccfi_state, no_stand_in));
+SAME (QUICK_UNDER_VALGRIND, offsetof (struct ccfi_state, under_valgrind));
 
 _Static_assert (CCFI_NODE_LEVELS == 3 && CCFI_NODE_BITS == 12
 		    && CCFI_LEAF_BITS == 12,

@@ -39,6 +39,7 @@
 #define QUICK_ROOT 80
 #define QUICK_CALLABLE_TAGS (QUICK_ROOT + 0x40000)
 #define QUICK_NO_STAND_IN 160 /* ...and in struct ccfi_state.  */
+#define QUICK_UNDER_VALGRIND (QUICK_NO_STAND_IN + (1 << CCFI_STAND_IN_BITS))
 
 #ifdef __ASSEMBLER__
 /* clang-format off */

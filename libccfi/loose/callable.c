@@ -10,6 +10,7 @@
 #include "libccfi/modules/references.h"
 #include "libccfi/report/refusals.h"
 #include "libccfi/support/memory.h"
+#include "libccfi/support/valgrind.h"
 #include "libccfi/tags/facts.h"
 #include "libccfi/tags/table.h"
 #include "libccfi/wrappers/signals.h"
@@ -206,6 +207,7 @@ ccfi_callable_p (uintptr_t value)
 ccfi_code
 ccfi_callable_slowly (uintptr_t caller, ccfi_code value)
 {
+  value = (ccfi_code)ccfi_defined ((uintptr_t)value);
   if (likely (ccfi_callable_p ((uintptr_t)value)))
     return value;
   return ccfi_refuse (&(struct ccfi_violation){ .domain = CCFI_DOMAIN_LOOSE,

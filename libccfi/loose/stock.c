@@ -115,24 +115,3 @@ ccfi_stock_could_write_p (uintptr_t value, enum ccfi_slot_class slot_class,
   ccfi_learn (owned);
   return true;
 }
-
-bool
-ccfi_stock_callee_p (uintptr_t function)
-{
-  /* A program's PLT may lead to a library's, for one of its ifuncs.  */
-  const int most_jumps = 4;
-  for (int i = 0; i < most_jumps; i++)
-    {
-      struct ccfi_module module;
-      if (!ccfi_module_find (function, &module)
-	  || !(ccfi_module_rights (&module, function) & PF_X))
-	break;
-      if (ccfi_function_name (&module, function))
-	return false;
-      uintptr_t next = ccfi_through_linkage_table (&module, function);
-      if (next == function)
-	break;
-      function = next;
-    }
-  return true;
-}

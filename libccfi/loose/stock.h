@@ -12,9 +12,4 @@ bool ccfi_stock_could_write_p (uintptr_t value,
 			       enum ccfi_slot_class slot_class,
 			       uintptr_t site);
 
-/* Whether a call to FUNCTION, which may be an entry of a PLT, runs code that
-   makes no check of its own: stock code, or the base system under abi=sysv.
-   Slow.  */
-bool ccfi_stock_callee_p (uintptr_t function);
-
 #endif

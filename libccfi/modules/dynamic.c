@@ -187,13 +187,6 @@ ccfi_copy_definitions (const struct ccfi_module *module,
 		    : hash_of (strings + symbols[i].st_name));
 }
 
-uintptr_t
-ccfi_address_of (const struct ccfi_module *module, const char *name)
-{
-  const Elf64_Sym *symbol = definition_of (module, name);
-  return symbol ? module->bias + symbol->st_value : 0;
-}
-
 const char *
 ccfi_symbol_at (const struct ccfi_module *module, uintptr_t address,
 		uintptr_t *start)
@@ -245,47 +238,6 @@ ccfi_linkage_table_p (uintptr_t function)
 {
   const uint8_t *code = after_prefixes (function);
   return code[0] == 0xff && (code[1] == 0x25 || code[1] == 0x35);
-}
-
-/* Return what lazy binding will put in MODULE's GOT entry SLOT, or 0.  */
-static uintptr_t
-lazy_binding_of (const struct ccfi_module *module, uintptr_t slot)
-{
-  const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
-  const char *strings = table_of (module, DT_STRTAB);
-  const Elf64_Rela *entries = table_of (module, DT_JMPREL);
-  for (size_t i = 0; i < value_of (module, DT_PLTRELSZ) / sizeof *entries; i++)
-    {
-      size_t index = ELF64_R_SYM (entries[i].r_info);
-      if (!index || module->bias + entries[i].r_offset != slot)
-	continue;
-      for (size_t j = 0; j < ccfi_state.module_count; j++)
-	{
-	  uintptr_t address = ccfi_address_of (
-	      &ccfi_state.modules[j], strings + symbols[index].st_name);
-	  if (address)
-	    return address;
-	}
-    }
-  return 0;
-}
-
-uintptr_t
-ccfi_through_linkage_table (const struct ccfi_module *module,
-			    uintptr_t function)
-{
-  const uint8_t *code = after_prefixes (function);
-  if (code[0] != 0xff || code[1] != 0x25)
-    return function;
-  uintptr_t slot
-      = ccfi_relative_target ((uintptr_t)code + 2) + sizeof (int32_t);
-  if (!(ccfi_module_rights (module, slot) & PF_R))
-    return function;
-  uintptr_t target = ccfi_read_word (slot);
-  bool unbound = (ccfi_module_rights (module, slot) & PF_W)
-		 && ccfi_module_rights (module, target);
-  uintptr_t binding = unbound ? lazy_binding_of (module, slot) : 0;
-  return binding ? binding : target;
 }
 
 bool

@@ -33,9 +33,6 @@ struct ccfi_buffer;
 void ccfi_copy_definitions (const struct ccfi_module *module,
 			    struct ccfi_buffer *buffer);
 
-/* Return the address of MODULE's own symbol NAME, or 0.  */
-uintptr_t ccfi_address_of (const struct ccfi_module *module, const char *name);
-
 /* Return the name of MODULE's dynamic symbol that covers ADDRESS, or null,
    and set *START to the symbol's address.  The PLT entry that stands for an
    imported function in a position-dependent program counts.  */
@@ -50,11 +47,6 @@ bool ccfi_export_any (const struct ccfi_module *module,
 
 /* Whether FUNCTION starts as a PLT or one of its entries does.  */
 bool ccfi_linkage_table_p (uintptr_t function);
-
-/* If FUNCTION, in MODULE's code, only jumps through the GOT, return where to.
-   Else return FUNCTION.  */
-uintptr_t ccfi_through_linkage_table (const struct ccfi_module *module,
-				      uintptr_t function);
 
 typedef bool ccfi_import_test (const char *name, void *data);
 

@@ -9,6 +9,7 @@
 #include "libccfi/loose/vtables.h"
 #include "libccfi/modules/functions.h"
 #include "libccfi/report/refusals.h"
+#include "libccfi/slots/constants.h"
 #include "libccfi/slots/statics.h"
 
 static bool
@@ -85,7 +86,7 @@ valid_after_race_p (struct ccfi_load *load)
   for (int repeats = 0; place && repeats < conclusive; repeats++)
     {
       struct sighting seen;
-      seen.value = ccfi_read_word (load->slot);
+      seen.value = ccfi_defined (ccfi_read_word (load->slot));
       seen.tag = ccfi_tag_read (place);
       seen.predecessor
 	  = ccfi_tag_read (ccfi_predecessor_of (place, load->access));
@@ -121,15 +122,17 @@ ccfi_load_valid_p (struct ccfi_load *load)
       || tag_vouches_p (ccfi_table_get (initial), initial, load))
     return true;
 
-  /* A read-only slot with a genuine tag is being read as the wrong type.  */
-  if ((ccfi_stock_could_write_p (load->pointer.value, slot_class,
-				 (uintptr_t)load->name)
-       || ccfi_early_static_p (load->slot)
-       || (ccfi_read_only_p (load->slot)
-	   && !ccfi_tag_genuine_p (tag, load->slot, load->pointer)))
-      && passes_loose_check_p (load))
-    return true;
+  if (ccfi_stock_could_write_p (load->pointer.value, slot_class,
+				(uintptr_t)load->name)
+      || ccfi_early_static_p (load->slot))
+    return passes_loose_check_p (load) || valid_after_race_p (load);
 
+  if (ccfi_read_only_p (load->slot))
+    {
+      tag = ccfi_tag_of_constant (load->slot);
+      return tag ? tag_vouches_p (tag, load->slot, load)
+		 : passes_loose_check_p (load);
+    }
   return valid_after_race_p (load);
 }
 
@@ -164,7 +167,7 @@ ccfi_load_method_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,
 			 const char *name)
 {
   return ccfi_load_checked (&(struct ccfi_load){
-      slot, { value, adjustment }, access, name, caller });
+      slot, ccfi_pointer_of (value, adjustment), access, name, caller });
 }
 
 uintptr_t
@@ -181,6 +184,14 @@ __ccfi_require_vptr (ccfi_slot slot, uint32_t access, const char *name)
   if (slot)
     ccfi_load_slowly (CCFI_CALLER (), (uintptr_t)slot,
 		      ccfi_read_word ((uintptr_t)slot), access, name);
+}
+
+uintptr_t
+ccfi_reveal_slowly (uintptr_t caller, uintptr_t value)
+{
+  (void)caller;
+  uintptr_t known = ccfi_defined (value);
+  return ccfi_refusal_p (known) ? ccfi_reveal (known) : value;
 }
 
 uintptr_t

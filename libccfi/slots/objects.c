@@ -43,11 +43,10 @@ void
 __ccfi_move (ccfi_slot to, ccfi_slot from, ccfi_code value, uint32_t access,
 	     const char *name)
 {
-  move_slot ((uintptr_t)to, &(struct ccfi_load){ (uintptr_t)from,
-						 { (uintptr_t)value, 0 },
-						 access,
-						 name,
-						 CCFI_CALLER () });
+  move_slot ((uintptr_t)to,
+	     &(struct ccfi_load){ (uintptr_t)from,
+				  ccfi_pointer_of ((uintptr_t)value, 0),
+				  access, name, CCFI_CALLER () });
 }
 
 static struct ccfi_load

@@ -133,7 +133,7 @@ void
 ccfi_store_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,
 		   uint32_t access)
 {
-  ccfi_store (caller, slot, (struct ccfi_pointer){ value, 0 }, access);
+  ccfi_store (caller, slot, ccfi_pointer_of (value, 0), access);
 }
 
 void
@@ -141,5 +141,5 @@ __ccfi_store_method (ccfi_method_slot slot, ccfi_code value,
 		     intptr_t adjustment, uint32_t access)
 {
   ccfi_store (CCFI_CALLER (), (uintptr_t)slot,
-	      (struct ccfi_pointer){ (uintptr_t)value, adjustment }, access);
+	      ccfi_pointer_of ((uintptr_t)value, adjustment), access);
 }

@@ -11,21 +11,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Valgrind must read code to run it, and dies if a protection key forbids
-   that. This is its client request RUNNING_ON_VALGRIND; a processor does
-   nothing.  */
-static bool
-under_valgrind_p (void)
-{
-  static const uint64_t request[6] = { 0x1001 };
-  uint64_t answer = 0;
-  __asm__ volatile ("rol $3, %%rdi; rol $13, %%rdi; rol $61, %%rdi; "
-		    "rol $51, %%rdi; xchg %%rbx, %%rbx"
-		    : "+d"(answer)
-		    : "a"(request), "m"(request));
-  return answer;
-}
-
 /* Under PR_SET_MDWE no page may become executable, but one may be made so, and
    have a writable twin.  Swap PAGE for such a copy.  This needs no file, which
    the process's limits may forbid.  */
@@ -66,7 +51,9 @@ ccfi_make_executable (void *page)
 void
 ccfi_make_execute_only (void *page)
 {
-  give_rights (page, under_valgrind_p () ? PROT_READ | PROT_EXEC : PROT_EXEC);
+  /* Valgrind must read code to run it, and dies if it may not.  */
+  give_rights (page,
+	       ccfi_state.under_valgrind ? PROT_READ | PROT_EXEC : PROT_EXEC);
   ccfi_syscall (SYS_madvise, (long)page, CCFI_PAGE_SIZE, MADV_DONTDUMP);
 }
 

@@ -75,6 +75,7 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   uint8_t round_keys[CCFI_AES_ROUNDS][16];
   /* By ccfi_function_index: no function that goes here has a stand-in.  */
   bool no_stand_in[1 << CCFI_STAND_IN_BITS];
+  bool under_valgrind;
   enum ccfi_mode mode;
   bool require_xom;
   bool no_syslog;

@@ -61,6 +61,9 @@ open_placeholder:
 	label ccfi_vault_key_places
 	.section .rodata.ccfi_vault_starts, "a"
 	label ccfi_vault_starts
+	.section .rodata.ccfi_vault_detours, "a"
+	.balign 4
+	label ccfi_vault_detours
 
 	/* No routine moves rsp, so one unwind entry fits all versions.  */
 	vault_part
@@ -98,6 +101,14 @@ open_placeholder:
 	/* Start-up puts the store here that ends a restartable sequence.  */
 	.nops CCFI_VAULT_RSEQ_STORE_SIZE, 7
 	.set .Lnext, .Lnext + \size
+	.endm
+
+	/* Under Valgrind, go from here to the slow path TO.  */
+	.macro detour to
+.Lfrom\@:
+	.pushsection .rodata.ccfi_vault_detours
+	.long .Lfrom\@ - ccfi_vault_template, \to - .
+	.popsection
 	.endm
 
 	/* r11 = BITS ^ that WORD of the key, which start-up puts in.  */
@@ -248,9 +259,11 @@ open_placeholder:
 	return_tag
 
 	routine __ccfi_load_vptr, 384
+	detour ccfi_load_missed
 	quick_load QUICK_DOMAIN_VTABLE, ccfi_load_missed
 
 	routine __ccfi_load_function, 384
+	detour ccfi_load_missed
 	quick_load QUICK_DOMAIN_FUNCTION, ccfi_load_function_missed
 
 	.hidden ccfi_load_plain_method
@@ -258,6 +271,7 @@ open_placeholder:
 	quick_load QUICK_DOMAIN_METHOD, ccfi_load_missed
 
 	routine __ccfi_callable, 320
+	detour ccfi_callable_missed
 	quick_callable
 	.globl ccfi_quick_callable
 	.hidden ccfi_quick_callable
@@ -270,6 +284,7 @@ open_placeholder:
 	quick_unseal
 
 	routine __ccfi_store, 320, "jmp ccfi_store_missed"
+	detour ccfi_store_missed
 	quick_store
 
 	routine CCFI_SYSV_CAREFUL_SIGN_RETURN, 256
@@ -316,5 +331,7 @@ open_placeholder:
 	.cfi_endproc
 	.section .rodata.ccfi_vault_keys
 	label ccfi_vault_key_places_end
+	.section .rodata.ccfi_vault_detours
+	label ccfi_vault_detours_end
 
 	.section .note.GNU-stack, "", @progbits

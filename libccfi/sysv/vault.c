@@ -16,7 +16,8 @@
 
 enum
 {
-  INT3 = 0xcc
+  INT3 = 0xcc,
+  JMP = 0xe9
 };
 
 /* An immediate in the vault, to which a word of the key is added.  */
@@ -26,6 +27,21 @@ struct key_place
   uint16_t word;
 };
 
+/* A quick path at OFFSET in the vault, and its slow one.  */
+struct detour
+{
+  uint32_t offset;
+  int32_t target; /* Relative to this field.  */
+};
+
+struct __attribute__ ((packed)) jump
+{
+  uint8_t opcode;
+  int32_t distance;
+};
+
+extern const struct detour ccfi_vault_detours[] CCFI_INTERNAL;
+extern const struct detour ccfi_vault_detours_end[] CCFI_INTERNAL;
 extern char ccfi_vault_doors[] CCFI_INTERNAL;
 extern const char ccfi_vault_template[] CCFI_INTERNAL;
 extern const struct key_place ccfi_vault_key_places[] CCFI_INTERNAL;
@@ -100,17 +116,33 @@ add_rseq_stores (char *code)
       memcpy (code + at + sizeof endbr64, &store, sizeof store);
 }
 
+static struct jump
+jump_between (uintptr_t from, uintptr_t to)
+{
+  return (struct jump){ JMP, (int32_t)(to - from - sizeof (struct jump)) };
+}
+
+/* Memcheck would report a quick path's test of a word that the program only
+   copies.  The slow paths can tell it better.  */
+static void
+add_detours (char *code)
+{
+  for (const struct detour *detour = ccfi_vault_detours;
+       detour < ccfi_vault_detours_end; detour++)
+    {
+      struct jump jump
+	  = jump_between ((uintptr_t)ccfi_vault + detour->offset,
+			  (uintptr_t)&detour->target + detour->target);
+      memcpy (code + detour->offset, &jump, sizeof jump);
+    }
+}
+
 /* Replace a static program's placeholder by jumps to the vault.  */
 static void
 open_doors (void)
 {
-  struct __attribute__ ((packed))
-  {
-    uint8_t jmp;
-    int32_t distance;
-  } jump = { 0xe9, 0 };
-  jump.distance = (int32_t)((uintptr_t)ccfi_vault - (uintptr_t)ccfi_vault_doors
-			    - sizeof endbr64 - sizeof jump);
+  struct jump jump = jump_between (
+      (uintptr_t)ccfi_vault_doors + sizeof endbr64, (uintptr_t)ccfi_vault);
   char code[CCFI_PAGE_SIZE];
   memset (code, INT3, sizeof code);
   for (size_t at = 0; at < CCFI_VAULT_SIZE; at += CCFI_VAULT_UNIT)
@@ -155,6 +187,8 @@ ccfi_vault_install (const uint8_t seed[16], const struct ccfi_key *key)
   memset (code, INT3, sizeof code);
   memcpy (code, ccfi_vault_template, CCFI_VAULT_SIZE);
   add_rseq_stores (code);
+  if (ccfi_state.under_valgrind)
+    add_detours (code);
   expand_round_keys (seed);
 
   replace_page (ccfi_vault, code);

@@ -19,11 +19,12 @@
 enum ccfi_claim
 {
   CCFI_CLAIM_CALLABLE = 4,
-  CCFI_CLAIM_VTABLE,	     /* Fit for the class that the object names.  */
-  CCFI_CLAIM_OWNED_BY_BASE,  /* A function or vtable of the base system.  */
-  CCFI_CLAIM_STOCK_REACHES,  /* From the subject site, slots of a class.  */
-  CCFI_CLAIM_STOCK_ABSENT,   /* Likewise, until another module loads.  */
-  CCFI_CLAIM_THREAD_INITIAL, /* The initial value of a thread-local slot.  */
+  CCFI_CLAIM_VTABLE,	       /* Fit for the class that the object names.  */
+  CCFI_CLAIM_OWNED_BY_BASE,    /* A function or vtable of the base system.  */
+  CCFI_CLAIM_STOCK_REACHES,    /* From the subject site, slots of a class.  */
+  CCFI_CLAIM_STOCK_ABSENT,     /* Likewise, until another module loads.  */
+  CCFI_CLAIM_UNTYPED_CONSTANT, /* No record describes this read-only slot.  */
+  CCFI_CLAIM_THREAD_INITIAL,   /* The initial value of a thread-local slot.  */
   CCFI_CLAIM_SIGNAL_HANDLER,
   CCFI_CLAIM_SIGNAL_CONTEXT,
   CCFI_CLAIM_SIGNAL_LAYOUT,

@@ -10,6 +10,7 @@
 #ifndef CCFI_TAGS_H
 #define CCFI_TAGS_H
 
+#include "libccfi/support/valgrind.h"
 #include "libccfi/tags/mac.h"
 #include "libccfi/tags/table.h"
 
@@ -33,11 +34,20 @@ struct ccfi_pointer
   intptr_t adjustment;
 };
 
+/* Return what the program has given us, initialised or not, as a pointer.  */
+static inline struct ccfi_pointer
+ccfi_pointer_of (uintptr_t value, intptr_t adjustment)
+{
+  return (struct ccfi_pointer){ ccfi_defined (value),
+				(intptr_t)ccfi_defined (adjustment) };
+}
+
 /* The low bits of the adjustment stay clear of the size, which is where the
    type hash would be.  */
 static inline struct ccfi_pointer
 ccfi_split_data (uint64_t value)
 {
+  value = ccfi_defined (value);
   return (struct ccfi_pointer){ value % CCFI_PLANE (1),
 				(intptr_t)(value >> CCFI_ADDRESS_BITS << 4) };
 }
@@ -77,9 +87,10 @@ ccfi_read_slot (uintptr_t slot, uint64_t kind)
 	value = value << 8 | ((const volatile uint8_t *)slot)[i];
       return ccfi_split_data (value);
     }
-  struct ccfi_pointer pointer = { ccfi_read_word (slot), 0 };
+  struct ccfi_pointer pointer = { ccfi_defined (ccfi_read_word (slot)), 0 };
   if (ccfi_domain_of (kind) == CCFI_DOMAIN_METHOD)
-    pointer.adjustment = (intptr_t)ccfi_read_word (slot + sizeof slot);
+    pointer.adjustment
+	= (intptr_t)ccfi_defined (ccfi_read_word (slot + sizeof slot));
   return pointer;
 }
 
