@@ -29,7 +29,10 @@ start_protection (uintptr_t block)
   ccfi_key_start ();
   ccfi_modules_start (block);
   for (size_t i = 0; i < ccfi_state.module_count; i++)
-    ccfi_refuse_rival (&ccfi_state.modules[i]);
+    {
+      ccfi_refuse_other_version (&ccfi_state.modules[i]);
+      ccfi_refuse_other_copy (&ccfi_state.modules[i]);
+    }
   ccfi_callable_start ();
   ccfi_heap_start ();
   ccfi_sort_start ();
@@ -131,5 +134,5 @@ void
 __ccfi_opened (void *handle)
 {
   if (handle && ccfi_checking_p ())
-    ccfi_late_opened (handle, ccfi_refuse_rival);
+    ccfi_late_opened (handle);
 }

@@ -8,6 +8,7 @@
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/origin.h"
 #include "libccfi/modules/references.h"
+#include "libccfi/modules/search.h"
 #include "libccfi/report/refusals.h"
 #include "libccfi/support/memory.h"
 #include "libccfi/support/valgrind.h"
@@ -18,17 +19,11 @@
 #include <string.h>
 
 static bool
-same_address_p (uintptr_t address, void *target)
-{
-  return address == (uintptr_t)target;
-}
-
-static bool
 takes_address_p (const struct ccfi_module *module, void *target)
 {
   return module->role != CCFI_MODULE_RUNTIME
-	 && (ccfi_named_any (module, same_address_p, target)
-	     || ccfi_relocated_any (module, same_address_p, target));
+	 && (ccfi_named_any (module, ccfi_same_address_p, target)
+	     || ccfi_relocated_any (module, ccfi_same_address_p, target));
 }
 
 static bool
@@ -67,8 +62,8 @@ static bool
 valid_in_base_p (const struct ccfi_module *module, uintptr_t target)
 {
   /* ld.so and programs find the vDSO's functions with no relocation.  */
-  if (module->sealed && strcmp (module->path, "linux-vdso.so.1") == 0)
-    return ccfi_export_any (module, same_address_p, (void *)target);
+  if (module->permanent && strcmp (module->path, "linux-vdso.so.1") == 0)
+    return ccfi_export_any (module, ccfi_same_address_p, (void *)target);
   return relocated_at_start_p (target)
 	 || ccfi_module_any (takes_address_p, (void *)target)
 	 || (ccfi_unwound_at (module, target).start == target
@@ -84,7 +79,7 @@ valid_in_piece_p (const struct ccfi_module *module,
 {
   /* Relocations also take labels.  Only an asm can name such a place.  */
   if (target != piece->start)
-    return ccfi_named_any (module, same_address_p, (void *)target);
+    return ccfi_named_any (module, ccfi_same_address_p, (void *)target);
   if (takes_address_p (module, (void *)target))
     return true;
 
@@ -143,7 +138,7 @@ valid_target_p (const struct ccfi_module *module, uintptr_t target)
     return valid_in_base_p (module, target);
   uintptr_t entry = ccfi_unwound_at (module, target).start;
   return !entry || entry == target
-	 || ccfi_named_any (module, same_address_p, (void *)target);
+	 || ccfi_named_any (module, ccfi_same_address_p, (void *)target);
 }
 
 bool

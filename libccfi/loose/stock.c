@@ -43,8 +43,8 @@ stock_user_p (const struct ccfi_module *module, void *data)
 {
   const struct ccfi_module *owner = data;
   return ccfi_has_stock_code_p (module)
-	 && (module->start == owner->start || !module->sealed || !owner->sealed
-	     || ccfi_needs_p (module, owner)
+	 && (module->start == owner->start || !module->permanent
+	     || !owner->permanent || ccfi_needs_p (module, owner)
 	     || ccfi_import_any (module, exported_by_p, data));
 }
 

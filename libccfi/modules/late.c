@@ -11,6 +11,7 @@
 #include "libccfi/modules/late.h"
 
 #include "libccfi/modules/digest.h"
+#include "libccfi/modules/rivals.h"
 #include "libccfi/support/output.h"
 #include "libccfi/support/probes.h"
 
@@ -198,6 +199,7 @@ free_entry (void)
 static void
 enter (struct ccfi_module *module, enum state state)
 {
+  ccfi_refuse_other_version (module);
   struct ccfi_buffer buffer = { 0 };
   const struct ccfi_digest *digest = ccfi_digest_make (&buffer, module);
   const struct ccfi_late_entry *place = NULL;
@@ -246,12 +248,21 @@ investigate (uintptr_t address, struct ccfi_module *module, bool may_change)
   return entry != NULL;
 }
 
+/* A sandbox may have been set up since dlopen.  */
+static bool
+may_seal_p (void)
+{
+  return ccfi_syscall (SYS_mprotect, (long)ccfi_state.late_modules,
+		       CCFI_PAGE_SIZE, PROT_READ)
+	 == 0;
+}
+
 static bool
 investigate_without_waiting (uintptr_t address, struct ccfi_module *module)
 {
-  bool may_change = ccfi_state.late_modules && try_to_begin_change ();
-  bool found = investigate (address, module, may_change);
-  if (may_change)
+  bool begun = ccfi_state.late_modules && try_to_begin_change ();
+  bool found = investigate (address, module, begun && may_seal_p ());
+  if (begun)
     end_change ();
   return found;
 }
@@ -347,8 +358,7 @@ ccfi_late_starting (uintptr_t block, struct ccfi_module *module)
 }
 
 void
-ccfi_late_opened (const void *handle,
-		  void (*inspect) (const struct ccfi_module *))
+ccfi_late_opened (const void *handle)
 {
   struct cursor cursor = first_late_module ();
   while (advance (&cursor) && cursor.seen.map != handle)
@@ -364,7 +374,7 @@ ccfi_late_opened (const void *handle,
     {
       bool fresh = !open_entry (&cursor.seen);
       if (investigate (cursor.seen.start, &module, true) && fresh)
-	inspect (&module);
+	ccfi_refuse_other_copy (&module);
     }
   while (advance (&cursor));
   end_change ();

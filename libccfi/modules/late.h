@@ -24,9 +24,8 @@ bool ccfi_late_replaced_p (const struct ccfi_module *module);
 bool ccfi_late_starting (uintptr_t block, struct ccfi_module *module);
 
 /* Take note of the module that dlopen has called HANDLE, and of those that
-   came with it, and INSPECT the new ones.  Not for checks: it may wait.  */
-void ccfi_late_opened (const void *handle,
-		       void (*inspect) (const struct ccfi_module *));
+   came with it.  Not for checks: it may wait.  */
+void ccfi_late_opened (const void *handle);
 
 /* Whether MODULE is in the list, and nobody has claimed it.  */
 bool ccfi_late_unclaimed_p (const struct ccfi_module *module);

@@ -126,7 +126,7 @@ enlist (struct dl_phdr_info *info, size_t size, void *data)
 				.headers = info->dlpi_phdr,
 				.header_count = info->dlpi_phnum,
 				.path = info->dlpi_name ? info->dlpi_name : "",
-				.sealed = true };
+				.permanent = true };
   ccfi_module_describe (&module, census->block);
   if (census->past_loader && !census->past_permanent)
     census->past_permanent = !needed_by_listed_p (&census->list, &module);

@@ -137,26 +137,36 @@ start_file_function_p (const struct ccfi_module *module, uintptr_t function)
 	 || *(const uint8_t *)function == 0xc3;
 }
 
+static bool
+toolchain_function_p (const struct ccfi_module *module, uintptr_t function)
+{
+  return start_file_function_p (module, function)
+	 || ccfi_linkage_table_p (function);
+}
+
+bool
+ccfi_own_function_p (const struct ccfi_module *module,
+		     const struct ccfi_own_code *own,
+		     struct ccfi_span function)
+{
+  /* The marker that ends plain text has an unwind entry, and may lie between
+     another pair.  */
+  uintptr_t boundary = own->spans[0].end;
+  if (function.start == function.end || function.start == boundary)
+    return false;
+  if (ccfi_own_code_p (own, function.start))
+    return own->exact || !toolchain_function_p (module, function.start);
+  /* An ordering file, or a section of its own, may have moved it.  */
+  return ccfi_linked_before_p (module, function.start, boundary)
+	 && !toolchain_function_p (module, function.start);
+}
+
 struct tally
 {
   const struct ccfi_module *module;
   struct ccfi_own_code own;
   size_t hardened;
 };
-
-/* Whether FUNCTION is the user's, hardened or not.  */
-static bool
-own_function_p (const struct tally *tally, struct ccfi_span function)
-{
-  /* The marker that ends plain text has an unwind entry, and may lie between
-     another pair.  */
-  return function.start < function.end
-	 && function.start != tally->own.spans[0].end
-	 && ccfi_own_code_p (&tally->own, function.start)
-	 && (tally->own.exact
-	     || !(start_file_function_p (tally->module, function.start)
-		  || ccfi_linkage_table_p (function.start)));
-}
 
 /* Count PIECE if it has an unwind entry.  Return whether it is exempt.  */
 static bool
@@ -167,7 +177,8 @@ count_hardened (const struct ccfi_piece *piece, void *data)
     {
       struct ccfi_span function
 	  = ccfi_unwound_at (tally->module, piece->start + piece->size - 1);
-      tally->hardened += own_function_p (tally, function);
+      tally->hardened
+	  += ccfi_own_function_p (tally->module, &tally->own, function);
     }
   /* A static pinned libc has some too.  */
   return ccfi_piece_kind (piece) == CCFI_RECORD_EXEMPT_FUNCTION
@@ -238,7 +249,7 @@ ccfi_has_stock_code_p (const struct ccfi_module *module)
     return true;
   size_t all = 0;
   for (size_t i = 0, count = ccfi_unwound_count (module); i < count; i++)
-    all += own_function_p (&tally, ccfi_unwound (module, i));
+    all += ccfi_own_function_p (module, &tally.own, ccfi_unwound (module, i));
   return all > tally.hardened
 	 || (tally.own.exact
 	     && unlisted_code_in_p (module, tally.own.spans[0]));

@@ -21,6 +21,12 @@ void ccfi_own_code_of (const struct ccfi_module *module,
 
 bool ccfi_own_code_p (const struct ccfi_own_code *own, uintptr_t address);
 
+/* Whether FUNCTION, from an unwind entry, is the user's.  It reads the module.
+ */
+bool ccfi_own_function_p (const struct ccfi_module *module,
+			  const struct ccfi_own_code *own,
+			  struct ccfi_span function);
+
 /* Whether ADDRESS, which has neither a record nor an unwind entry, is in code
    of the user's, and not in the padding before a function.  It reads the
    module.  */

@@ -19,10 +19,11 @@ bool ccfi_relocated_any (const struct ccfi_module *module,
 /* Whether MODULE can get results of dlsym that we do not see.  */
 bool ccfi_looks_up_unseen_p (const struct ccfi_module *module);
 
-/* Whether an instruction of the user's, or a table, works out TARGET, which is
-   in the same MODULE, with no relocation left.  Hardened code counts only if
-   IN_HARDENED.  It searches the module itself, and is slow.  */
-bool ccfi_linked_reference_p (const struct ccfi_module *module,
-			      uintptr_t target, bool in_hardened);
+/* A test for one ADDRESS, the WANTED one.  */
+static inline bool
+ccfi_same_address_p (uintptr_t address, void *wanted)
+{
+  return address == (uintptr_t)wanted;
+}
 
 #endif

@@ -25,15 +25,18 @@ refuse (const struct ccfi_module *module, const char *runtime)
 }
 
 void
-ccfi_refuse_rival (const struct ccfi_module *module)
+ccfi_refuse_other_version (const struct ccfi_module *module)
 {
-  /* There, each libc has the runtime, and they share their tables.  */
-  if (CCFI_PINNED)
-    return;
   const char *needed = ccfi_needed_like (module, "libccfi.so.");
   if (needed && strcmp (needed, SONAME (CCFI_INTERFACE_VERSION)) != 0)
     refuse (module, needed);
-  if (module->role == CCFI_MODULE_HARDENED
+}
+
+void
+ccfi_refuse_other_copy (const struct ccfi_module *module)
+{
+  /* Each pinned libc has the runtime, and they share their tables.  */
+  if (!CCFI_PINNED && module->role == CCFI_MODULE_HARDENED
       && !ccfi_starts_with_p (module, ccfi_state.module_start))
     refuse (module, "another copy of libccfi");
 }

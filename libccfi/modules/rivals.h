@@ -7,7 +7,11 @@
 
 #include "libccfi/modules/module.h"
 
-/* End the process, naming MODULE, if it uses another runtime than this.  */
-void ccfi_refuse_rival (const struct ccfi_module *module);
+/* End the process, naming MODULE, if it needs another version of libccfi.  */
+void ccfi_refuse_other_version (const struct ccfi_module *module);
+
+/* Likewise if it uses a copy other than this one.  Do not ask about those of
+   other namespaces, which each have their own libc too.  */
+void ccfi_refuse_other_copy (const struct ccfi_module *module);
 
 #endif

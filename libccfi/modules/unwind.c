@@ -64,25 +64,50 @@ ccfi_unwound (const struct ccfi_module *module, size_t index)
   return (struct ccfi_span){ start, start + entry->function_size };
 }
 
-struct ccfi_span
-ccfi_unwound_at (const struct ccfi_module *module, uintptr_t address)
+/* Return how many functions start at ADDRESS or before.  */
+static size_t
+rows_up_to (const struct ccfi_module *module, uintptr_t address)
 {
-  struct ccfi_span nearest = { 0, 0 };
-  for (size_t low = 0, high = ccfi_unwound_count (module); low < high;)
+  size_t low = 0;
+  for (size_t high = ccfi_unwound_count (module); low < high;)
     {
       size_t middle = low + (high - low) / 2;
-      struct ccfi_span function = ccfi_unwound (module, middle);
-      if (function.start <= address)
-	{
-	  nearest = function;
-	  low = middle + 1;
-	}
+      if (ccfi_unwound (module, middle).start <= address)
+	low = middle + 1;
       else
 	high = middle;
     }
-  return address == nearest.start || address < nearest.end
-	     ? nearest
-	     : (struct ccfi_span){ 0, 0 };
+  return low;
+}
+
+struct ccfi_span
+ccfi_unwound_at (const struct ccfi_module *module, uintptr_t address)
+{
+  const struct ccfi_span none = { 0, 0 };
+  size_t rows = rows_up_to (module, address);
+  struct ccfi_span nearest = rows ? ccfi_unwound (module, rows - 1) : none;
+  return address == nearest.start || address < nearest.end ? nearest : none;
+}
+
+/* Return the entry of the function that holds ADDRESS, or null.  */
+static const struct unwind_entry *
+entry_at (const struct ccfi_module *module, uintptr_t address)
+{
+  size_t row = rows_up_to (module, address);
+  if (!row || !ccfi_within_p (ccfi_unwound (module, row - 1), address))
+    return NULL;
+  const struct unwind_index *table = index_of (module);
+  return (const void *)((uintptr_t)table + table->rows[row - 1].entry);
+}
+
+bool
+ccfi_linked_before_p (const struct ccfi_module *module, uintptr_t first,
+		      uintptr_t second)
+{
+  const struct unwind_entry *a = entry_at (module, first);
+  const struct unwind_entry *b = entry_at (module, second);
+  return a && b && a < b
+	 && (uintptr_t)a - a->common == (uintptr_t)b - b->common;
 }
 
 bool

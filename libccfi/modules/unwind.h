@@ -28,6 +28,12 @@ struct ccfi_span ccfi_unwound (const struct ccfi_module *module, size_t index);
 struct ccfi_span ccfi_unwound_at (const struct ccfi_module *module,
 				  uintptr_t address);
 
+/* Whether the unwind entry of the function that holds FIRST shares its CIE
+   with SECOND's, and comes before it.  Linkers keep their order only among
+   such. It reads the module.  */
+bool ccfi_linked_before_p (const struct ccfi_module *module, uintptr_t first,
+			   uintptr_t second);
+
 /* Whether FIELD is where an unwind entry names its function.  It reads the
    module.  */
 bool ccfi_unwind_field_p (const struct ccfi_module *module, uintptr_t field);

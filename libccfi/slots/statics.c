@@ -26,7 +26,8 @@ sign_static (const struct ccfi_module *module,
   const struct ccfi_run *run = &record->run;
   bool loose = ccfi_domain_of (run->access) == CCFI_DOMAIN_LOOSE;
   if (!variable
-      || (!module->sealed && !loose && !ccfi_module_rights (module, variable)))
+      || (!module->permanent && !loose
+	  && !ccfi_module_rights (module, variable)))
     return;
 
   bool writable = ccfi_module_rights (module, variable) != PF_R;
@@ -114,7 +115,7 @@ void
 ccfi_sign_statics (const struct ccfi_module *module)
 {
   /* A module that was closed may have left tags at this address.  */
-  if (!module->sealed)
+  if (!module->permanent)
     __ccfi_zeroed ((void *)module->start, module->end - module->start);
   ccfi_record_any (module, sign_record, (void *)module);
   if (module->role == CCFI_MODULE_HARDENED)

@@ -95,7 +95,7 @@ examine (ccfi_code deallocator)
       || ccfi_module_any (replaces_delete_p, NULL))
     return false;
   /* With RTLD_DEEPBIND, a late libstdc++ finds libc's free before another. */
-  return module.sealed
+  return module.permanent
 	 || (ccfi_implementer_of ((uintptr_t)ccfi_state.heap.free, &module)
 	     && module.role == CCFI_MODULE_BASE);
 }
