@@ -134,15 +134,17 @@ withdraw_signal (int number)
 		       sizeof set, 0, 0);
 }
 
-/* One write, so that the lines of threads and processes do not mix.  */
+/* One write, so that the lines of threads and processes do not mix.  A filter
+   may be another thread's, so a process that is ending takes the risk.  */
 bool
 ccfi_write_line (long fd, struct ccfi_line *line)
 {
-  long written;
+  long written, text = (long)line->text, size = (long)line->length + 1;
   line->text[line->length] = '\n';
   do
-    written = ccfi_try_syscall (SYS_write, fd, (long)line->text,
-				(long)line->length + 1);
+    written = ccfi_state.mode == CCFI_AUDIT
+		  ? ccfi_try_syscall (SYS_write, fd, text, size)
+		  : ccfi_syscall (SYS_write, fd, text, size);
   while (written == -EINTR);
   if (written == -EPIPE || written == -EFBIG)
     withdraw_signal (written == -EPIPE ? SIGPIPE : SIGXFSZ);

@@ -42,7 +42,8 @@ ccfi_system_start (void)
 void
 ccfi_lock_mapping (const void *start, size_t size)
 {
-  if (ccfi_state.started_unfiltered
+  /* Valgrind warns about each call that it does not know.  */
+  if (ccfi_state.started_unfiltered && !ccfi_state.under_valgrind
       && (ccfi_state.mode == CCFI_STARTING || unfiltered_p ()))
     ccfi_syscall (SYS_mseal, (long)start, (long)size, 0);
 }
