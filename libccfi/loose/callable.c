@@ -11,6 +11,7 @@
 #include "libccfi/modules/search.h"
 #include "libccfi/report/refusals.h"
 #include "libccfi/support/memory.h"
+#include "libccfi/support/spare-stack.h"
 #include "libccfi/support/valgrind.h"
 #include "libccfi/tags/facts.h"
 #include "libccfi/tags/table.h"
@@ -196,7 +197,7 @@ bool
 ccfi_callable_p (uintptr_t value)
 {
   return ccfi_sentinel_p (value) || known_callable_p (value)
-	 || (!ccfi_in_vault_p (value) && examine (value));
+	 || (!ccfi_in_vault_p (value) && ccfi_test_with_room (examine, value));
 }
 
 ccfi_code

@@ -66,6 +66,14 @@ stack_floor:
 	jmp .Lswitch
 	end ccfi_on_spare_stack
 
+	function ccfi_test_with_room
+	mov %rdi, %r11
+	mov %rsi, %rdi
+	cmpb $0, ccfi_stack_floor_known(%rip)
+	jne ccfi_call_with_room
+	notrack jmp *%r11
+	end ccfi_test_with_room
+
 /* Call r11, which has up to six arguments and its result in rax and rdx.  */
 	function ccfi_call_with_room
 	mov stack_floor@gottpoff(%rip), %r10

@@ -32,6 +32,10 @@
 /* Call WORK with all signals blocked, and on a spare stack if one is free.  */
 void ccfi_on_spare_stack (void (*work) (const void *), const void *data);
 
+/* Return TEST's verdict on VALUE, from a spare stack if this one is about to
+   end.  */
+bool ccfi_test_with_room (bool (*test) (uintptr_t), uintptr_t value);
+
 /* This thread is on an alternate stack that ends at FLOOR.  */
 void ccfi_note_stack_floor (uintptr_t floor);
 

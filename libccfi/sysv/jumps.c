@@ -10,6 +10,7 @@
 #include "libccfi/modules/functions.h"
 #include "libccfi/modules/origin.h"
 #include "libccfi/report/report.h"
+#include "libccfi/support/spare-stack.h"
 #include "libccfi/tags/facts.h"
 
 #include <string.h>
@@ -96,7 +97,7 @@ check_jump (jmp_buf buffer, uintptr_t caller)
   if (ccfi_checking_p ()
       && (rip >> CCFI_ADDRESS_BITS
 	  || !(ccfi_verify (block, buffer->__saved_mask.__val[TAG_WORD])
-	       || stock_setjmp_p (rip))))
+	       || ccfi_test_with_room (stock_setjmp_p, rip))))
     ccfi_report_resume (caller, rip, (uintptr_t)buffer);
 }
 

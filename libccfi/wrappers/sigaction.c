@@ -157,21 +157,29 @@ ccfi_reveal_handler (sighandler_t installed)
   return installed;
 }
 
+/* COPY, if not null, is ours to change.  */
+static int
+exchange_action (int number, struct sigaction *copy,
+		 struct sigaction *old_action)
+{
+  if (copy)
+    copy->sa_handler = ccfi_enter_handler (number, copy->sa_handler,
+					   copy->sa_flags & SA_SIGINFO);
+  int result = libc_sigaction (number, copy, old_action);
+  if (result == 0 && old_action)
+    old_action->sa_handler = ccfi_reveal_handler (old_action->sa_handler);
+  return result;
+}
+
 int
 ccfi_sigaction (int number, const struct sigaction *action,
 		struct sigaction *old_action)
 {
-  struct sigaction wrapped;
-  if (action)
-    {
-      wrapped = *action;
-      wrapped.sa_handler = ccfi_enter_handler (number, wrapped.sa_handler,
-					       wrapped.sa_flags & SA_SIGINFO);
-    }
-  int result = libc_sigaction (number, action ? &wrapped : NULL, old_action);
-  if (result == 0 && old_action)
-    old_action->sa_handler = ccfi_reveal_handler (old_action->sa_handler);
-  return result;
+  if (!action)
+    return exchange_action (number, NULL, old_action);
+
+  struct sigaction copy = *action;
+  return exchange_action (number, &copy, old_action);
 }
 
 void
@@ -188,9 +196,9 @@ ccfi_checked_sigaction (int number, const struct sigaction *action,
 			struct sigaction *old_action)
 {
   if (!action)
-    return ccfi_sigaction (number, NULL, old_action);
+    return exchange_action (number, NULL, old_action);
 
   struct sigaction copy = *action;
   ccfi_check_handler (copy.sa_handler, &action->sa_handler, CCFI_CALLER ());
-  return ccfi_sigaction (number, &copy, old_action);
+  return exchange_action (number, &copy, old_action);
 }

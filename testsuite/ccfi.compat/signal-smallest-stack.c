@@ -20,6 +20,18 @@ static struct entry
   int (*run) (int);
 } *fresh, *copy;
 
+static int
+thrice (int n)
+{
+  return 3 * n;
+}
+
+OPAQUE static int
+by_value (struct entry entry)
+{
+  return entry.run (1);
+}
+
 static volatile int result;
 
 static void
@@ -28,7 +40,7 @@ handler (int number)
   (void)number;
   fresh->run = HIDE (&hook)->run;
   *HIDE (copy) = *HIDE (fresh);
-  result += HIDE (copy)->run (1);
+  result += HIDE (copy)->run (1) + by_value ((struct entry){ thrice });
 }
 
 int
@@ -45,5 +57,5 @@ main (void)
   sigaction (
       SIGUSR1,
       &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_ONSTACK }, 0);
-  CHECK (!raise (SIGUSR1) && !raise (SIGUSR1) && result == 4);
+  CHECK (!raise (SIGUSR1) && !raise (SIGUSR1) && result == 10);
 }
