@@ -199,8 +199,8 @@ list_reader::read_heading ()
 
   std::string inside = m_line.substr (1, m_line.size () - 2);
   unsigned section = 0;
-  for (const std::string &choice :
-       m_expressions ? std::vector{ inside } : split (inside, '|'))
+  /* A regular expression has its own use for the bar.  */
+  for (const std::string &choice : split (inside, m_expressions ? '\n' : '|'))
     for (const pattern &each : read_patterns (trimmed (choice)))
       {
 	unsigned matched = 0;
