@@ -1,6 +1,6 @@
 /* libc has three signal handlers of its own, which it installs with no call to
    sigaction.  Their frames would keep the key of a thread that is in the
-   vault, so they get the trampoline before their signals are first sent.
+   vault, so they get the trampoline as soon as hardened code may need them.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/support/log.h"

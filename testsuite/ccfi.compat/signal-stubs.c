@@ -36,13 +36,11 @@ static void
 vfork_child (void)
 {
   signal (SIGUSR1, first);
-  // NOLINTBEGIN(clang-analyzer-*fork*)
   if (!vfork ())
     {
       signal (SIGUSR1, second);
       _exit (0);
     }
-  // NOLINTEND(clang-analyzer-*fork*)
   wait (0);
   expect_calls (1, 0);
 }

@@ -263,7 +263,7 @@ main (int argc, char **argv)
       return 0;
     }
   const struct scene *scene = scenes;
-  while (strcmp (scene->name, argv[1]))
+  while (strcmp (scene->name, argv[1]) != 0)
     scene++;
   if (argc == 3)
     {
