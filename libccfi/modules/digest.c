@@ -14,7 +14,8 @@
 struct copy
 {
   struct ccfi_buffer *buffer;
-  const struct ccfi_module *module;
+  struct ccfi_span whole;
+  struct ccfi_span code;
 };
 
 static void
@@ -39,14 +40,32 @@ copy_piece (const struct ccfi_piece *piece, void *buffer)
   return false;
 }
 
+/* Keep ADDRESS if it is another module's, or in this one's code.  */
 static bool
 copy_address (uintptr_t address, void *data)
 {
   const struct copy *copy = data;
-  unsigned rights = ccfi_module_rights (copy->module, address);
-  if (!rights || rights & PF_X)
-    append (copy->buffer, &address, sizeof address);
+  if (!ccfi_within_p (copy->whole, address)
+      || ccfi_within_p (copy->code, address))
+    *(uintptr_t *)ccfi_buffer_extend (copy->buffer, sizeof address) = address;
   return false;
+}
+
+/* Return the least span that has all of MODULE's code.  */
+static struct ccfi_span
+code_of (const struct ccfi_module *module)
+{
+  struct ccfi_span code = { 0, 0 };
+  for (size_t i = 0; i < module->header_count; i++)
+    {
+      const Elf64_Phdr *header = &module->headers[i];
+      if (header->p_type != PT_LOAD || !(header->p_flags & PF_X))
+	continue;
+      if (!code.start)
+	code.start = module->bias + header->p_vaddr;
+      code.end = module->bias + header->p_vaddr + header->p_memsz;
+    }
+  return code;
 }
 
 static struct ccfi_witness
@@ -91,14 +110,18 @@ copy_parts (struct ccfi_buffer *buffer, const struct ccfi_module *module)
   DIGEST->pieces = close_part (buffer, &start, sizeof (struct ccfi_piece));
 
   size_t count = ccfi_unwound_count (module);
-  struct ccfi_span *spans = ccfi_buffer_extend (buffer, count * sizeof *spans);
-  for (size_t i = 0; i < count; i++)
-    spans[i] = ccfi_unwound (module, i);
+  struct ccfi_short_span *spans
+      = ccfi_buffer_extend (buffer, count * sizeof *spans);
+  ccfi_copy_unwound (module, spans);
   DIGEST->unwound = close_part (buffer, &start, sizeof *spans);
 
-  struct copy copy = { buffer, module };
+  struct copy copy
+      = { buffer, { module->start, module->end }, code_of (module) };
   ccfi_named_any (module, copy_address, &copy);
   DIGEST->named = close_part (buffer, &start, sizeof (uintptr_t));
+  /* Any function of a stock module may be called, taken or not.  */
+  if (module->role == CCFI_MODULE_STOCK)
+    copy.code.end = 0;
   ccfi_relocated_any (module, copy_address, &copy);
   DIGEST->relocated = close_part (buffer, &start, sizeof (uintptr_t));
 

@@ -30,7 +30,7 @@ struct ccfi_digest
   struct ccfi_digest_part headers; /* Elf64_Phdr.  */
   struct ccfi_digest_part path;
   struct ccfi_digest_part pieces;  /* struct ccfi_piece.  */
-  struct ccfi_digest_part unwound; /* struct ccfi_span, in order.  */
+  struct ccfi_digest_part unwound; /* struct ccfi_short_span.  */
   struct ccfi_digest_part named;   /* Addresses, as in references.h.  */
   struct ccfi_digest_part relocated;
   struct ccfi_digest_part definitions; /* See ccfi_defines_p.  */

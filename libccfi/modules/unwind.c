@@ -48,20 +48,37 @@ ccfi_unwound_count (const struct ccfi_module *module)
 			: index_of (module)->count;
 }
 
-struct ccfi_span
-ccfi_unwound (const struct ccfi_module *module, size_t index)
+static struct ccfi_span
+function_in (const struct unwind_index *table, size_t index)
 {
-  if (module->digest)
-    {
-      const struct ccfi_span *spans
-	  = CCFI_DIGEST_PART (module->digest, unwound);
-      return spans[index];
-    }
-  const struct unwind_index *table = index_of (module);
   uintptr_t start = (uintptr_t)table + table->rows[index].function;
   const struct unwind_entry *entry
       = (const void *)((uintptr_t)table + table->rows[index].entry);
   return (struct ccfi_span){ start, start + entry->function_size };
+}
+
+struct ccfi_span
+ccfi_unwound (const struct ccfi_module *module, size_t index)
+{
+  if (!module->digest)
+    return function_in (index_of (module), index);
+  const struct ccfi_short_span *spans
+      = CCFI_DIGEST_PART (module->digest, unwound);
+  uintptr_t start = module->start + spans[index].offset;
+  return (struct ccfi_span){ start, start + spans[index].size };
+}
+
+void
+ccfi_copy_unwound (const struct ccfi_module *module,
+		   struct ccfi_short_span *spans)
+{
+  const struct unwind_index *table = index_of (module);
+  for (size_t i = 0; i < table->count; i++)
+    {
+      struct ccfi_span function = function_in (table, i);
+      spans[i] = (struct ccfi_short_span){ function.start - module->start,
+					   function.end - function.start };
+    }
 }
 
 /* Return how many functions start at ADDRESS or before.  */

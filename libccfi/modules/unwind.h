@@ -24,6 +24,17 @@ size_t ccfi_unwound_count (const struct ccfi_module *module);
 /* Return the function of that INDEX, in the order of addresses.  */
 struct ccfi_span ccfi_unwound (const struct ccfi_module *module, size_t index);
 
+/* Where a function lies, from its module's start.  */
+struct ccfi_short_span
+{
+  uint32_t offset;
+  uint32_t size;
+};
+
+/* Put them all in SPANS, for a digest.  */
+void ccfi_copy_unwound (const struct ccfi_module *module,
+			struct ccfi_short_span *spans);
+
 /* Return the function that holds ADDRESS, or a span that starts at 0.  */
 struct ccfi_span ccfi_unwound_at (const struct ccfi_module *module,
 				  uintptr_t address);
