@@ -55,8 +55,6 @@
 	sub %r9, %rax
 	cmp $CCFI_VAULT_SIZE, %rax
 	jae .Lclear
-	cmp %r8, %rdx
-	jne .Lrestart
 	testl $CCFI_TRAP_FLAG, CCFI_CONTEXT_FLAGS(%r8)
 	jz .Lrestart
 
@@ -86,7 +84,7 @@
 	jmp ccfi_run_handler
 
 .Lblocked:
-	lea 8(%rsp), %rdi
+	mov %r8, %rdi
 	sub $8, %rsp
 	.cfi_adjust_cfa_offset 8
 	call ccfi_suspend_routine

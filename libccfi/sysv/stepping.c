@@ -73,11 +73,16 @@ suspend (ucontext_t *frame)
 {
   volatile struct suspension *waiting = suspension_in (frame);
   size_t offset = offset_in_vault (frame);
+  /* A second signal's trampoline may have been here already.  */
+  bool begun = offset != ccfi_routine_start (offset);
   for (int i = 0; i < SECRET_WORDS; i++)
     {
-      waiting->hidden[i] = *secret_in (frame, i);
+      if (begun)
+	waiting->hidden[i] = *secret_in (frame, i);
       *secret_in (frame, i) = 0;
     }
+  if (!begun)
+    return;
   frame->uc_mcontext.gregs[REG_RIP]
       = (greg_t)(ccfi_vault + ccfi_routine_start (offset));
   uint64_t tag = ccfi_sign (state_of (frame, waiting, 0, offset), offset);
@@ -89,8 +94,10 @@ suspend (ucontext_t *frame)
 __attribute__ ((noinline, zero_call_used_regs ("all"))) static void
 resume (ucontext_t *frame)
 {
-  const volatile struct suspension *waiting = suspension_in (frame);
+  volatile struct suspension *waiting = suspension_in (frame);
   uint64_t tag = waiting->tag;
+  /* A later frame in this place must not find it.  */
+  waiting->tag = 0;
   size_t offset = tag % (1 << CCFI_TAG_FIELD_BITS);
   if (!tag || !ccfi_verify (state_of (frame, waiting, tag, offset), tag))
     return;

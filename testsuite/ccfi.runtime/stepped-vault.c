@@ -23,6 +23,23 @@ inspect (int sig, siginfo_t *info, void *context)
   CHECK (steps_in_vault < 10000);
 }
 
+static volatile int pairs;
+
+static void
+count_pair (int sig)
+{
+  pairs += sig == SIGUSR1;
+}
+
+/* Two signals then arrive together after each step.  */
+static void
+raise_pair (int sig, siginfo_t *info, void *context)
+{
+  inspect (sig, info, context);
+  raise (SIGUSR1);
+  raise (SIGUSR2);
+}
+
 OPAQUE static int
 depth (int n)
 {
@@ -60,4 +77,12 @@ main (void)
   for (int step = 1; step <= plain; step++)
     longer += count_steps (step) > plain;
   CHECK (longer > plain * 3 / 4);
+
+  struct sigaction action
+      = { .sa_sigaction = raise_pair, .sa_flags = SA_SIGINFO };
+  sigfillset (&action.sa_mask);
+  sigaction (SIGTRAP, &action, 0);
+  signal (SIGUSR1, count_pair);
+  signal (SIGUSR2, count_pair);
+  CHECK (count_steps (0) == plain && pairs > plain);
 }
