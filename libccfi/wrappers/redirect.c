@@ -31,15 +31,21 @@ tagged_mempcpy (void *to, const void *from, size_t size)
   return mempcpy (to, from, size);
 }
 
-/* The marks use only the address of the block that has gone.  */
-#pragma GCC diagnostic ignored "-Wuse-after-free"
+/* Return BLOCK's address, for use after the block itself has gone.  */
+static void *
+mere_address (void *block)
+{
+  __asm__ ("" : "+r"(block));
+  return block;
+}
 
 static void *
 tagged_realloc (void *block, size_t size)
 {
   size_t ticket = __ccfi_resizing (block, 1, size, (ccfi_code)realloc);
+  void *old = mere_address (block);
   void *result = realloc (block, size);
-  __ccfi_resized (block, 1, size, ticket, result);
+  __ccfi_resized (old, 1, size, ticket, result);
   return result;
 }
 
@@ -48,8 +54,9 @@ tagged_reallocarray (void *block, size_t count, size_t size)
 {
   size_t ticket
       = __ccfi_resizing (block, count, size, (ccfi_code)reallocarray);
+  void *old = mere_address (block);
   void *result = reallocarray (block, count, size);
-  __ccfi_resized (block, count, size, ticket, result);
+  __ccfi_resized (old, count, size, ticket, result);
   return result;
 }
 

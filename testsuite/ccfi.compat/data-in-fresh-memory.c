@@ -1,5 +1,6 @@
 /* Protected data is zero in fresh memory, though the address is an old one. */
 #include "case.h"
+#include <ccfi.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #define PROTECTED __attribute__ ((ccfi_protected))

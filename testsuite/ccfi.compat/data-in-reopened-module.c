@@ -9,6 +9,7 @@ main (void)
     {
       void *module = dlopen ("./libcase.so", RTLD_NOW);
       int (*log_in) (void) = (int (*) (void))dlsym (module, "log_in");
-      CHECK (log_in () == 0 && log_in () == 2 && !dlclose (module));
+      CHECK (log_in () == 0);
+      CHECK (log_in () == 2 && !dlclose (module));
     }
 }

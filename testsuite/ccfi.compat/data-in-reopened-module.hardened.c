@@ -1,3 +1,4 @@
+#include <ccfi.h>
 static __attribute__ ((ccfi_protected)) int ever;
 static __thread __attribute__ ((ccfi_protected)) int in_this_thread;
 int

@@ -1,5 +1,5 @@
 // Transactions store callbacks and make objects, commit or cancel, and race.
-// Only for abi=sysv.
+// Only for abi=sysv.  Only GCC can parse this.
 /* { dg-options "-fgnu-tm -fno-lto" } */
 #include "case.h"
 #include <thread>

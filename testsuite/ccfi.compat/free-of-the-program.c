@@ -23,6 +23,7 @@ free (void *block)
 KEPT size_t
 malloc_usable_size (void *block)
 {
+  (void)block;
   _exit (1);
 }
 KEPT void *

@@ -1,13 +1,9 @@
 /* mremap moves pages that cannot be read: emptied ones, ones that are opened
    again, and ones past the end of their file.  */
 #include "entry.h"
+#include <ccfi.h>
 #include <pthread.h>
 #include <sys/mman.h>
-#if __has_attribute(ccfi_protected)
-#define PROTECTED __attribute__ ((ccfi_protected))
-#else
-#define PROTECTED
-#endif
 enum
 {
   SIZE = 8192,
@@ -17,7 +13,7 @@ enum
 struct record
 {
   struct entry entry;
-  PROTECTED int owner;
+  __attribute__ ((ccfi_protected)) int owner;
 };
 OPAQUE static struct record *
 fill (int flags, int file)

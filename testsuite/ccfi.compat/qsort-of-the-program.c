@@ -1,6 +1,7 @@
 /* The program's own qsort runs, with the program's own arguments.  */
 #include "entry.h"
 #include "own-qsort.h"
+#include <ccfi.h>
 struct job
 {
   struct entry entry;

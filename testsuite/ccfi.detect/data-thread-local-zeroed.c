@@ -1,6 +1,7 @@
 /* Only a thread's first use of its protected data takes a zero on trust.  */
 /* { dg-violation "corrupt" } */
 #include "case.h"
+#include <ccfi.h>
 static __thread __attribute__ ((ccfi_protected)) long user;
 OPAQUE static void
 log_in (void)
