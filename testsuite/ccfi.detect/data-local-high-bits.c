@@ -1,5 +1,5 @@
 /* The top bits of a protected local are covered too.  */
-/* { dg-violation "corrupt protected data .* in index" } */
+/* { dg-violation "corrupt protected data .* in local index" } */
 #include "case.h"
 #include <ccfi.h>
 int
