@@ -94,9 +94,12 @@ write_entry (const struct ccfi_late_entry *sealed,
 		    PROT_READ | PROT_WRITE)
       < 0)
     ccfi_fatal ("mprotect cannot change the runtime's list of modules");
-  entry->start = digest->module.start;
-  entry->end = digest->module.end;
-  __atomic_store_n (&entry->digest, digest, __ATOMIC_RELEASE);
+  if (entry->digest != digest)
+    {
+      entry->start = digest->module.start;
+      entry->end = digest->module.end;
+      __atomic_store_n (&entry->digest, digest, __ATOMIC_RELEASE);
+    }
   __atomic_store_n (&entry->state, state, __ATOMIC_RELEASE);
   ccfi_seal ((void *)page, CCFI_PAGE_SIZE);
 }

@@ -45,7 +45,8 @@ static bool
 locate_around (struct ccfi_module *module, uintptr_t block)
 {
   const Elf64_Phdr *segment = ccfi_module_segment (module, block);
-  if (!segment || !(segment->p_flags & PF_R) || block % sizeof (uint32_t))
+  if (!block || !segment || !(segment->p_flags & PF_R)
+      || block % sizeof (uint32_t))
     return false;
   uintptr_t start = module->bias + segment->p_vaddr;
   const uint32_t *low = (const uint32_t *)(start & -sizeof *low);

@@ -26,6 +26,7 @@ overwrite (const struct codec *from)
 int
 main (int argc, char **argv)
 {
+  (void)argv;
   struct codec copy = codec;
 #ifdef __OPTIMIZE__
   if (codec.block_size % 2 || codecs[1].block_size != 4)

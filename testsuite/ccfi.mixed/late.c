@@ -48,6 +48,9 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static int
 wait_for_mutex (struct dl_phdr_info *info, size_t size, void *data)
 {
+  (void)info;
+  (void)size;
+  (void)data;
   inside = 1;
   pthread_mutex_lock (&mutex);
   return 1;
@@ -57,7 +60,7 @@ static void *
 hold_loader_lock (void *unused)
 {
   dl_iterate_phdr (wait_for_mutex, NULL);
-  return NULL;
+  return unused;
 }
 
 /* Another thread keeps the loader's lock, here and in a child.  */
@@ -102,7 +105,7 @@ pass_around (void *unused)
       CHECK (first_frame ((struct trace){ { address } }) == address);
       HIDE (&o)->run = (int (*) (int))address;
     }
-  return NULL;
+  return unused;
 }
 
 /* One thread copies and stores an address in a module that another reloads. */
@@ -202,6 +205,7 @@ forged (void)
 int
 main (int argc, char **argv)
 {
+  CHECK (argc > 1);
   const char *scene = argv[1];
   if (strcmp (scene, "locked") == 0)
     locked ();
