@@ -38,7 +38,8 @@ follow_line_maps ()
   for (size_t i = inclusions.size (); i < LINEMAPS_ORDINARY_USED (line_table);
        i++)
     {
-      const line_map_ordinary *map = LINEMAPS_ORDINARY_MAPS (line_table) + i;
+      const line_map_ordinary *map
+	  = LINEMAPS_ORDINARY_MAP_AT (line_table, 0) + i;
       const inclusion *current = i ? inclusions.back () : nullptr;
       if (!current || (map->reason == LC_ENTER && MAIN_FILE_P (map)))
 	current = compiled_file
