@@ -44,7 +44,14 @@ class Subject:
 
     def scan(self, scene, *prefix, **environment):
         """Return the scans, MiB, key words and states, and a digest of the key."""
-        command = (*self.launcher, *prefix, "./scanner", "./subject", scene, self.rounds)
+        command = (
+            *self.launcher,
+            *prefix,
+            "./scanner",
+            "./subject",
+            scene,
+            self.rounds,
+        )
         status, output = execute(*command, cwd=self.directory, **environment)
         found = FINDS.search(output)
         if status or not found:
