@@ -25,6 +25,15 @@ routine routine_declared_by (tree callee);
 /* Return the routine that STMT calls, or none.  */
 routine routine_called_by (const gimple *stmt);
 
+/* Whether the routine WHICH yields a pointer that it has checked.  */
+inline bool
+check_p (routine which)
+{
+  return which == routine::load_function || which == routine::load_method
+	 || which == routine::load_vptr || which == routine::callable
+	 || which == routine::unseal;
+}
+
 /* Whether the routine WHICH is sure to put no register on the stack.  */
 inline bool
 saves_no_register_p (routine which)

@@ -328,6 +328,25 @@ string_literal_p (tree address)
 		== STRING_CST;
 }
 
+std::vector<unsigned>
+callback_arguments (const gcall *call)
+{
+  /* A definition in the old style has no prototype.  */
+  tree callee = gimple_call_fndecl (call);
+  tree parameter = TYPE_ARG_TYPES (gimple_call_fntype (call));
+  if (!parameter && callee)
+    parameter = DECL_ARGUMENTS (callee);
+
+  std::vector<unsigned> indices;
+  for (unsigned i = 0; parameter && i < gimple_call_num_args (call);
+       i++, parameter = TREE_CHAIN (parameter))
+    if (function_pointer_type_p (DECL_P (parameter) ? TREE_TYPE (parameter)
+						    : TREE_VALUE (parameter))
+	&& POINTER_TYPE_P (TREE_TYPE (gimple_call_arg (call, i))))
+      indices.push_back (i);
+  return indices;
+}
+
 bool
 null_test_p (const gimple *stmt)
 {

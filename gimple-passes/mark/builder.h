@@ -124,6 +124,9 @@ tree element_at (tree address);
 
 bool string_literal_p (tree address);
 
+/* Return which of CALL's arguments its callee takes as function pointers.  */
+std::vector<unsigned> callback_arguments (const gcall *call);
+
 /* Whether STMT asks only if a pointer is null, or another small number.  */
 bool null_test_p (const gimple *stmt);
 

@@ -58,14 +58,30 @@ called_or_passed_p (gcall *call, use_operand_p use)
 {
   if (gimple_call_internal_p (call))
     return false;
-  if (use->use == gimple_call_fn_ptr (call))
+  /* Nothing may precede a call that returns twice.  */
+  if (use->use == gimple_call_fn_ptr (call)
+      || gimple_call_flags (call) & ECF_RETURNS_TWICE)
     return true;
-  tree parameters = TYPE_ARG_TYPES (gimple_call_fntype (call));
-  for (unsigned i = 0; parameters && i < gimple_call_num_args (call);
-       i++, parameters = TREE_CHAIN (parameters))
-    if (use->use == gimple_call_arg_ptr (call, i))
-      return function_pointer_type_p (TREE_VALUE (parameters));
+  for (unsigned index : callback_arguments (call))
+    if (use->use == gimple_call_arg_ptr (call, index))
+      return true;
   return false;
+}
+
+/* Whether TEXT may call its operands, or is a barrier that only hands them on
+   as function pointers.  */
+bool
+calls_or_passes_p (gasm *text)
+{
+  const char *code = gimple_asm_string (text);
+  if (*code)
+    return strstr (code, "call") || strstr (code, "jmp");
+  for (unsigned i = 0; i < gimple_asm_noutputs (text); i++)
+    if (tree output = TREE_VALUE (gimple_asm_output_op (text, i));
+	TREE_CODE (output) != SSA_NAME
+	|| !function_pointer_type_p (TREE_TYPE (output)))
+      return false;
+  return true;
 }
 
 /* Whether a stub will do for VALUE in this USE.  */
@@ -81,12 +97,11 @@ takes_stub_p (use_operand_p use, tree value, const by_value_traffic &traffic)
     return called_or_passed_p (call, use);
   if (is_a<greturn *> (user))
     return function_pointer_type_p (TREE_TYPE (DECL_RESULT (cfun->decl)));
-  /* An asm may call its operand, or be a barrier that hands it on.  */
   if (auto *text = dyn_cast<gasm *> (user))
     {
       for (unsigned i = 0; i < gimple_asm_ninputs (text); i++)
 	if (use->use == &TREE_VALUE (gimple_asm_input_op (text, i)))
-	  return function_pointer_type_p (type);
+	  return function_pointer_type_p (type) && calls_or_passes_p (text);
       return false;
     }
   /* A call through a method pointer makes it a number, to see whether it picks

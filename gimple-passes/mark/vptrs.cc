@@ -78,9 +78,10 @@ first_vptr_field (tree class_type)
 {
   if (!class_type || TREE_CODE (class_type) != RECORD_TYPE)
     return NULL_TREE;
+  /* Bases are artificial fields, and members are not.  */
   for (tree field = TYPE_FIELDS (class_type); field;
        field = DECL_CHAIN (field))
-    if (TREE_CODE (field) == FIELD_DECL
+    if (TREE_CODE (field) == FIELD_DECL && DECL_ARTIFICIAL (field)
 	&& integer_zerop (byte_position (field)))
       if (tree found = DECL_VIRTUAL_P (field)
 			   ? field

@@ -27,10 +27,7 @@ fresh_after_p (tree value, basic_block bb, int budget)
 bool
 fresh_definition_p (gimple_stmt_iterator at, int budget)
 {
-  routine which = routine_called_by (gsi_stmt (at));
-  if (which == routine::load_function || which == routine::load_method
-      || which == routine::load_vptr || which == routine::callable
-      || which == routine::unseal)
+  if (check_p (routine_called_by (gsi_stmt (at))))
     return true;
   tree *source = trusted_operand (gsi_stmt (at));
   return source && fresh_before_p (*source, at, budget);

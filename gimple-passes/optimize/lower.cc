@@ -1,9 +1,10 @@
 /* "ccfi-lower" settles what depends on the final order of statements.
 
-     before:  void run (void (*f) ())       after:  void run (void (*f) ())
-	      {                                     {
-		atexit (f);                           atexit (__ccfi_callable
-   (f)); f ();                                 __ccfi_callable (f) (); } }
+     before:  void run (void (*f) ())    after:  void run (void (*f) ())
+	      {                                  {
+		atexit (f);                        atexit (callable (f));
+		f ();                              callable (f) ();
+	      }                                  }
 
    A pointer gets the loose check where it is called, stored or handed to
    another file, if it came as an argument, from a cast or from a loose slot.
@@ -58,16 +59,19 @@ checked_again (builder &code, seals &sealed, tree value, gimple *user)
 	     : code.call_for (TREE_TYPE (value), routine::callable, { value });
 }
 
-/* The same for argument INDEX of STMT, if it needs that.  */
+/* The same for the OPERAND of STMT that a callee or the caller gets.  Hardened
+   code makes the loose check itself, so that is only if it GOES_OUT.  */
 void
-guard_argument (gcall *stmt, unsigned index, seals &sealed)
+guard_operand (gimple *stmt, tree *operand, bool goes_out, seals &sealed)
 {
-  if (fresh_p (gimple_call_arg (stmt, index), stmt))
+  if (!checks_p (CCFI_PROTECT_FPTR, stmt) || fresh_p (*operand, stmt))
     return;
   builder code (stmt);
-  gimple_call_set_arg (
-      stmt, index,
-      checked_again (code, sealed, gimple_call_arg (stmt, index), stmt));
+  tree fresh = goes_out ? checked_again (code, sealed, *operand, stmt)
+			: sealed.refresh (code, *operand, stmt);
+  if (!fresh)
+    return;
+  *operand = fresh;
   update_stmt (stmt);
   code.insert_before (stmt);
 }
@@ -75,16 +79,25 @@ guard_argument (gcall *stmt, unsigned index, seals &sealed)
 void
 guard_callbacks (gcall *stmt, seals &sealed)
 {
-  if (!hands_over_callbacks_p (gimple_location (stmt),
-			       gimple_call_fntype (stmt),
-			       gimple_call_fndecl (stmt)))
+  /* Nothing may precede a call that returns twice.  */
+  if (gimple_call_flags (stmt) & ECF_RETURNS_TWICE)
     return;
-  tree parameters = TYPE_ARG_TYPES (gimple_call_fntype (stmt));
-  for (unsigned i = 0; parameters && i < gimple_call_num_args (stmt);
-       i++, parameters = TREE_CHAIN (parameters))
-    if (function_pointer_type_p (TREE_VALUE (parameters))
-	&& POINTER_TYPE_P (TREE_TYPE (gimple_call_arg (stmt, i))))
-      guard_argument (stmt, i, sealed);
+  bool goes_out = hands_over_callbacks_p (gimple_location (stmt),
+					  gimple_call_fntype (stmt),
+					  gimple_call_fndecl (stmt));
+  for (unsigned index : callback_arguments (stmt))
+    guard_operand (stmt, gimple_call_arg_ptr (stmt, index), goes_out, sealed);
+}
+
+void
+guard_results (function *fn, seals &sealed)
+{
+  if (function_pointer_type_p (TREE_TYPE (DECL_RESULT (fn->decl))))
+    for (edge path : EXIT_BLOCK_PTR_FOR_FN (fn)->preds)
+      if (auto *exit = safe_dyn_cast<greturn *> (
+	      gsi_stmt (gsi_last_nondebug_bb (path->src)));
+	  exit && gimple_return_retval (exit))
+	guard_operand (exit, gimple_return_retval_ptr (exit), false, sealed);
 }
 
 /* If TARGET is chosen just before STMT, check only the choices that need it,
@@ -312,6 +325,7 @@ public:
     seals sealed;
     for (gcall *call : calls)
       lower_call (call, sealed);
+    guard_results (fn, sealed);
     return 0;
   }
 };

@@ -30,41 +30,89 @@ site_of (tree value)
       IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (current_function_decl))));
 }
 
-/* Whether VALUE, which is born fresh, owes that to a tag.  The loose check is
-   as good later, and cheaper.  */
+/* Whether VALUE may owe its place to a tag, or be a choice of constants.  For
+   any other, the loose check is as good later, and cheaper.  */
 bool
-bound_p (tree value, int depth = 8)
+bound_p (tree value)
 {
-  if (TREE_CODE (value) != SSA_NAME || depth == 0)
-    return true;
-  gimple *definition = SSA_NAME_DEF_STMT (value);
-  if (auto *choice = dyn_cast<gphi *> (definition))
+  const size_t most_names = 32;
+  hash_set<tree> seen;
+  bool only_constants = true;
+  for (std::vector<tree> pending = { value }; !pending.empty ();)
     {
-      for (unsigned i = 0; i < gimple_phi_num_args (choice); i++)
-	if (bound_p (gimple_phi_arg_def (choice, i), depth / 2))
-	  return true;
-      return false;
+      tree name = pending.back ();
+      pending.pop_back ();
+      if (TREE_CODE (name) != SSA_NAME || seen.add (name))
+	continue;
+      if (seen.elements () > most_names)
+	return false;
+      gimple *definition = SSA_NAME_DEF_STMT (name);
+      routine which = routine_called_by (definition);
+      if (check_p (which) && which != routine::callable)
+	return true;
+      if (auto *choice = dyn_cast<gphi *> (definition))
+	for (unsigned i = 0; i < gimple_phi_num_args (choice); i++)
+	  pending.push_back (gimple_phi_arg_def (choice, i));
+      else if (tree *source = trusted_operand (definition))
+	pending.push_back (*source);
+      else
+	only_constants = false;
     }
-  tree *source = trusted_operand (definition);
-  return source ? bound_p (*source, depth - 1)
-		: routine_called_by (definition) != routine::callable;
+  return only_constants;
 }
 
 } // namespace
 
-/* Return VALUE, or what it is a copy of, if that is fresh where it is defined.
-   An entry of a vtable whose pointer has waited too is made so.  */
+/* Return a twin of CHOICE whose every way in is fresh.  */
+tree
+seals::fresh_choice (gphi *choice)
+{
+  if (tree *known = m_choices.get (choice))
+    return *known;
+  basic_block bb = gimple_bb (choice);
+  tree result = make_ssa_name (TREE_TYPE (gimple_phi_result (choice)));
+  gphi *twin = create_phi_node (result, bb);
+  /* A loop leads back here, and splitting an edge copies its arguments.  */
+  m_choices.put (choice, result);
+  for (edge path : bb->preds)
+    add_phi_arg (twin, unshare_expr (PHI_ARG_DEF_FROM_EDGE (choice, path)),
+		 path, UNKNOWN_LOCATION);
+
+  for (unsigned i = 0; i < gimple_phi_num_args (twin); i++)
+    {
+      tree value = gimple_phi_arg_def (twin, i);
+      if (fresh_on_p (value, gimple_phi_arg_edge (twin, i)))
+	continue;
+      builder code (DECL_SOURCE_LOCATION (current_function_decl));
+      tree fresh = ssa_undefined_value_p (value, false)
+		       ? build_zero_cst (TREE_TYPE (result))
+		       : refresh (code, value);
+      if (!fresh)
+	fresh
+	    = code.call_for (TREE_TYPE (result), routine::callable, { value });
+      SET_PHI_ARG_DEF (twin, i, fresh);
+      code.insert_on (gimple_phi_arg_edge (twin, i));
+    }
+  return result;
+}
+
+/* Return a name for VALUE that is fresh where it is defined, or null.  */
 tree
 seals::sealable_source (tree value)
 {
-  if (TREE_CODE (value) != SSA_NAME || !POINTER_TYPE_P (TREE_TYPE (value)))
+  if (TREE_CODE (value) != SSA_NAME || !POINTER_TYPE_P (TREE_TYPE (value))
+      || SSA_NAME_OCCURS_IN_ABNORMAL_PHI (value) || !bound_p (value))
     return NULL_TREE;
-  gimple *definition = SSA_NAME_DEF_STMT (value);
   if (born_fresh_p (value))
-    return bound_p (value) && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI (value)
-	       ? value
-	       : NULL_TREE;
+    return value;
 
+  gimple *definition = SSA_NAME_DEF_STMT (value);
+  if (auto *choice = dyn_cast<gphi *> (definition))
+    return bb_has_abnormal_pred (gimple_bb (choice))
+		   || bb_has_eh_pred (gimple_bb (choice))
+		   || !FUNC_OR_METHOD_TYPE_P (TREE_TYPE (TREE_TYPE (value)))
+	       ? NULL_TREE
+	       : fresh_choice (choice);
   tree *source = trusted_operand (definition);
   if (!source)
     return NULL_TREE;
@@ -72,6 +120,7 @@ seals::sealable_source (tree value)
       && gimple_assign_rhs_code (definition) != POINTER_PLUS_EXPR)
     return sealable_source (*source);
 
+  /* It is an entry of a vtable whose pointer has waited too.  */
   builder code (definition);
   tree fresh = refresh (code, *source, definition);
   if (!fresh)
@@ -111,7 +160,7 @@ seals::refresh (builder &code, tree value, gimple *user)
   if (user && fresh_p (value, user))
     return value;
   return code.call_for (TREE_TYPE (value), routine::unseal,
-			{ site_of (source), value, tag_of (source) });
+			{ site_of (source), source, tag_of (source) });
 }
 
 } // namespace ccfi

@@ -19,9 +19,11 @@ public:
 
 private:
   tree sealable_source (tree value);
+  tree fresh_choice (gphi *choice);
   tree tag_of (tree value);
 
   hash_map<tree, tree> m_tags;
+  hash_map<gphi *, tree> m_choices;
 };
 
 } // namespace ccfi

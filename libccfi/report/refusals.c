@@ -28,12 +28,21 @@ stub (size_t index)
   return (uintptr_t)ccfi_refusal_stubs + index * CCFI_REFUSAL_SIZE;
 }
 
+/* No other value of the kernel's half is ever refused.  */
+static bool
+vsyscall_p (uintptr_t value)
+{
+  return (intptr_t)value < 0;
+}
+
 /* Return the index of VIOLATION's stub, or -1.  Leftovers are legion, so
    addresses of code have a pool of their own.  */
 static int
 take_stub (const struct ccfi_violation *violation)
 {
-  int pool = ccfi_read_only_p (violation->value) ? 0 : POOL_SIZE;
+  bool code
+      = vsyscall_p (violation->value) || ccfi_read_only_p (violation->value);
+  int pool = code ? 0 : POOL_SIZE;
   uint32_t first = ccfi_mix (violation->value, violation->caller) >> 32;
   for (int i = 0; i < MOST_PROBES; i++)
     {
@@ -65,7 +74,7 @@ ccfi_refuse (const struct ccfi_violation *violation)
     }
   /* Audit mode must go on, so it reports now what may never be called.  A
      wider value is no address, unless it is in the vsyscall page.  */
-  if (auditing || (intptr_t)value < 0)
+  if (auditing || vsyscall_p (value))
     ccfi_report (violation);
   if (auditing || value >> CCFI_ADDRESS_BITS)
     return (ccfi_code)value;

@@ -144,11 +144,11 @@ ccfi_load_checked (struct ccfi_load *load)
   if (domain == CCFI_DOMAIN_FUNCTION ? ccfi_sentinel_p (value)
 				     : domain == CCFI_DOMAIN_METHOD && !value)
     return value;
+  if (ccfi_load_valid_p (load))
+    return load->pointer.value;
   uintptr_t noted = ccfi_noted_refusal (ccfi_table_get (load->slot), value);
   if (noted)
     return noted;
-  if (ccfi_load_valid_p (load))
-    return load->pointer.value;
 
   struct ccfi_violation violation
       = { domain, value, load->slot, load->name, load->caller };

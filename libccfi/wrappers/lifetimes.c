@@ -97,21 +97,24 @@ __ccfi_resizing (void *block, size_t count, size_t size, ccfi_code allocator)
   /* Drop now what is known to be the block's: afterwards the place may be
      another thread's.  */
   struct ccfi_saved_tags *saved;
-  if (!ccfi_save_tags ((uintptr_t)block, size_to_carry (old_size, new_size),
+  if (!ccfi_save_tags ((uintptr_t)block, old_size ? old_size : new_size,
 		       old_size != 0, &saved))
     return 0;
   return (uintptr_t)saved + SAVED;
 }
 
 static void
-finish_with_saved (struct ccfi_saved_tags *saved, void *block, void *result)
+finish_with_saved (struct ccfi_saved_tags *saved, void *block, void *result,
+		   size_t new_size)
 {
-  struct ccfi_transfer transfer = { (uintptr_t)result, (uintptr_t)block,
-				    (uintptr_t)result, saved->size };
+  struct ccfi_transfer transfer
+      = { (uintptr_t)result, (uintptr_t)block, (uintptr_t)result,
+	  size_to_carry (saved->size, new_size) };
   for (size_t i = 0; i < saved->count; i++)
     if (result && result != block)
       ccfi_carry_tag (&transfer, saved->tags[i].tag, saved->tags[i].granule);
-    else if (saved->dropped)
+    else if (saved->dropped
+	     && (!result || saved->tags[i].granule - transfer.from < new_size))
       ccfi_restore_tag (&saved->tags[i]);
   ccfi_release_tags (saved);
 }
@@ -123,9 +126,10 @@ __ccfi_resized (void *block, size_t count, size_t size, size_t ticket,
   if (ticket & SAVED)
     {
       if (ticket != SAVED)
-	finish_with_saved ((void *)(ticket - SAVED), block, result);
+	finish_with_saved ((void *)(ticket - SAVED), block, result,
+			   count * size);
     }
-  else if (result && result != block)
+  else if (result)
     {
       size_t old_size = ticket / 2;
       struct ccfi_transfer transfer

@@ -88,6 +88,10 @@ look_at (struct entry *e, uintptr_t bits)
   CHECK (unwrap (*e) == bits && unwrap (wrap (e->run)) == bits);
   CHECK (in_union (e->run).bits == bits);
   CHECK ((uintptr_t)HIDE (e->run) == bits);
+  uintptr_t moved, tied;
+  __asm__ ("mov %1, %0" : "=r"(moved) : "r"(e->run));
+  __asm__ ("" : "=r"(tied) : "0"(e->run));
+  CHECK (moved == bits && tied == bits);
   set (&copy, e->run);
   CHECK (PEEK (&copy.run) == bits);
   copy = wrap (e->run);
