@@ -243,7 +243,8 @@ ccfi_callable_start (void)
 {
   struct ccfi_buffer list = { 0 };
   for (size_t i = 0; i < ccfi_state.module_count; i++)
-    ccfi_relocation_any (&ccfi_state.modules[i], remember_if_writable, &list);
+    ccfi_relocation_any (&ccfi_state.modules[i], CCFI_READ_WRITABLE,
+			 remember_if_writable, &list);
   ccfi_seal (list.data, list.capacity);
   ccfi_state.relocated = (const uintptr_t *)list.data;
   ccfi_state.relocated_count = list.size / sizeof *ccfi_state.relocated;

@@ -4,6 +4,7 @@
 #include "libccfi/modules/dynamic.h"
 
 #include "libccfi/modules/digest.h"
+#include "libccfi/support/probes.h"
 
 #include <string.h>
 
@@ -75,6 +76,18 @@ ccfi_needed_like (const struct ccfi_module *module, const char *prefix)
 	  return needed;
       }
   return NULL;
+}
+
+bool
+ccfi_needs_file_p (const struct ccfi_module *user, const char *path)
+{
+  const char *name = ccfi_file_name (path);
+  const char *strings = table_of (user, DT_STRTAB);
+  for (const Elf64_Dyn *entry = entries_of (user); entry->d_tag; entry++)
+    if (entry->d_tag == DT_NEEDED
+	&& strcmp (ccfi_file_name (strings + entry->d_un.d_val), name) == 0)
+      return true;
+  return false;
 }
 
 bool
@@ -267,6 +280,8 @@ struct word_walk
 {
   uintptr_t relro_start;
   size_t relro_size;
+  enum ccfi_writable_words writable;
+  uintptr_t readable_page; /* The latest that was probed.  */
   ccfi_relocation_test *test;
   void *data;
 };
@@ -278,9 +293,22 @@ if_writable (const struct word_walk *walk, uintptr_t word)
 }
 
 static bool
-test_word (const struct word_walk *walk, uintptr_t word)
+may_read_p (struct word_walk *walk, uintptr_t word)
+{
+  if (walk->writable != CCFI_PROBE_WRITABLE)
+    return walk->writable == CCFI_READ_WRITABLE;
+  uintptr_t page = word & -(uintptr_t)CCFI_PAGE_SIZE;
+  if (page != walk->readable_page && ccfi_page_readable_p (page))
+    walk->readable_page = page;
+  return page == walk->readable_page;
+}
+
+static bool
+test_word (struct word_walk *walk, uintptr_t word)
 {
   uintptr_t place = if_writable (walk, word);
+  if (place && !may_read_p (walk, place))
+    return false;
   return walk->test (
       &(struct ccfi_relocation){ ccfi_read_word (word), place, !place },
       walk->data);
@@ -289,7 +317,7 @@ test_word (const struct word_walk *walk, uintptr_t word)
 /* DT_RELR lists an address, then bitmaps of the 63 words that follow.  */
 static bool
 packed_relocation_any (const struct ccfi_module *module,
-		       const struct word_walk *walk)
+		       struct word_walk *walk)
 {
   const uint64_t *entries = table_of (module, DT_RELR);
   size_t count = value_of (module, DT_RELRSZ) / sizeof *entries;
@@ -309,11 +337,16 @@ packed_relocation_any (const struct ccfi_module *module,
 
 bool
 ccfi_relocation_any (const struct ccfi_module *module,
+		     enum ccfi_writable_words writable,
 		     ccfi_relocation_test *test, void *data)
 {
   const Elf64_Phdr *relro = ccfi_module_header (module, PT_GNU_RELRO);
-  struct word_walk walk = { relro ? module->bias + relro->p_vaddr : 0,
-			    relro ? relro->p_memsz : 0, test, data };
+  struct word_walk walk
+      = { .relro_start = relro ? module->bias + relro->p_vaddr : 0,
+	  .relro_size = relro ? relro->p_memsz : 0,
+	  .writable = writable,
+	  .test = test,
+	  .data = data };
   const Elf64_Rela *entries = table_of (module, DT_RELA);
   size_t count = value_of (module, DT_RELASZ) / sizeof *entries;
   for (size_t i = 0; i < count; i++)

@@ -20,6 +20,9 @@ const uintptr_t *ccfi_constructors (const struct ccfi_module *module,
 const char *ccfi_needed_like (const struct ccfi_module *module,
 			      const char *prefix);
 
+/* Whether a dependency of USER has the same file name as PATH.  */
+bool ccfi_needs_file_p (const struct ccfi_module *user, const char *path);
+
 /* Whether USER names LIBRARY as a dependency.  */
 bool ccfi_needs_p (const struct ccfi_module *user,
 		   const struct ccfi_module *library);
@@ -64,9 +67,19 @@ struct ccfi_relocation
 typedef bool ccfi_relocation_test (const struct ccfi_relocation *relocation,
 				   void *data);
 
+/* What to do about results that only a writable word can tell.  A module that
+   has run may have closed the word's page.  */
+enum ccfi_writable_words
+{
+  CCFI_READ_WRITABLE,
+  CCFI_PROBE_WRITABLE,
+  CCFI_SKIP_WRITABLE
+};
+
 /* Whether TEST holds for an address that MODULE's relocations take.  Entries
    for the PLT only serve calls, and do not count.  */
 bool ccfi_relocation_any (const struct ccfi_module *module,
+			  enum ccfi_writable_words writable,
 			  ccfi_relocation_test *test, void *data);
 
 #endif

@@ -11,6 +11,8 @@
 #include "libccfi/modules/late.h"
 
 #include "libccfi/modules/digest.h"
+#include "libccfi/modules/dynamic.h"
+#include "libccfi/modules/references.h"
 #include "libccfi/modules/rivals.h"
 #include "libccfi/support/output.h"
 #include "libccfi/support/probes.h"
@@ -303,6 +305,7 @@ ccfi_late_replaced_p (const struct ccfi_module *module)
 struct cursor
 {
   const struct link_map *next;
+  const char *path;
   struct sighting seen;
 };
 
@@ -323,6 +326,7 @@ advance (struct cursor *cursor)
   if (!map)
     return false;
   cursor->next = __atomic_load_n (&map->l_next, __ATOMIC_ACQUIRE);
+  cursor->path = __atomic_load_n (&map->l_name, __ATOMIC_ACQUIRE);
   cursor->seen = ask_loader ((uintptr_t)map->l_ld);
   return cursor->seen.map == map;
 }
@@ -360,6 +364,52 @@ ccfi_late_starting (uintptr_t block, struct ccfi_module *module)
   return true;
 }
 
+static bool
+in_other_late_module_p (uintptr_t address, void *data)
+{
+  const struct ccfi_module *module = data;
+  return address && (address < module->start || address >= module->end)
+	 && !ccfi_permanent_module (address);
+}
+
+/* Enter what the loader has SEEN, which cannot be closed meanwhile.  */
+static void
+enter_opened (const struct sighting *seen)
+{
+  struct ccfi_module module;
+  bool fresh = !open_entry (seen);
+  const struct ccfi_late_entry *known
+      = current_entry (seen->start, seen, true);
+  if (known)
+    module = known->digest->module;
+  else if (!investigate (seen->start, &module, true))
+    return;
+  if (fresh)
+    ccfi_refuse_other_copy (&module);
+
+  /* It may be back in its old place while what it refers to is not.  */
+  if (known && ccfi_late_unclaimed_p (&module)
+      && ccfi_relocated_any (&module, in_other_late_module_p, &module)
+      && read_module (seen, 0, &module))
+    enter (&module, OPEN);
+}
+
+/* Whether the module at LIBRARY was loaded for the one at USER or for one
+   between them.  Move USER to that one, since the loader goes in order.  */
+static bool
+find_user (struct cursor *user, const struct cursor *library)
+{
+  while (user->seen.map != library->seen.map)
+    {
+      const struct ccfi_late_entry *entry = open_entry (&user->seen);
+      if (entry && ccfi_needs_file_p (&entry->digest->module, library->path))
+	return true;
+      if (!advance (user))
+	break;
+    }
+  return false;
+}
+
 void
 ccfi_late_opened (const void *handle)
 {
@@ -369,17 +419,14 @@ ccfi_late_opened (const void *handle)
   if (cursor.seen.map != handle)
     return;
 
-  /* The wait also lets a check finish that is reading one of them, before the
+  /* HANDLE holds only its own module and the dependencies that follow it.  The
+     wait also lets a check finish that is reading one of them, before the
      caller can close it.  */
-  struct ccfi_module module;
+  struct cursor user = cursor;
   begin_change ();
   do
-    {
-      bool fresh = !open_entry (&cursor.seen);
-      if (investigate (cursor.seen.start, &module, true) && fresh)
-	ccfi_refuse_other_copy (&module);
-    }
-  while (advance (&cursor));
+    enter_opened (&cursor.seen);
+  while (advance (&cursor) && find_user (&user, &cursor));
   end_change ();
 }
 

@@ -26,14 +26,11 @@ test_record (const struct ccfi_record *record, void *data)
 	 && walk->test (ccfi_record_target (record), walk->data);
 }
 
-/* A late module is read when it is new.  For the others, what was in writable
-   memory then is in ccfi_state.  */
 static bool
 test_relocation (const struct ccfi_relocation *relocation, void *data)
 {
   const struct walk *walk = data;
-  return (relocation->certain || !walk->module->permanent)
-	 && walk->test (relocation->address, walk->data);
+  return walk->test (relocation->address, walk->data);
 }
 
 static bool
@@ -66,8 +63,11 @@ ccfi_relocated_any (const struct ccfi_module *module, ccfi_address_test *test,
   if (module->digest)
     return listed_any (CCFI_DIGEST_PART (module->digest, relocated),
 		       module->digest->relocated.count, test, data);
-  return ccfi_relocation_any (module, test_relocation,
-			      &(struct walk){ module, test, data });
+  /* A late module is read when it is new.  For the others, what was in
+     writable memory then is in ccfi_state.  */
+  return ccfi_relocation_any (
+      module, module->permanent ? CCFI_SKIP_WRITABLE : CCFI_PROBE_WRITABLE,
+      test_relocation, &(struct walk){ module, test, data });
 }
 
 static bool

@@ -37,8 +37,13 @@ index_of (const struct ccfi_module *module)
   const Elf64_Phdr *header = ccfi_module_header (module, PT_GNU_EH_FRAME);
   if (!header || header->p_memsz < sizeof empty)
     return &empty;
-  const void *index = (const void *)(module->bias + header->p_vaddr);
-  return memcmp (index, usual_format, sizeof usual_format) ? &empty : index;
+  const struct unwind_index *index
+      = (const void *)(module->bias + header->p_vaddr);
+  if (memcmp (index, usual_format, sizeof usual_format) != 0)
+    return &empty;
+  /* objcopy can remove the entries and leave their index.  */
+  uintptr_t frames = (uintptr_t)&index->frames + index->frames;
+  return ccfi_module_rights (module, frames) & PF_R ? index : &empty;
 }
 
 size_t

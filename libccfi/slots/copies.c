@@ -52,9 +52,11 @@ static void
 carry_one (uint64_t *place, uintptr_t granule, void *transfer)
 {
   uint64_t tag = ccfi_tag_read (place);
-  if (!ccfi_carry_tag (transfer, tag, granule)
-      && (tag = ccfi_tag_read (ccfi_predecessor_of (place, tag))))
-    ccfi_carry_tag (transfer, tag, granule);
+  if (ccfi_carry_tag (transfer, tag, granule))
+    return;
+  uint64_t predecessor = ccfi_tag_read (ccfi_predecessor_of (place, tag));
+  if (predecessor)
+    ccfi_carry_tag (transfer, predecessor, granule);
 }
 
 void

@@ -119,7 +119,8 @@ ccfi_sign_statics (const struct ccfi_module *module)
     __ccfi_zeroed ((void *)module->start, module->end - module->start);
   ccfi_record_any (module, sign_record, (void *)module);
   if (module->role == CCFI_MODULE_HARDENED)
-    ccfi_relocation_any (module, sign_unrecorded, (void *)module);
+    ccfi_relocation_any (module, CCFI_READ_WRITABLE, sign_unrecorded,
+			 (void *)module);
 }
 
 bool

@@ -24,6 +24,18 @@ ccfi_word_holds_p (const uint32_t *word, uint32_t value)
   return result != -EAGAIN && result != -EFAULT;
 }
 
+/* Whether the page that holds ADDRESS can be read.  */
+static inline bool
+ccfi_page_readable_p (uintptr_t address)
+{
+  const int unlikely_word = 0x63636669;
+  return ccfi_syscall6 (SYS_futex,
+			(long)(address & -(uintptr_t)CCFI_PAGE_SIZE),
+			FUTEX_WAIT_PRIVATE, unlikely_word,
+			(long)&(struct timespec){ 0 }, 0, 0)
+	 != -EFAULT;
+}
+
 /* Whether WORD can be written.  The kernel adds 0 to it.  */
 static inline bool
 ccfi_word_writable_p (const uint32_t *word)

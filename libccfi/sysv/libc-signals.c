@@ -6,6 +6,7 @@
 #include "libccfi/support/log.h"
 #include "libccfi/wrappers/signals.h"
 
+#include <execinfo.h>
 #include <pthread.h>
 #include <sys/single_threaded.h>
 
@@ -58,6 +59,7 @@ ccfi_signals_start_module (void)
 }
 
 /* A static program that never cancels a thread need not contain these.  */
+#pragma weak backtrace
 #pragma weak pthread_cancel
 #pragma weak pthread_create
 
@@ -77,6 +79,13 @@ __ccfi_before_cancel (void)
   if (!ccfi_checking_p () || __libc_single_threaded
       || adopt_handler (SIGCANCEL))
     return;
+
+  /* pthread_cancel loads the unwinder, as backtrace does.  Our thread could
+     not while this one holds the loader's lock, in a destructor for instance.
+   */
+  void *frame;
+  if (backtrace)
+    backtrace (&frame, 0);
 
   /* The thread inherits the mask, and must take none of the program's.  */
   sigset_t all, mask;

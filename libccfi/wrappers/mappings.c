@@ -5,14 +5,11 @@
 #include "libccfi/slots/copies.h"
 #include "libccfi/slots/unbind.h"
 #include "libccfi/support/memory.h"
-#include "libccfi/support/system.h"
+#include "libccfi/support/probes.h"
 #include "libccfi/wrappers/saved-tags.h"
 
-#include <errno.h>
-#include <linux/futex.h>
 #include <sys/mman.h>
 #include <sys/single_threaded.h>
-#include <time.h>
 
 /* A ticket is the address of the saved tags, null if there are none, or this.
  */
@@ -28,21 +25,14 @@ struct move
   uintptr_t unreadable_page;
 };
 
-/* Have the kernel try: a wait that ends at once reads a word, changes nothing,
-   and is allowed in any sandbox that allows a mutex.  */
 static bool
 readable_p (struct move *move, uintptr_t address)
 {
-  const int unlikely_word = 0x63636669;
   uintptr_t page = address & -(uintptr_t)CCFI_PAGE_SIZE;
   if (page != move->readable_page && page != move->unreadable_page)
-    {
-      long result
-	  = ccfi_syscall6 (SYS_futex, (long)page, FUTEX_WAIT_PRIVATE,
-			   unlikely_word, (long)&(struct timespec){ 0 }, 0, 0);
-      *(result == -EFAULT ? &move->unreadable_page : &move->readable_page)
-	  = page;
-    }
+    *(ccfi_page_readable_p (page) ? &move->readable_page
+				  : &move->unreadable_page)
+	= page;
   return page == move->readable_page;
 }
 

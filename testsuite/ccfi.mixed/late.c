@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 static union
@@ -136,6 +137,19 @@ replaced (void)
     }
 }
 
+/* Another thread may be closing a module that is none of dlopen's business.
+   Here its unwind table is gone already.  */
+static void
+bystander (void)
+{
+  CHECK (dlopen ("./stock.so", RTLD_NOW));
+  const struct link_map *map = open_unseen ("./other.so");
+  struct dl_find_object found;
+  _dl_find_object (map->l_ld, &found);
+  CHECK (munmap ((void *)((uintptr_t)found.dlfo_eh_frame & -4096), 4096) == 0);
+  _exit (!dlopen ("./stock.so", RTLD_NOW));
+}
+
 /* Change each word OLD in the heap, where the loader has its tables.  */
 static void
 forge (uintptr_t old, uintptr_t forged)
@@ -213,6 +227,8 @@ main (int argc, char **argv)
     race (argv[2]);
   else if (strcmp (scene, "replaced") == 0)
     replaced ();
+  else if (strcmp (scene, "bystander") == 0)
+    bystander ();
   else if (strcmp (scene, "hidden") == 0)
     hidden ();
   else if (strcmp (scene, "renamed") == 0)
