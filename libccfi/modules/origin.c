@@ -8,7 +8,27 @@
 
 #include <string.h>
 
-/* A static libstdc++ comes with a boundary of its own, so the first counts. */
+static bool
+within_any_p (const struct ccfi_span *spans, size_t count, uintptr_t address)
+{
+  for (size_t i = 0; i < count; i++)
+    if (ccfi_within_p (spans[i], address))
+      return true;
+  return false;
+}
+
+/* Pairs that share a section make the same hole, but for the markers' bytes.
+ */
+static void
+add_hole (struct ccfi_own_code *own, struct ccfi_span hole)
+{
+  if (hole.end > hole.start + CCFI_MARKER_PAIRS
+      && !within_any_p (own->holes, own->hole_count, hole.start)
+      && own->hole_count < sizeof own->holes / sizeof *own->holes)
+    own->holes[own->hole_count++] = hole;
+}
+
+/* Markers come in link order.  A begin.o after a boundary.o closes a hole.  */
 static bool
 note_marker (const struct ccfi_piece *piece, void *data)
 {
@@ -17,11 +37,20 @@ note_marker (const struct ccfi_piece *piece, void *data)
   unsigned pair = piece->word >> CCFI_RECORD_DETAIL_SHIFT;
   if (kind < CCFI_RECORD_OWN_CODE_BEGINS || pair >= CCFI_MARKER_PAIRS)
     return false;
-  uintptr_t *bound = kind == CCFI_RECORD_OWN_CODE_BEGINS
-			 ? &own->spans[pair].start
-			 : &own->spans[pair].end;
-  if (!*bound || piece->start < *bound)
-    *bound = piece->start;
+  struct ccfi_span *span = &own->spans[pair];
+  if (kind == CCFI_RECORD_OWN_CODE_ENDS)
+    {
+      span->end = piece->start;
+      if (pair == 0 && !own->first_boundary)
+	own->first_boundary = piece->start;
+    }
+  else if (!span->end)
+    span->start = piece->start;
+  else
+    {
+      add_hole (own, (struct ccfi_span){ span->end, piece->start });
+      span->end = 0;
+    }
   return false;
 }
 
@@ -34,19 +63,19 @@ ccfi_own_code_of (const struct ccfi_module *module, struct ccfi_own_code *own)
   own->exact = text.start && text.start < text.end;
   if (!own->exact)
     {
-      *own = (struct ccfi_own_code){ 0 };
+      memset (own->spans, 0, sizeof own->spans);
       own->spans[0].start = module->start;
       own->spans[0].end = text.end && !text.start ? text.end : module->end;
+      if (text.start)
+	own->hole_count = 0;
     }
 }
 
 bool
 ccfi_own_code_p (const struct ccfi_own_code *own, uintptr_t address)
 {
-  for (size_t i = 0; i < CCFI_MARKER_PAIRS; i++)
-    if (ccfi_within_p (own->spans[i], address))
-      return true;
-  return false;
+  return within_any_p (own->spans, CCFI_MARKER_PAIRS, address)
+	 && !within_any_p (own->holes, own->hole_count, address);
 }
 
 /* Skip traps, zeros and the bytes of long no-ops, from START to at most END.
@@ -144,20 +173,26 @@ toolchain_function_p (const struct ccfi_module *module, uintptr_t function)
 	 || ccfi_linkage_table_p (function);
 }
 
+/* A marker that ends plain text has an unwind entry, and may lie between
+   another pair.  */
+static bool
+marker_p (struct ccfi_span function)
+{
+  return function.end == function.start + 1
+	 && *(const uint8_t *)function.start == 0xcc;
+}
+
 bool
 ccfi_own_function_p (const struct ccfi_module *module,
 		     const struct ccfi_own_code *own,
 		     struct ccfi_span function)
 {
-  /* The marker that ends plain text has an unwind entry, and may lie between
-     another pair.  */
-  uintptr_t boundary = own->spans[0].end;
-  if (function.start == function.end || function.start == boundary)
+  if (function.start == function.end || marker_p (function))
     return false;
   if (ccfi_own_code_p (own, function.start))
     return own->exact || !toolchain_function_p (module, function.start);
   /* An ordering file, or a section of its own, may have moved it.  */
-  return ccfi_linked_before_p (module, function.start, boundary)
+  return ccfi_linked_before_p (module, function.start, own->first_boundary)
 	 && !toolchain_function_p (module, function.start);
 }
 
@@ -212,11 +247,23 @@ foreign_code_p (const struct ccfi_module *module, struct gap gap)
   return gap.address < gap.end;
 }
 
-/* Whether TEXT has code with neither a record nor an unwind entry: assembly,
-   or Go.  */
-static bool
-unlisted_code_in_p (const struct ccfi_module *module, struct ccfi_span text)
+/* Return where the hole that holds ADDRESS ends, or ADDRESS.  */
+static uintptr_t
+after_hole (const struct ccfi_own_code *own, uintptr_t address)
 {
+  for (size_t i = 0; i < own->hole_count; i++)
+    if (ccfi_within_p (own->holes[i], address))
+      return own->holes[i].end;
+  return address;
+}
+
+/* Whether plain text has code with neither a record nor an unwind entry:
+   assembly, or Go.  */
+static bool
+unlisted_code_in_p (const struct ccfi_module *module,
+		    const struct ccfi_own_code *own)
+{
+  struct ccfi_span text = own->spans[0];
   uintptr_t next = text.start;
   for (size_t i = 0, count = ccfi_unwound_count (module); i < count; i++)
     {
@@ -226,7 +273,7 @@ unlisted_code_in_p (const struct ccfi_module *module, struct ccfi_span text)
       if (foreign_code_p (module, (struct gap){ next, function.start }))
 	return true;
       if (function.end > next)
-	next = function.end;
+	next = after_hole (own, function.end);
     }
   return foreign_code_p (module, (struct gap){ next, text.end });
 }
@@ -251,6 +298,5 @@ ccfi_has_stock_code_p (const struct ccfi_module *module)
   for (size_t i = 0, count = ccfi_unwound_count (module); i < count; i++)
     all += ccfi_own_function_p (module, &tally.own, ccfi_unwound (module, i));
   return all > tally.hardened
-	 || (tally.own.exact
-	     && unlisted_code_in_p (module, tally.own.spans[0]));
+	 || (tally.own.exact && unlisted_code_in_p (module, &tally.own));
 }

@@ -12,6 +12,10 @@
 struct ccfi_own_code
 {
   struct ccfi_span spans[CCFI_MARKER_PAIRS];
+  /* The base system's archives among the user's.  Any more count as stock.  */
+  struct ccfi_span holes[16];
+  size_t hole_count;
+  uintptr_t first_boundary; /* Of plain .text.  */
   /* If not, there is one span, which also has the start files and the PLT.  */
   bool exact;
 };

@@ -100,7 +100,7 @@ def functions_of_module(
 
     sections = {each.section for each in code}
     toolchain = set(filter(TOOLCHAIN_SECTION.fullmatch, sections))
-    start_file_seen, after_start = ownership.encloses, False
+    start_file_seen, after_start = ownership.markers.encloses, False
     program = (each for each in code if each.section not in toolchain)
     for (entry, inside), run in itertools.groupby(program, place):
         function = without_padding(

@@ -37,21 +37,8 @@ class Notes:
     # Only in a linked file.
     functions: set[int] = field(default_factory=set)
     exempt_functions: set[int] = field(default_factory=set)
-    markers: dict[tuple[int, int], int] = field(default_factory=dict)
-
-    @property
-    def boundary(self) -> int | None:
-        """Where the user's part of plain .text ends."""
-        return self.markers.get((OWN_CODE_ENDS, 0))
-
-    @property
-    def own_code(self) -> list[range]:
-        """What lies between each pair of the markers of boundary.S."""
-        return [
-            range(start, self.markers.get((OWN_CODE_ENDS, pair), start))
-            for (kind, pair), start in self.markers.items()
-            if kind == OWN_CODE_BEGINS
-        ]
+    # Those of boundary.S, in link order: the kind, the pair and the address.
+    markers: list[tuple[int, int, int]] = field(default_factory=list)
 
     def read(self, data: bytes, alignment: int) -> None:
         """Add the notes in DATA."""
@@ -109,7 +96,6 @@ class Notes:
         elif kind == EXEMPT_FUNCTION:
             self.exempt_functions.add(target)
         elif kind in (OWN_CODE_BEGINS, OWN_CODE_ENDS):
-            marker = kind, word >> 12
-            self.markers[marker] = min(target, self.markers.get(marker, target))
+            self.markers.append((kind, word >> 12, target))
         elif kind in SLOTS_KINDS:
             self.static_slots += struct.unpack_from("<I", data, 16)[0]

@@ -5,12 +5,14 @@ it.  Where the evidence is in doubt, code counts as the module's own."""
 import functools
 import itertools
 import re
+import sys
 from collections import defaultdict
 from pathlib import Path
 
 from common import run_tool
 from disassembly import Instruction
 from elf import Elf
+from notes import OWN_CODE_BEGINS
 
 UNWIND_ENTRY = re.compile(r" FDE cie=(\w+) pc=(\w+)\.\.(\w+)")
 
@@ -35,6 +37,35 @@ def marked_sections(code: list[Instruction], markers: set[int]) -> list[range]:
     return [span for span in spans if any(marker in span for marker in markers)]
 
 
+class Markers:
+    """What the markers of boundary.S enclose, as in libccfi's origin.c."""
+
+    def __init__(self, markers: list[tuple[int, int, int]]) -> None:
+        starts: dict[int, int] = {}
+        ends: dict[int, int] = {}
+        self.holes: list[range] = []  # The base system's archives among the user's.
+        self.boundary: int | None = None  # Where plain .text first ends.
+        for kind, pair, address in markers:
+            if kind != OWN_CODE_BEGINS:
+                ends[pair] = address
+                if pair == 0 and self.boundary is None:
+                    self.boundary = address
+            elif pair in ends:
+                self.holes.append(range(ends.pop(pair), address))
+            else:
+                starts[pair] = address
+        self.encloses = bool(starts)  # Then crtbegin.o is outside.
+        self.spans = [range(at, ends.get(pair, at)) for pair, at in starts.items()]
+        if not starts and self.boundary is not None:
+            self.spans = [range(ends.get(0, sys.maxsize))]
+
+    def hole_p(self, address: int) -> bool:
+        return any(address in hole for hole in self.holes)
+
+    def enclosed_p(self, address: int) -> bool:
+        return any(address in span for span in self.spans) and not self.hole_p(address)
+
+
 class Ownership:
     """The markers of boundary.S enclose the user's part of their section.  A link
     may sort functions out of it, but leaves their unwind entries in order."""
@@ -46,29 +77,27 @@ class Ownership:
             key=lambda each: (each.start, each.stop),
         )
         notes = elf.notes
-        self.own = notes.own_code
-        self.encloses = bool(self.own)  # Then crtbegin.o is outside.
-        if not self.own and notes.boundary is not None:
-            self.own = [range(notes.boundary)]
+        self.markers = markers = Markers(notes.markers)
         # Only the base system of abi=pinned is hardened.
         ours = notes.functions | notes.exempt_functions
         self.listed = set() if "pinned" in notes.abis else ours
-        self.sections = marked_sections(code, set(notes.markers.values()))
+        self.sections = marked_sections(code, {at for _, _, at in notes.markers})
 
-        self.base: set[range] = set()
+        self.base = {
+            entry
+            for entry in self.entries
+            if markers.hole_p(entry.start) and entry.start not in self.listed
+        }
         for group in groups:
             for entry in reversed(group):
-                if entry.start == notes.boundary or self.enclosed_p(entry.start):
+                if entry.start == markers.boundary or markers.enclosed_p(entry.start):
                     break
                 if not self.own_p(entry.start):
                     self.base.add(entry)
-
-    def enclosed_p(self, address: int) -> bool:
-        return any(address in span for span in self.own)
 
     def own_p(self, address: int) -> bool:
         return (
             not any(address in span for span in self.sections)
             or address in self.listed
-            or self.enclosed_p(address)
+            or self.markers.enclosed_p(address)
         )
