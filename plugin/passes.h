@@ -17,6 +17,7 @@ opt_pass *make_unmarked_analyzer_pass ();
 opt_pass *make_transactions_pass ();
 opt_pass *make_allocations_pass ();
 opt_pass *make_unwritten_pass ();
+opt_pass *make_quiet_pass ();
 opt_pass *make_lower_pass ();
 opt_pass *make_padding_pass ();
 opt_pass *make_callees_pass ();

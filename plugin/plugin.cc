@@ -36,6 +36,7 @@ register_passes (const char *plugin)
     { make_mark_pass (), "nothrow", 1, PASS_POS_INSERT_BEFORE },
     { make_cancel_pass (), "fre", every_instance, PASS_POS_INSERT_AFTER },
     { make_transactions_pass (), "*tminit", 1, PASS_POS_INSERT_BEFORE },
+    { make_quiet_pass (), "uninit", 1, PASS_POS_INSERT_BEFORE },
     { make_allocations_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_unwritten_pass (), "opt_local_passes", 1, PASS_POS_INSERT_AFTER },
     { make_lower_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },

@@ -18,6 +18,15 @@ partly (struct ops *out)
   *out = o;
   take (o);
 }
+struct ops
+sometimes (int used)
+{
+  struct ops o;
+  o.used = used;
+  if (used)
+    o.run = abs;
+  return o;
+}
 struct ops *
 grow (struct ops *all, size_t count)
 {
