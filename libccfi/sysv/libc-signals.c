@@ -6,7 +6,6 @@
 #include "libccfi/support/log.h"
 #include "libccfi/wrappers/signals.h"
 
-#include <execinfo.h>
 #include <pthread.h>
 #include <sys/single_threaded.h>
 
@@ -58,45 +57,20 @@ ccfi_signals_start_module (void)
     __ccfi_after_profil ();
 }
 
-/* A static program that never cancels a thread need not contain these.  */
-#pragma weak backtrace
+/* A static program that never cancels a thread need not contain it.  */
 #pragma weak pthread_cancel
-#pragma weak pthread_create
-
-static void *
-cancel_self (void *done)
-{
-  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, NULL);
-  pthread_cancel (pthread_self ());
-  return done;
-}
 
 /* libc installs this one in the very call that first sends it.  So spend that
-   call on a thread of our own.  */
+   call on a made-up thread, whose every flag says that it has been cancelled
+   already.  A real one might be forbidden, or be counted by a wrapper.  */
 void
 __ccfi_before_cancel (void)
 {
+  static const uint64_t cancelled[512] __attribute__ ((aligned (64)))
+  = { [0 ... 511] = UINT64_MAX };
   if (!ccfi_checking_p () || __libc_single_threaded
       || adopt_handler (SIGCANCEL))
     return;
-
-  /* pthread_cancel loads the unwinder, as backtrace does.  Our thread could
-     not while this one holds the loader's lock, in a destructor for instance.
-   */
-  void *frame;
-  if (backtrace)
-    backtrace (&frame, 0);
-
-  /* The thread inherits the mask, and must take none of the program's.  */
-  sigset_t all, mask;
-  int cancel_state;
-  pthread_t thread;
-  sigfillset (&all);
-  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);
-  pthread_sigmask (SIG_SETMASK, &all, &mask);
-  if (pthread_create (&thread, NULL, cancel_self, NULL) == 0)
-    pthread_join (thread, NULL);
-  pthread_sigmask (SIG_SETMASK, &mask, NULL);
+  pthread_cancel ((pthread_t)cancelled);
   adopt_handler (SIGCANCEL);
-  pthread_setcancelstate (cancel_state, NULL);
 }
