@@ -46,7 +46,17 @@ kept_argument (builder &code, const call_site &site, unsigned index)
 bool
 returns_pointer_p (const call_site &site)
 {
-  return POINTER_TYPE_P (gimple_call_return_type (site.stmt));
+  return untyped_word_p (gimple_call_return_type (site.stmt));
+}
+
+/* syscall returns its address as a number.  */
+tree
+returned_pointer (builder &code, const call_site &site)
+{
+  tree result = site.capture_result (code);
+  return POINTER_TYPE_P (TREE_TYPE (result))
+	     ? result
+	     : code.value_of (fold_convert (ptr_type_node, result));
 }
 
 void
@@ -63,7 +73,7 @@ hook_realloc (const call_site &site)
 			       { block, count, size, site.callee () });
   site.precede_with (code);
   code.call (routine::resized,
-	     { block, count, size, ticket, site.capture_result (code) });
+	     { block, count, size, ticket, returned_pointer (code, site) });
   site.follow_with (code);
 }
 
@@ -80,7 +90,7 @@ hook_mremap (const call_site &site)
 			       { start, old_size, new_size });
   site.precede_with (code);
   code.call (routine::remapped, { start, old_size, new_size, ticket,
-				  site.capture_result (code) });
+				  returned_pointer (code, site) });
   site.follow_with (code);
 }
 
@@ -110,7 +120,7 @@ hook_fresh_memory (const call_site &site, builder &code, tree size)
   if (!returns_pointer_p (site))
     return;
   site.precede_with (code);
-  tree result = site.capture_result (code);
+  tree result = returned_pointer (code, site);
   code.call (routine::zeroed, { result, size });
   site.follow_with (code);
 }
@@ -174,13 +184,18 @@ hook_madvise (const call_site &site)
 const library_routine allocation_routines[] = {
   { "calloc", "nn", hook_calloc, false },
   { "_ITM_calloc", "nn", hook_calloc, false },
+  { "__libc_calloc", "nn", hook_calloc, false },
   { "realloc", "pn", hook_realloc, true },
   { "__real_realloc", "pn", hook_realloc, false },
+  { "__libc_realloc", "pn", hook_realloc, false },
   { "reallocarray", "pnn", hook_realloc, true },
   { "free", "p", hook_free, true },
   { "__real_free", "p", hook_free, false },
+  { "__libc_free", "p", hook_free, false },
   { "_ZdlPv", "p", hook_free, false },
   { "_ZdaPv", "p", hook_free, false },
+  { "_ZdlPvRKSt9nothrow_t", "pp", hook_free, false },
+  { "_ZdaPvRKSt9nothrow_t", "pp", hook_free, false },
   { "_ZdlPvSt11align_val_t", "pn", hook_free, false },
   { "_ZdaPvSt11align_val_t", "pn", hook_free, false },
   { "_ZdlPvm", "pn", hook_sized_delete, false },
@@ -189,7 +204,7 @@ const library_routine allocation_routines[] = {
   { "_ZdaPvmSt11align_val_t", "pnn", hook_sized_delete, false },
   { "mmap", "pn.", hook_mmap, false },
   { "mmap64", "pn.", hook_mmap, false },
-  { "mremap", "pnn.", hook_mremap, false },
+  { "mremap", "pnn.", hook_mremap, true },
   { "munmap", "pn", hook_discard, false },
   { "madvise", "pni", hook_madvise, false },
   { "sbrk", "n", hook_sbrk, false },
@@ -262,16 +277,47 @@ prepare_allocation_hook (const call_site &site)
     known->hook (site);
 }
 
+void
+hook_mapping_syscall (const call_site &site, long number)
+{
+  static const struct
+  {
+    long number; /* The target's.  */
+    unsigned arguments;
+    void (*hook) (const call_site &);
+  } calls[] = { { 9, 2, hook_mmap },
+		{ 11, 2, hook_discard },
+		{ 25, 3, hook_mremap },
+		{ 28, 3, hook_madvise } };
+  for (const auto &call : calls)
+    if (call.number == number && site.argument_count () >= call.arguments)
+      {
+	/* Give the arguments the types that they have in libc's routine.  */
+	builder code (site.stmt);
+	for (unsigned i = 0; i < call.arguments; i++)
+	  gimple_call_set_arg (
+	      site.stmt, site.first + i,
+	      code.value_of (fold_convert (i ? size_type_node : ptr_type_node,
+					   site.argument (i))));
+	site.precede_with (code);
+	call.hook (site);
+      }
+}
+
 bool
 may_be_allocator_p (gcall *stmt)
 {
-  tree first = TREE_VALUE (TYPE_ARG_TYPES (gimple_call_fntype (stmt)));
-  if (!POINTER_TYPE_P (first) || !VOID_TYPE_P (TREE_TYPE (first)))
+  /* Old programs declare their hooks with char *, or with no prototype.  */
+  tree signature = gimple_call_fntype (stmt);
+  bool takes_any = !prototype_p (signature) || takes_void_pointer_p (stmt);
+  bool returns_pointer = POINTER_TYPE_P (TREE_TYPE (signature));
+  if (arguments_fit_p (stmt, "p"))
+    return takes_any;
+  if (!options.untyped_copies || !returns_pointer)
     return false;
-  for (const library_routine &candidate : allocation_routines)
-    if (candidate.has_stand_in && arguments_fit_p (stmt, candidate.shape))
-      return options.untyped_copies || candidate.hook == hook_free;
-  return false;
+  return arguments_fit_p (stmt, "pn")
+	 || (takes_any
+	     && arguments_fit_p (stmt, stdarg_p (signature) ? "pnn." : "pnn"));
 }
 
 bool

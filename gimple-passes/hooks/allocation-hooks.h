@@ -12,6 +12,9 @@ namespace ccfi
 /* If SITE calls one, settle now what cannot wait for "ccfi-allocations".  */
 void prepare_allocation_hook (const call_site &site);
 
+/* SITE makes the system call NUMBER.  Hook it if it maps memory.  */
+void hook_mapping_syscall (const call_site &site, long number);
+
 /* Whether the indirect call STMT could be to one with a stand-in.  */
 bool may_be_allocator_p (gcall *stmt);
 

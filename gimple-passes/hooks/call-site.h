@@ -14,11 +14,18 @@ struct call_site
 {
   gcall *stmt;
   gimple_stmt_iterator *position;
+  unsigned first = 0; /* 1 for syscall, whose number is no argument.  */
 
   tree
   argument (unsigned index) const
   {
-    return gimple_call_arg (stmt, index);
+    return gimple_call_arg (stmt, first + index);
+  }
+
+  unsigned
+  argument_count () const
+  {
+    return gimple_call_num_args (stmt) - first;
   }
 
   tree

@@ -3,6 +3,7 @@
 
 #include "gimple-passes/hooks/control-hooks.h"
 
+#include "gimple-passes/hooks/allocation-hooks.h"
 #include "plugin/attributes.h"
 #include "plugin/policy.h"
 
@@ -12,7 +13,8 @@ namespace
 {
 
 /* The target's numbers, which the host's headers need not have.  */
-const long prctl_call = 157, seccomp_call = 317, set_seccomp_option = 22;
+const long rt_sigaction_call = 13, prctl_call = 157, seccomp_call = 317;
+const long set_seccomp_option = 22;
 
 bool
 takes_jump_buffer_p (gcall *stmt)
@@ -51,22 +53,34 @@ constant_p (tree value, long wanted)
   return TREE_CODE (value) == INTEGER_CST && !compare_tree_int (value, wanted);
 }
 
-/* The system CALL has its mode in the second argument, and a filter in the
-   argument FILTER.  */
+/* The system CALL has its mode in the argument MODE, and a filter, which the
+   strict mode does without, in the third.  */
 void
-prepare_for_filter (const call_site &site, long call, unsigned filter)
+prepare_for_filter (const call_site &site, long call, unsigned mode)
 {
-  if (gimple_call_num_args (site.stmt) <= filter)
-    return;
-  tree mode = site.argument (1), program = site.argument (filter);
+  tree program
+      = site.argument_count () > 2 ? site.argument (2) : null_pointer_node;
   if (!POINTER_TYPE_P (TREE_TYPE (program))
       && !untyped_word_p (TREE_TYPE (program)))
-    return;
+    program = null_pointer_node;
   builder code (site.stmt);
-  code.call (routine::before_filter,
-	     { size_argument (call),
-	       code.value_of (fold_convert (size_type_node, mode)),
-	       code.value_of (fold_convert (ptr_type_node, program)) });
+  code.call (
+      routine::before_filter,
+      { size_argument (call),
+	code.value_of (fold_convert (size_type_node, site.argument (mode))),
+	code.value_of (fold_convert (ptr_type_node, program)) });
+  site.precede_with (code);
+}
+
+/* The kernel signs nothing in the action that it hands back.  */
+void
+hook_raw_sigaction (const call_site &site)
+{
+  builder code (site.stmt);
+  if (site.argument_count () > 2
+      && POINTER_TYPE_P (TREE_TYPE (site.argument (2))))
+    code.loosen (site.argument (2),
+		 layout_of (element_at (site.argument (2))));
   site.precede_with (code);
 }
 
@@ -159,15 +173,24 @@ hook_profil (const call_site &site)
 void
 hook_prctl (const call_site &site)
 {
-  if (constant_p (site.argument (0), set_seccomp_option))
-    prepare_for_filter (site, prctl_call, 2);
+  if (site.argument_count () > 1
+      && constant_p (site.argument (0), set_seccomp_option))
+    prepare_for_filter (site, prctl_call, 1);
 }
 
 void
 hook_syscall (const call_site &site)
 {
-  if (constant_p (site.argument (0), seccomp_call))
-    prepare_for_filter (site, seccomp_call, 3);
+  tree number = site.argument (0);
+  call_site rest = { site.stmt, site.position, 1 };
+  if (constant_p (number, seccomp_call) && rest.argument_count () > 2)
+    prepare_for_filter (rest, seccomp_call, 0);
+  else if (constant_p (number, prctl_call))
+    hook_prctl (rest);
+  else if (constant_p (number, rt_sigaction_call))
+    hook_raw_sigaction (rest);
+  else if (tree_fits_shwi_p (number))
+    hook_mapping_syscall (rest, tree_to_shwi (number));
 }
 
 } // namespace ccfi

@@ -37,7 +37,8 @@ const library_routine library_routines[] = {
   { "__memmove_chk", "ppnn", hook_copy, false },
   { "__mempcpy_chk", "ppnn", hook_copy, false },
   { "memset", "pin", hook_memset, false },
-  { "bcopy", "ppn", hook_bcopy, false },
+  { "bcopy", "ppn", hook_bcopy, true },
+  { "lsearch", "pppnp", hook_lsearch, false },
   { "__cxa_atexit", "ppp", hook_atexit, false },
   { "__cxa_thread_atexit", "ppp", hook_atexit, false },
   { "qsort", "pnnp", hook_qsort, true },
@@ -78,7 +79,7 @@ const library_routine library_routines[] = {
   { "moncontrol", "i", hook_profil, false },
   { "monstartup", "nn", hook_profil, false },
   { "prctl", "ii.", hook_prctl, false },
-  { "syscall", "ii.", hook_syscall, false },
+  { "syscall", "i.", hook_syscall, false },
 };
 
 const library_routine *
@@ -95,11 +96,10 @@ may_need_stand_in_p (gcall *stmt)
 {
   tree signature = gimple_call_fntype (stmt);
   if (TREE_CODE (gimple_call_fn (stmt)) == OBJ_TYPE_REF
-      || TREE_CODE (signature) != FUNCTION_TYPE || !prototype_p (signature)
-      || gimple_call_chain (stmt))
+      || TREE_CODE (signature) != FUNCTION_TYPE || gimple_call_chain (stmt))
     return false;
   tree parameters = TYPE_ARG_TYPES (signature);
-  if (jump_buffer_p (TREE_VALUE (parameters)))
+  if (parameters && jump_buffer_p (TREE_VALUE (parameters)))
     return arguments_fit_p (stmt, "pi")
 	   && protections_of (current_function_decl) & CCFI_PROTECT_FPTR;
   if (may_be_allocator_p (stmt))
@@ -109,8 +109,7 @@ may_need_stand_in_p (gcall *stmt)
 	&& arguments_fit_p (stmt, candidate.shape))
       {
 	if (candidate.hook != redirect)
-	  return POINTER_TYPE_P (TREE_VALUE (parameters))
-		 && VOID_TYPE_P (TREE_TYPE (TREE_VALUE (parameters)))
+	  return (!parameters || takes_void_pointer_p (stmt))
 		 && options.untyped_copies;
 	tree second = TREE_TYPE (gimple_call_arg (stmt, 1));
 	return function_pointer_type_p (second)

@@ -48,6 +48,15 @@ arguments_fit_p (gcall *stmt, const char *shape)
   return shape[i] == '.' || i == gimple_call_num_args (stmt);
 }
 
+/* Whether the first parameter of STMT's callee is declared as a void *.  */
+inline bool
+takes_void_pointer_p (gcall *stmt)
+{
+  tree parameters = TYPE_ARG_TYPES (gimple_call_fntype (stmt));
+  return parameters && POINTER_TYPE_P (TREE_VALUE (parameters))
+	 && VOID_TYPE_P (TREE_TYPE (TREE_VALUE (parameters)));
+}
+
 } // namespace ccfi
 
 #endif

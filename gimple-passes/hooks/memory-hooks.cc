@@ -11,13 +11,19 @@ namespace ccfi
 namespace
 {
 
-/* Whether TYPE is a number that no program keeps pointers in.  */
+/* Whether TYPE is a number that no program keeps records in.  Arrays of
+   32-bit words serve as queues, and those of doubles as aligned storage.  */
 bool
 plain_number_p (tree type)
 {
-  return SCALAR_FLOAT_TYPE_P (type)
-	 || (INTEGRAL_TYPE_P (type) && int_size_in_bytes (type) > 1
-	     && int_size_in_bytes (type) < UNITS_PER_WORD);
+  return TYPE_MAIN_VARIANT (type) == float_type_node
+	 || (INTEGRAL_TYPE_P (type) && int_size_in_bytes (type) == 2);
+}
+
+bool
+shorter_than_pointer_p (tree size)
+{
+  return tree_fits_uhwi_p (size) && tree_to_uhwi (size) < UNITS_PER_WORD;
 }
 
 /* Whether copying SIZE bytes from FROM to TO is a cast in disguise: a function
@@ -65,8 +71,6 @@ hook_copy_between (const call_site &site, tree to, tree from)
   tree size = site.argument (2);
   builder code (site.stmt);
 
-  bool too_short
-      = tree_fits_uhwi_p (size) && tree_to_uhwi (size) < UNITS_PER_WORD;
   if (cast_by_copy_p (to, from, size))
     code.loosen (to, layout_of (element_at (to)));
   bool data = declares_data_p (element_at (to))
@@ -75,8 +79,8 @@ hook_copy_between (const call_site &site, tree to, tree from)
   if (whole_object_p (to, size) && declares_data_p (element_at (to))
       && declares_data_p (element_at (from)))
     code.call (routine::zeroed, { to, size });
-  if (!string_literal_p (from) && (!too_short || data) && followed_p (to)
-      && followed_p (from)
+  if (!string_literal_p (from) && (!shorter_than_pointer_p (size) || data)
+      && followed_p (to) && followed_p (from)
       && !(plain_number_p (element_at (to))
 	   && plain_number_p (element_at (from))))
     code.call (routine::copy, { to, from, size });
@@ -97,16 +101,22 @@ hook_copy (const call_site &site)
   hook_copy_between (site, site.argument (0), site.argument (1));
 }
 
-/* Zeros with old tags would be taken for corrupt data.  A memset of any other
-   size than the object's may be just that.  */
+/* Zeros with old tags would be taken for corrupt data.  But a memset that
+   starts at one declared structure and has another size may be just that.  */
 void
 hook_memset (const call_site &site)
 {
   tree start = site.argument (0);
   builder code (site.stmt);
-  if (integer_zerop (site.argument (1))
-      && whole_object_p (start, site.argument (2)))
-    code.forget_data (build_simple_mem_ref (start), object_type_at (start));
+  if (!integer_zerop (site.argument (1)))
+    return;
+  tree type = object_type_at (start);
+  if (whole_object_p (start, site.argument (2)))
+    code.forget_data (build_simple_mem_ref (start), type);
+  else if (declares_data_p (element_at (start))
+	   && (TREE_CODE (start) != ADDR_EXPR
+	       || TREE_CODE (type) == ARRAY_TYPE))
+    code.call (routine::zeroed, { start, site.argument (2) });
   site.precede_with (code);
 }
 
@@ -116,13 +126,40 @@ hook_bcopy (const call_site &site)
   hook_copy_between (site, site.argument (1), site.argument (0));
 }
 
+/* Only the count tells whether the key has been appended.  */
+void
+hook_lsearch (const call_site &site)
+{
+  if (!followed_p (site.argument (0))
+      || !POINTER_TYPE_P (gimple_call_return_type (site.stmt)))
+    return;
+  builder code (site.stmt);
+  tree key = code.load (site.argument (0));
+  tree size = code.load (site.argument (3));
+  tree count
+      = fold_build2 (MEM_REF, size_type_node, code.load (site.argument (2)),
+		     build_int_cst (ptr_type_node, 0));
+  tree before = code.load (count);
+  site.precede_with (code);
+  tree result = site.capture_result (code);
+  tree added = build2 (MINUS_EXPR, size_type_node, code.load (count), before);
+  code.call (routine::copy,
+	     { result, key,
+	       code.value_of (build2 (MULT_EXPR, size_type_node, added,
+				      fold_convert (size_type_node, size))) });
+  site.follow_with (code);
+}
+
 /* A stand-in serves for the qsort that libccfi sees, and the marks for any
    other: a hidden one, or one that the linker has wrapped.  */
 void
 hook_qsort (const call_site &site)
 {
   tree records = site.argument (0);
-  if (!followed_p (records) || plain_number_p (element_at (records)))
+  tree element = element_at (records);
+  if (!followed_p (records) || SCALAR_FLOAT_TYPE_P (element)
+      || (shorter_than_pointer_p (site.argument (2))
+	  && !declares_data_p (element)))
     return;
   builder code (site.stmt);
   tree ticket = create_tmp_var (size_type_node);

@@ -185,7 +185,11 @@ mark_arguments (gcall *stmt)
       tree type = TREE_VALUE (parameters);
       if (!POINTER_TYPE_P (TREE_TYPE (argument)))
 	continue;
-      if (atomic || lookup_by_name_p (stmt, argument, type))
+      /* std::atomic loads into bytes that it has cast to the value's type.  */
+      if (atomic && !declares_slots_p (pointee_of (argument)))
+	loosen_before (stmt, argument,
+		       layout_of (TREE_TYPE (TREE_TYPE (argument))));
+      else if (atomic || lookup_by_name_p (stmt, argument, type))
 	loosen_before (stmt, argument, layout_of (pointee_of (argument)));
       else if (out_parameter_p (gimple_call_fndecl (stmt), type))
 	loosen_before (stmt, argument, layout_of (TREE_TYPE (type)));

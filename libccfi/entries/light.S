@@ -223,9 +223,12 @@ ccfi_return:
 	jz .Lclear
 	and $7 << QUICK_DOMAIN_SHIFT, %r8d
 	cmp $QUICK_DOMAIN_VTABLE << QUICK_DOMAIN_SHIFT, %r8d
+	je 2f
+	mov (%rdi), %r11
+	mov %r11, (%rdi)
 	lea 4096(%r10), %r8
-	jne 1f
-	imul $CCFI_CALLABLE_MULTIPLIER, %r10d, %r8d
+	jmp 1f
+2:	imul $CCFI_CALLABLE_MULTIPLIER, %r10d, %r8d
 	shr $32 - CCFI_VPTR_PREDECESSOR_BITS, %r8d
 	lea ccfi_vptr_predecessors(%rip), %r11
 	lea (%r11,%r8,8), %r8

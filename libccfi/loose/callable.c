@@ -81,7 +81,8 @@ valid_in_piece_p (const struct ccfi_module *module,
   /* Relocations also take labels.  Only an asm can name such a place.  */
   if (target != piece->start)
     return ccfi_named_any (module, ccfi_same_address_p, (void *)target);
-  if (takes_address_p (module, (void *)target))
+  if (takes_address_p (module, (void *)target)
+      || relocated_at_start_p (target))
     return true;
 
   /* Stock objects in the module can take the address of public functions and
@@ -107,7 +108,8 @@ valid_in_hardened_p (const struct ccfi_module *module, uintptr_t target)
   struct ccfi_piece piece = ccfi_piece_at (module, target);
   if (piece.start)
     return valid_in_piece_p (module, &piece, target);
-  if (takes_address_p (module, (void *)target))
+  if (takes_address_p (module, (void *)target)
+      || relocated_at_start_p (target))
     return true;
   if (ccfi_base_function_p (module, target))
     return valid_in_base_p (module, target);
@@ -232,7 +234,7 @@ remember_if_writable (const struct ccfi_relocation *relocation, void *list)
   struct ccfi_module module;
   uintptr_t address = relocation->address;
   if (!relocation->certain && ccfi_module_find (address, &module)
-      && module.role == CCFI_MODULE_BASE
+      && (module.role == CCFI_MODULE_BASE || !module.bias)
       && (ccfi_module_rights (&module, address) & PF_X))
     *(uintptr_t *)ccfi_buffer_extend (list, sizeof address) = address;
   return false;

@@ -335,6 +335,26 @@ packed_relocation_any (const struct ccfi_module *module,
   return false;
 }
 
+/* The linker has left no relocations in a position-dependent program, so take
+   each word of its data that points into it for one.  */
+static bool
+linked_word_any (const struct ccfi_module *module, struct word_walk *walk)
+{
+  for (size_t i = 0; i < module->header_count; i++)
+    {
+      const Elf64_Phdr *header = &module->headers[i];
+      if (header->p_type != PT_LOAD || !(header->p_flags & PF_W))
+	continue;
+      uintptr_t end = header->p_vaddr + header->p_filesz;
+      for (uintptr_t word = (header->p_vaddr + 7) & -8;
+	   word + sizeof word <= end; word += sizeof word)
+	if (ccfi_read_word (word) - module->start < module->end - module->start
+	    && if_writable (walk, word) && test_word (walk, word))
+	  return true;
+    }
+  return false;
+}
+
 bool
 ccfi_relocation_any (const struct ccfi_module *module,
 		     enum ccfi_writable_words writable,
@@ -370,5 +390,7 @@ ccfi_relocation_any (const struct ccfi_module *module,
       default:
 	break;
       }
-  return packed_relocation_any (module, &walk);
+  return packed_relocation_any (module, &walk)
+	 || (writable == CCFI_READ_WRITABLE && !module->bias
+	     && linked_word_any (module, &walk));
 }

@@ -108,14 +108,15 @@ outside_tables_p (const struct search *search, uintptr_t field)
 	 || ccfi_unwind_field_p (module, field);
 }
 
-/* A position-dependent program has no relocations for its constants.  */
+/* A position-dependent program has no relocations for its constants, and its
+   addresses fit in 32 bits.  */
 static bool
 constant_names_p (const struct search *search, struct ccfi_span data)
 {
-  const size_t size = sizeof search->target;
+  const size_t size = sizeof (uint32_t);
   for (uintptr_t word = (data.start + size - 1) & -size;
        !search->module->bias && word + size <= data.end; word += size)
-    if (ccfi_read_word (word) == search->target
+    if (*(const uint32_t *)word == search->target
 	&& !outside_tables_p (search, word))
       return true;
   return false;

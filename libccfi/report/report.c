@@ -125,14 +125,21 @@ record (const void *violation)
 void
 ccfi_report (const struct ccfi_violation *violation)
 {
-  if (ccfi_state.mode != CCFI_AUDIT)
+  bool fatal = ccfi_state.mode != CCFI_AUDIT;
+  if (!fatal && ccfi_reported_p (violation))
+    return;
+  void (*tell) (const void *) = fatal ? announce : record;
+  /* A signed fact, since a handler could leave the report by longjmp.  */
+  if (ccfi_known_p (ccfi_fact (CCFI_CLAIM_NO_SIGNAL_MASK, 0, 0)))
+    tell (violation);
+  else
     {
-      ccfi_block_signals ();
-      ccfi_on_spare_stack (announce, violation);
-      ccfi_abort ();
+      if (fatal)
+	ccfi_block_signals ();
+      ccfi_on_spare_stack (tell, violation);
     }
-  if (!ccfi_reported_p (violation))
-    ccfi_on_spare_stack (record, violation);
+  if (fatal)
+    ccfi_abort ();
 }
 
 void

@@ -102,9 +102,15 @@ sign_unrecorded (const struct ccfi_relocation *relocation, void *module)
 {
   uintptr_t slot = relocation->place;
   uintptr_t function = relocation->address;
-  if (slot && ccfi_module_rights (module, function) & PF_X
-      && !ccfi_table_get (slot)
-      && ccfi_unwound_at (module, function).start == function)
+  struct ccfi_module other;
+  if (!slot || ccfi_table_get (slot))
+    return false;
+  if (!ccfi_module_rights (module, function)
+      && ccfi_module_find (function, &other))
+    module = &other;
+  if (ccfi_module_rights (module, function) & PF_X
+      && (ccfi_unwound_at (module, function).start == function
+	  || ccfi_linkage_table_p (function)))
     ccfi_sign_slot (
 	slot + CCFI_INITIAL_TAGS, (struct ccfi_pointer){ function, 0 },
 	ccfi_access (CCFI_DOMAIN_FUNCTION, CCFI_CLASS_PRIVATE, CCFI_ANY_TYPE));

@@ -77,6 +77,8 @@ ccfi_replace_pointer (uintptr_t slot, uintptr_t value, uint64_t *place,
       ccfi_tag_write (place, 0);
       return;
     }
+  /* If the store is to fault, let it do so while the old tag stands.  */
+  ccfi_write_word (slot, ccfi_read_word (slot));
   uint64_t *predecessor = ccfi_predecessor_of (place, tag);
   ccfi_tag_write (predecessor, ccfi_tag_read (place));
   ccfi_tag_write (place, tag);

@@ -12,7 +12,8 @@
 static inline struct ccfi_file_id
 ccfi_id_of (const struct stat *status)
 {
-  return (struct ccfi_file_id){ status->st_dev, status->st_ino };
+  return (struct ccfi_file_id){ status->st_dev, status->st_ino,
+				!status->st_nlink };
 }
 
 static inline struct ccfi_file_id
@@ -24,9 +25,10 @@ ccfi_file_at (long fd)
 }
 
 static inline bool
-ccfi_same_file_p (struct ccfi_file_id a, struct ccfi_file_id b)
+ccfi_same_file_p (struct ccfi_file_id now, struct ccfi_file_id before)
 {
-  return (a.device || a.inode) && a.device == b.device && a.inode == b.inode;
+  return (now.device || now.inode) && now.device == before.device
+	 && now.inode == before.inode && (now.deleted || !before.deleted);
 }
 
 #endif

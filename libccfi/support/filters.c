@@ -128,6 +128,22 @@ run (const struct sock_filter *filter, size_t length,
 }
 
 static bool
+deadly_p (uint32_t verdict)
+{
+  uint32_t action = verdict & SECCOMP_RET_ACTION_FULL;
+  return action == SECCOMP_RET_KILL_PROCESS
+	 || action == SECCOMP_RET_KILL_THREAD || action == SECCOMP_RET_TRAP;
+}
+
+bool
+ccfi_filter_kills_p (const struct sock_fprog *filter, long number, long first)
+{
+  const struct seccomp_data call
+      = { (int)number, AUDIT_ARCH_X86_64, 0, { first } };
+  return filter->filter && deadly_p (run (filter->filter, filter->len, &call));
+}
+
+static bool
 fatal_p (const struct seccomp_data *call)
 {
   for (size_t at = 0; at < ARRAY_LENGTH (copies);)
@@ -135,10 +151,7 @@ fatal_p (const struct seccomp_data *call)
       size_t length = __atomic_load_n (&copies[at++].k, __ATOMIC_ACQUIRE);
       if (!length || length > ARRAY_LENGTH (copies) - at)
 	break;
-      uint32_t action
-	  = run (&copies[at], length, call) & SECCOMP_RET_ACTION_FULL;
-      if (action == SECCOMP_RET_KILL_PROCESS
-	  || action == SECCOMP_RET_KILL_THREAD || action == SECCOMP_RET_TRAP)
+      if (deadly_p (run (&copies[at], length, call)))
 	return true;
       at += length;
     }

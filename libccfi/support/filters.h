@@ -11,6 +11,11 @@
 
 void ccfi_note_filter (const struct sock_fprog *filter);
 
+/* Whether FILTER would kill or trap the call NUMBER with that FIRST argument.
+ */
+bool ccfi_filter_kills_p (const struct sock_fprog *filter, long number,
+			  long first);
+
 /* As ccfi_syscall6, but fail with EPERM where such a filter would kill or
    trap.  The copies are writable, so protection must not depend on the call.
  */

@@ -61,6 +61,7 @@ struct ccfi_file_id
 {
   uint64_t device;
   uint64_t inode;
+  bool deleted; /* Then a new file may get its number once it is closed.  */
 };
 
 struct ccfi_late_entry;

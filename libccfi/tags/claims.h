@@ -37,6 +37,7 @@ enum ccfi_claim
   CCFI_CLAIM_REPORTED,	      /* In audit mode, of a site.  */
   CCFI_CLAIM_FUNCTION_TYPE,   /* The object is its definition's hash.  */
   CCFI_CLAIM_SIGNAL_REGISTER, /* A term in the digest of a frame.  */
+  CCFI_CLAIM_NO_SIGNAL_MASK,  /* A sandbox kills on rt_sigprocmask.  */
   CCFI_CLAIM_JUMP_PLACE,      /* Under abi=sysv, the two halves of the tag */
   CCFI_CLAIM_JUMP_FRAME,      /* of a jmp_buf.  */
   CCFI_CLAIM_STOCK_SETJMP     /* Stock code may have called it from there.  */

@@ -9,6 +9,7 @@
 
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/modules.h"
+#include "libccfi/modules/origin.h"
 
 #include <malloc.h>
 #include <stdlib.h>
@@ -86,9 +87,28 @@ replaces_delete_p (const struct ccfi_module *module, void *unused)
 	     || ccfi_defines_p (module, "_ZdlPvSt11align_val_t"));
 }
 
+/* A static program has no symbols to ask, but its linker has answered.  */
+extern void plain_delete (void) __asm__ ("_ZdlPv") CCFI_INTERNAL
+    __attribute__ ((weak));
+extern void
+aligned_delete (void) __asm__ ("_ZdlPvSt11align_val_t") CCFI_INTERNAL
+    __attribute__ ((weak));
+
+static bool
+static_base_p (ccfi_code function)
+{
+  struct ccfi_module module;
+  return ccfi_module_find ((uintptr_t)function, &module)
+	 && ccfi_base_function_p (&module, (uintptr_t)function);
+}
+
 static bool
 examine (ccfi_code deallocator)
 {
+  if (plain_delete)
+    return free == __libc_free && static_base_p (deallocator)
+	   && static_base_p (plain_delete)
+	   && (!aligned_delete || static_base_p (aligned_delete));
   struct ccfi_module module;
   if (!ccfi_implementer_of ((uintptr_t)deallocator, &module)
       || module.role != CCFI_MODULE_BASE || ccfi_defines_p (&module, "free")

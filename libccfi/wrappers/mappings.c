@@ -58,11 +58,19 @@ move_from_table (uint64_t *place, uintptr_t granule, void *move)
   move_tag (move, ccfi_tag_read (place), granule);
 }
 
+/* An old size of 0 asks for a second view of shared pages.  */
+static size_t
+kept_size (size_t old_size, size_t new_size)
+{
+  return ccfi_whole_pages (old_size && old_size < new_size ? old_size
+							   : new_size);
+}
+
 size_t
 __ccfi_remapping (void *start, size_t old_size, size_t new_size)
 {
   struct ccfi_saved_tags *saved;
-  size_t kept = ccfi_whole_pages (old_size < new_size ? old_size : new_size);
+  size_t kept = kept_size (old_size, new_size);
   if (__libc_single_threaded
       || !ccfi_save_tags ((uintptr_t)start, kept, false, &saved))
     return STILL_IN_TABLE;
@@ -75,7 +83,7 @@ __ccfi_remapped (void *start, size_t old_size, size_t new_size, size_t ticket,
 {
   struct ccfi_saved_tags *saved
       = ticket == STILL_IN_TABLE ? NULL : (void *)ticket;
-  size_t kept = ccfi_whole_pages (old_size < new_size ? old_size : new_size);
+  size_t kept = kept_size (old_size, new_size);
   if (result == start)
     __ccfi_zeroed ((char *)result + kept, ccfi_whole_pages (new_size) - kept);
   else if (result != MAP_FAILED)
@@ -89,7 +97,7 @@ __ccfi_remapped (void *start, size_t old_size, size_t new_size, size_t ticket,
       for (size_t i = 0; saved && i < saved->count; i++)
 	move_tag (&move, saved->tags[i].tag, saved->tags[i].granule);
       /* MREMAP_DONTUNMAP leaves fresh pages behind.  */
-      __ccfi_zeroed (start, kept);
+      __ccfi_zeroed (start, old_size ? kept : 0);
     }
   if (saved)
     ccfi_release_tags (saved);

@@ -16,6 +16,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void *
 tagged_memcpy (void *to, const void *from, size_t size)
@@ -29,6 +30,22 @@ tagged_mempcpy (void *to, const void *from, size_t size)
 {
   ccfi_copy_slowly (0, to, from, size);
   return mempcpy (to, from, size);
+}
+
+static void
+tagged_bcopy (const void *from, void *to, size_t size)
+{
+  __ccfi_memmove (to, from, size);
+}
+
+static void *
+tagged_mremap (void *start, size_t old_size, size_t new_size, int flags,
+	       void *target)
+{
+  size_t ticket = __ccfi_remapping (start, old_size, new_size);
+  void *result = mremap (start, old_size, new_size, flags, target);
+  __ccfi_remapped (start, old_size, new_size, ticket, result);
+  return result;
 }
 
 /* Return BLOCK's address, for use after the block itself has gone.  */
@@ -79,6 +96,8 @@ static const struct
   { (ccfi_code)memmove, (ccfi_code)__ccfi_memmove },
   { (ccfi_code)memcpy, (ccfi_code)tagged_memcpy },
   { (ccfi_code)mempcpy, (ccfi_code)tagged_mempcpy },
+  { (ccfi_code)bcopy, (ccfi_code)tagged_bcopy },
+  { (ccfi_code)mremap, (ccfi_code)tagged_mremap },
   { (ccfi_code)qsort, (ccfi_code)ccfi_qsort },
   { (ccfi_code)qsort_r, (ccfi_code)ccfi_qsort_r },
 #if !CCFI_PINNED

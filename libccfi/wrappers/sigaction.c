@@ -140,8 +140,9 @@ ccfi_enter_handler (int number, sighandler_t handler, bool wants_context)
       const uint64_t *held = &entries[index].word;
       if (!__atomic_load_n (held, __ATOMIC_RELAXED))
 	replace_entry (index, (union entry){ 0 }, word);
-      if (__atomic_load_n (held, __ATOMIC_RELAXED) == word
-	  && word_of (index) == word)
+      /* One that signal has saved and restored still gets its context.  */
+      uint64_t found = __atomic_load_n (held, __ATOMIC_RELAXED);
+      if ((found == word || found == (word | 1)) && word_of (index) == found)
 	return stub (index);
     }
   return borrow_stub (number, word);

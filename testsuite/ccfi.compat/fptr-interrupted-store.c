@@ -1,6 +1,6 @@
 /* A slot holds its old or its new callback, whenever a store or a copy to it
-   is interrupted: by a fault whose handler saves the page, or by a timer whose
-   handler never returns.  */
+   is interrupted: by a fault whose handler saves or restores the page, or by a
+   fault or a timer whose handler never returns.  */
 #include "entry.h"
 #include <setjmp.h>
 #include <signal.h>
@@ -31,6 +31,12 @@ save_page (int number)
   mprotect (slot, PAGE, PROT_READ | PROT_WRITE);
 }
 static void
+restore_page (int number)
+{
+  mprotect (slot, PAGE, PROT_READ | PROT_WRITE);
+  memcpy (slot, &saved, sizeof saved);
+}
+static void
 leave (int number)
 {
   siglongjmp (top, 1);
@@ -50,6 +56,23 @@ main (void)
       replace (how, &choices[1]);
       CHECK (slot->run (1) == 3 && HIDE (&saved)->run (1) == 2);
     }
+
+  signal (SIGSEGV, restore_page);
+  for (int how = 0; how < 3; how++)
+    {
+      replace (how, &choices[0]);
+      mprotect (slot, PAGE, PROT_NONE);
+      replace (how, &choices[1]);
+      CHECK (slot->run (1) == 3);
+    }
+
+  signal (SIGSEGV, leave);
+  mprotect (slot, PAGE, PROT_READ);
+  for (volatile int how = 0; how < 3; how++)
+    if (!sigsetjmp (top, 1))
+      replace (how, &(struct entry){ 0, how % 2 ? abs : twice });
+  CHECK (slot->run (1) == 3);
+  mprotect (slot, PAGE, PROT_READ | PROT_WRITE);
 
   signal (SIGALRM, leave);
   sigsetjmp (top, 1);

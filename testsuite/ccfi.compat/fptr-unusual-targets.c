@@ -68,9 +68,8 @@ main (void)
   table = EMIT (".rodata", ".long two - 1b, three - 1b");
   CHECK (call ((getter)((uintptr_t)table + table[1])) == 3);
   CHECK (call ((getter)((uintptr_t)table + table[0])) == 2);
-#ifdef __PIE__
   CHECK (call_first (EMIT (".data", ".quad four")) == 4);
-#endif
+  CHECK (call_first (EMIT (".data", ".quad getppid")) == getppid ());
   CHECK (call_first (__start_getters) == 5);
   CHECK (call ((getter)six) == 6);
   CHECK (call (EMIT ("assembly, \"ax\"", "mov $7, %%eax; ret")) == 7);

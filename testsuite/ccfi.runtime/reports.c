@@ -102,6 +102,24 @@ confine_by_seccomp (void)
 }
 
 static void
+allow_only_write (void)
+{
+  struct sock_filter rules[]
+      = { BPF_STMT (BPF_LD | BPF_W | BPF_ABS, 0), ALLOW (SYS_write),
+	  BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS) };
+  job.run = other.run = first;
+  CHECK (!syscall (SYS_prctl, PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+		   &(struct sock_fprog){ 4, rules }));
+}
+
+static void
+become_strict (void)
+{
+  job.run = other.run = first;
+  CHECK (!prctl (PR_SET_SECCOMP, SECCOMP_MODE_STRICT));
+}
+
+static void
 nothing (void)
 {
 }
@@ -224,6 +242,8 @@ static const struct scene
   { "few-calls", "", confine_by_prctl, STDERR, SIGABRT },
   { "few-calls-in-audit", "mode=audit", confine_by_seccomp, STDERR, 0 },
   { "few-calls-and-reused-stderr", "", reuse_and_confine, 0, SIGABRT },
+  { "only-write", "", allow_only_write, STDERR, SIGSYS },
+  { "strict", "", become_strict, STDERR, SIGKILL },
   { "no-fstat", "", refuse_fstat, STDERR | SYSLOG, SIGABRT },
   { "no-descriptor", "", use_up_descriptors, STDERR | SYSLOG, SIGABRT },
   { "broken-pipe", "mode=audit", break_pipe, SYSLOG, 0 },
