@@ -9,6 +9,7 @@
 #include "cpplib.h"
 
 #include <fnmatch.h>
+#include <iconv.h>
 #include <regex.h>
 
 /* Only the C family has these, and lto1 must be able to load us.  */
@@ -86,28 +87,89 @@ without_keyword (const std::string &prefix, std::string name)
   return startswith (name.c_str (), "::") ? name.substr (2) : name;
 }
 
+/* Only the name of an operator has these.  */
+#define PUNCTUATION "[()<>|&^+,;=#/\"'`]"
+#define OPERATOR "(^|[^[:alnum:]_])operator"
+
+const char not_a_glob[]
+    = "can match no name: write a glob, with no quotes, parameters or "
+      "template arguments, and choices as {a,b}";
+
+/* The shapes of globs that can fit no name of some kinds.  */
+const struct
+{
+  const char *prefixes, *shape, *problem;
+} futile_shapes[] = {
+  { "src", "/$", "names a directory; put a star after it" },
+  { "src", "^[\"'].*[\"']$", "has quotes; write the path as it is" },
+  { "type", "^_ZT", "names a type by its symbol; give its name" },
+  { "type field global", PUNCTUATION "|[ \t]", not_a_glob },
+  { "type global", "\\.", not_a_glob },
+  { "field", "\\..*\\.",
+    "has a path of fields; give only the structure that "
+    "has the field itself" },
+  { "fun type field global", "(^|[^:*?]):([^:*?]|$)", not_a_glob },
+  { "fun", "\\.\\*", not_a_glob },
+  { "fun", "\\.(part|isra|constprop|cold|lto_priv)",
+    "names a part or a copy of a function; give the function itself" },
+  { "fun", OPERATOR " +" PUNCTUATION,
+    "has a space after \"operator\"; leave it out" },
+  { "fun", OPERATOR "(\\(\\) *|[^[:alnum:]_ (*?][^ (]* *| [[:alnum:]_]+)\\(",
+    not_a_glob },
+};
+
+/* In a function's name, up to the keyword of an operator.  A star may stand
+   for that keyword, as in "*==".  */
+const char stray_punctuation[]
+    = "^[^*]*(" PUNCTUATION "|[ \t])|[[:alnum:]_] *" PUNCTUATION
+      "|" PUNCTUATION " *[[:alpha:]_]";
+
+/* Return where the expression SHAPE first matches in TEXT, or npos.  */
+size_t
+find_shape (const std::string &text, const char *shape)
+{
+  static std::map<const char *, regex_t> compiled;
+  if (!compiled.count (shape))
+    regcomp (&compiled[shape], shape, REG_EXTENDED);
+  regmatch_t match;
+  return regexec (&compiled[shape], text.c_str (), 1, &match, 0) == 0
+	     ? match.rm_so
+	     : std::string::npos;
+}
+
 /* Return why GLOB can fit no name of the kind PREFIX, or null.  */
 const char *
 futility_of (const std::string &prefix, const std::string &glob)
 {
-  if (prefix == "src")
-    return !glob.empty () && glob.back () == '/'
-	       ? "names a directory; put a star after it"
-	       : nullptr;
-  if (prefix == "type" && startswith (glob.c_str (), "_ZT"))
-    return "names a type by its symbol; give its name";
-  /* An operator may hold nearly anything, and a star may stand for one.  */
-  if (prefix == "fun" && glob.find ("operator") != std::string::npos)
+  /* What is escaped or in brackets is meant.  */
+  std::string plain;
+  for (size_t at = 0, length; at < glob.size (); at += length)
+    {
+      length = std::max<size_t> (glob_element_length (&glob[at]), 1);
+      plain += length == 1 ? glob[at] : '?';
+    }
+  for (auto [prefixes, shape, problem] : futile_shapes)
+    if (strstr (prefixes, prefix.c_str ())
+	&& find_shape (plain, shape) != std::string::npos)
+      return problem;
+  if (prefix != "fun")
     return nullptr;
-  for (const char *next = glob.c_str ();
-       *next && !(prefix == "fun" && *next == '*');
-       next += glob_element_length (next))
-    if (strchr ("()<>|&^+,;=#/\"'` \t", *next)
-	|| (prefix == "type" && startswith (next, ".*"))
-	|| (prefix == "global" && *next == '.'))
-      return "can match no name: write a glob, with no quotes, parameters or "
-	     "template arguments, and choices as {a,b}";
-  return nullptr;
+  size_t keyword = find_shape (plain, OPERATOR "([^[:alnum:]_]|$)");
+  return find_shape (plain.substr (0, keyword), stray_punctuation)
+		 != std::string::npos
+	     ? not_a_glob
+	     : nullptr;
+}
+
+/* GCC keeps every identifier in UTF-8, whatever the source's encoding.  */
+bool
+utf8_p (std::string text)
+{
+  static iconv_t converter = iconv_open ("UTF-8", "UTF-8");
+  std::string copy = text;
+  char *from = text.data (), *to = copy.data ();
+  size_t left = text.size (), room = left;
+  return iconv (converter, &from, &left, &to, &room) == 0;
 }
 
 /* Reads one file, line by line.  */
@@ -241,6 +303,11 @@ list_reader::read_entry ()
     text = without_keyword (prefix, text);
   if (text.empty ())
     return reject ("has no pattern");
+  if (prefix != "src" && !utf8_p (text))
+    return reject ("has a name that is not UTF-8; save the list as UTF-8");
+  /* U+2000 to U+203F.  */
+  if (prefix != "src" && text.find ("\xe2\x80") != std::string::npos)
+    return reject ("has a typographic quote, dash or space");
   for (const pattern &each : read_patterns (text))
     {
       if (const char *problem = futility_of (prefix, each.glob))
@@ -262,9 +329,10 @@ list_reader::read_line (const std::string &whole)
       m_line.substr (0, std::min (m_line.find (" #"), m_line.find ("\t#"))));
   if (m_line.empty ())
     return;
-  /* A no-break space, a zero-width one, and a second file's byte order mark.
-   */
-  for (const char *unseen : { "\xc2\xa0", "\xe2\x80\x8b", "\xef\xbb\xbf" })
+  /* A no-break space, a zero-width one, a second file's byte order mark, the
+     end of a DOS file, and a terminal's escape.  */
+  for (const char *unseen :
+       { "\xc2\xa0", "\xe2\x80\x8b", "\xef\xbb\xbf", "\x1a", "\x1b" })
     if (m_line.find (unseen) != std::string::npos)
       return reject ("has an invisible character; type the line again");
   if (m_line[0] == '[')
