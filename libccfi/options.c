@@ -10,6 +10,7 @@
 
 #include <ctype.h>
 
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -223,12 +224,31 @@ read_lines (struct reader *reader, struct text contents)
     }
 }
 
+/* Whether it is the file's own mode that keeps us out, and no sandbox.  */
+static bool
+configuration_private_p (void)
+{
+  long fd = ccfi_syscall (SYS_openat, AT_FDCWD, (long)CONFIGURATION,
+			  O_PATH | O_CLOEXEC);
+  if (fd < 0)
+    return false;
+  struct stat status = { .st_mode = S_IROTH };
+  ccfi_syscall (SYS_fstat, fd, (long)&status, 0);
+  ccfi_syscall (SYS_close, fd, 0, 0);
+  return !(status.st_mode & S_IROTH);
+}
+
 static void
 read_configuration (struct reader *reader)
 {
   const struct text name = { CONFIGURATION, strlen (CONFIGURATION) };
   long fd = ccfi_syscall (SYS_openat, AT_FDCWD, (long)CONFIGURATION,
 			  O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (fd == -EACCES && configuration_private_p ())
+    {
+      complain (reader, name, "is ignored: this user may not read it");
+      reader->mistaken = false;
+    }
   /* A sandbox that hides the file leaves the default, which is the safest.  */
   if (fd < 0)
     return;
