@@ -1,6 +1,7 @@
 """How the tools for Debian builds run commands, and give up."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+import io
 import subprocess
 import sys
 from collections.abc import Callable
@@ -17,7 +18,7 @@ def output_of(
 ) -> str:
     """Return what COMMAND prints.  It must end with one of STATUSES."""
     result = subprocess.run(
-        command, cwd=cwd, capture_output=True, text=True, errors="replace", check=False
+        command, cwd=cwd, capture_output=True, errors="surrogateescape", check=False
     )
     if result.returncode not in statuses:
         raise Failure(result.stderr.strip() or f"{command[0]} failed")
@@ -25,12 +26,15 @@ def output_of(
 
 
 def run_program(name: str, main: Callable[[], int]) -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="surrogateescape")  # A file's name is any bytes.
     try:
         sys.exit(main())
     except Failure as failure:
         print(f"{name}: {failure}", file=sys.stderr)
     except OSError as error:
-        print(f"{name}: {error.filename}: {error.strerror}", file=sys.stderr)
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"{name}: {place}{error.strerror or error}", file=sys.stderr)
     except KeyboardInterrupt:
         sys.exit(130)
     sys.exit(2)

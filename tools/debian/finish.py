@@ -21,7 +21,7 @@ def parse_arguments() -> argparse.Namespace:
         "packages",
         metavar="TREE|DEB",
         nargs="*",
-        type=Path,
+        type=lambda name: Path(reach.not_empty(name)),
         help="by default, the packages that debian/files lists",
     )
     parser.add_argument(

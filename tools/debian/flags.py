@@ -17,7 +17,7 @@ BUILD_FLAG = b"|".join(
 PLUGIN_FLAG = (
     rb"-fplugin=(?:[\w/.+-]*/)?ccfi(?:\.so)?|-specs=(?:[\w/.+-]*/)?ccfi\.specs"
 )
-PLUGIN_ARGUMENT = rb"-fplugin-arg-ccfi-[\w=,/.+~-]*[\w~]"
+PLUGIN_ARGUMENT = rb"-fplugin-arg-ccfi-[\w=,/.+~%@:\x80-\xff-]*[\w~\x80-\xff]"
 
 WORD_START = rb"(?<![\w/.+-])"
 WORD_END = rb"(?=[\s\"'`,;)\]}<>|&]|\\[\s\"']|\Z)"
@@ -39,6 +39,12 @@ CARRIER = (
 
 # The start of an assignment, of a field, or of what a script prints.
 LISTING = rb"(?m:^[ \t]*[\w.]+[:=]|\becho\b)[^\n|;&(`]*"
+
+# A line that tells dpkg-buildflags what to give.
+REQUEST = (
+    rb"[ \t]*(?:APPEND|PREPEND|SET|STRIP)[ \t]"
+    rb"|.*\bDEB_[A-Z_]+_(?:APPEND|PREPEND|SET|STRIP)\b"
+)
 
 # How far to look to either side, which bounds the work on a very long line.
 REACH = 1024
@@ -86,6 +92,13 @@ def with_carrier(text: bytes, start: int, end: int) -> Span | None:
     return with_gap(text, carrier.start() - opening, end + len(quote[0]))
 
 
+def pair_p(text: bytes, start: int, gap: bytes, end: int) -> bool:
+    """Half a pair is no tuple, nor enough arguments."""
+    opened = ending(rb"\(\s*%b?" % QUOTE, text, start)
+    quoted = opened and re.match(QUOTE, text[opened.start() + 1 : end].lstrip())
+    return bool(quoted and b"," in gap and starting(rb"%b?\s*\)" % QUOTE, text, end))
+
+
 def after_option(text: bytes, start: int, end: int) -> Span | None:
     option = WORD_START + OPTION
     # One string, written in pieces.
@@ -97,10 +110,9 @@ def after_option(text: bytes, start: int, end: int) -> Span | None:
     before = ending(rb"%b%b?(?<!,)(?P<gap>%b)" % (option, QUOTE, gap), text, start)
     if not before:
         return None
-    # Half a pair is no tuple, nor enough arguments.
-    opened = ending(rb"\(\s*" + QUOTE, text, before.start())
-    pair = opened and b"," in before["gap"] and starting(rb"\s*\)", text, end)
-    return None if pair else (before.start("gap"), end)
+    if pair_p(text, before.start(), before["gap"], end):
+        return None
+    return before.start("gap"), end
 
 
 def leak_at(text: bytes, start: int, end: int, lists_flags: bool) -> Span | None:
@@ -118,6 +130,11 @@ def leak_at(text: bytes, start: int, end: int, lists_flags: bool) -> Span | None
         return None
     follower = rb"(?P<gap>%b)%b?%b%b" % (GAP, QUOTE, OPTION, WORD_END)
     if after := starting(follower, text, last):
+        if pair_p(text, first, after["gap"], after.end()):
+            return None
+        # In a command, what follows an assignment is another word.
+        if text.endswith(b"=", 0, first) and after["gap"][:1].isspace():
+            return start, end
         return first, after.end("gap")
     if lists_flags and ending(LISTING, text, first):
         assigned = text.endswith(b"=", 0, first)
@@ -125,14 +142,21 @@ def leak_at(text: bytes, start: int, end: int, lists_flags: bool) -> Span | None
     return None
 
 
-def remove(flag: bytes, text: bytes, lists_flags: bool, unless: bytes = b"") -> bytes:
-    """Remove each FLAG that has leaked, but not from a line that has UNLESS."""
+def start_of_line(text: bytes, position: int) -> int:
+    """A backslash joins two lines."""
+    while (position := text.rfind(b"\n", 0, position)) >= 0:
+        if not text.endswith((b"\\", b"\\\r"), 0, position):
+            break
+    return position + 1
+
+
+def remove(flag: bytes, text: bytes, lists_flags: bool, unless: bytes) -> bytes:
+    """Remove each FLAG that has leaked, but not from a line that UNLESS begins."""
     pattern = re.compile(rb"(?:%b)%b" % (flag, WORD_END))
     position = 0
     while found := pattern.search(text, position):
         position = found.end()
-        line_start = text.rfind(b"\n", 0, found.start()) + 1
-        if unless and starting(rb".*(?:%b)" % unless, text, line_start):
+        if starting(unless, text, start_of_line(text, found.start())):
             continue
         if span := leak_at(text, *found.span(), lists_flags):
             text = text[: span[0]] + text[span[1] :]
@@ -145,11 +169,12 @@ def without_flags(name: str, text: bytes) -> bytes:
     # These exist to list flags for others.
     lists_flags = name.endswith((".pc", ".la", "-config"))
     any_flag = BUILD_FLAG + b"|" + PLUGIN_FLAG
-    result = remove(any_flag if lists_flags else BUILD_FLAG, text, lists_flags)
+    result = remove(any_flag if lists_flags else BUILD_FLAG, text, lists_flags, REQUEST)
     if result == text and not lists_flags:
         return text
     # GCC refuses the arguments of a plugin that it has not loaded.
-    return remove(PLUGIN_ARGUMENT, result, lists_flags, unless=any_flag)
+    loaded = rb"(?:\\\r?\n|.)*(?:%b|\bccfi-g(?:cc|\+\+))" % any_flag
+    return remove(PLUGIN_ARGUMENT, result, lists_flags, REQUEST + b"|" + loaded)
 
 
 def lines_with_flag(text: bytes) -> list[int]:

@@ -15,11 +15,19 @@ ADVICE = (
 )
 
 
+def not_empty(text: str) -> str:
+    """An unset variable would mean the current directory, or every file."""
+    if not text:
+        raise argparse.ArgumentTypeError("is empty")
+    return text
+
+
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-X",
         "--exclude",
         metavar="TEXT",
+        type=not_empty,
         action="append",
         default=[],
         help="neither check nor change files whose path holds TEXT",

@@ -12,19 +12,20 @@ from edits import Edits
 from failure import Failure, output_of
 
 STATIC_RUNTIME_PACKAGE = b"libccfi-dev"
+DOCUMENTATION = ("usr/share/doc", "usr/share/help", "usr/share/info", "usr/share/man")
 
 
 def raise_error(error: OSError) -> None:
     raise error
 
 
-def regular_files(tree: Path) -> Iterator[Path]:
+def entries_of(tree: Path) -> Iterator[Path]:
+    """Yield all but the directories."""
     for directory, subdirectories, names in os.walk(tree, onerror=raise_error):
         if Path(directory) == tree and "DEBIAN" in subdirectories:
             subdirectories.remove("DEBIAN")
         subdirectories.sort()
-        paths = (Path(directory, name) for name in sorted(names))
-        yield from (path for path in paths if path.is_file() and not path.is_symlink())
+        yield from (Path(directory, name) for name in sorted(names))
 
 
 def head_of(path: Path) -> bytes:
@@ -39,11 +40,13 @@ class Tree:
 
     def __init__(self, root: Path, excluded: list[str]) -> None:
         self.root = root
-        self.files = [
+        entries = [
             path
-            for path in regular_files(root)
+            for path in entries_of(root)
             if not any(text in f"/{path.relative_to(root)}" for text in excluded)
         ]
+        self.links = [path for path in entries if path.is_symlink()]
+        self.files = [x for x in entries if not x.is_symlink() and x.is_file()]
         self.edits = Edits()
         self.changes: list[str] = []
         self.warnings: list[str] = []
@@ -74,7 +77,7 @@ class Tree:
         """A package's users may have another compiler, or no CCFI."""
         for path in self.files:
             quotes_others = path.suffix in (".diff", ".patch")
-            documentation = self.root / "usr/share/doc" in path.parents
+            documentation = any(self.root / x in path.parents for x in DOCUMENTATION)
             if quotes_others or documentation or b"\0" in head_of(path):
                 continue
             contents = self.edits.read(path)
@@ -84,19 +87,24 @@ class Tree:
             self.rewrite(path, contents, "removed CCFI's flags")
             self.warnings += [
                 f"{path.relative_to(self.root)}:{line}: left CCFI's flag,"
-                " which is not in a list of the compiler's options"
+                " where it may be meant"
                 for line in flags.lines_with_flag(contents)
             ]
 
     def hardened_libraries(self) -> set[bytes]:
-        """Return NAME for each libNAME.a that needs the runtime."""
-        return {
-            os.fsencode(path.stem.removeprefix("lib"))
+        """Return the file names of the archives that need the runtime."""
+        names = {
+            path.name
             for path in self.files
             if path.suffix == ".a"
             and head_of(path).startswith(b"!<arch>\n")
             and needs_runtime(path)
         }
+        # By name, since an absolute link means the installed file.
+        links = {(path.name, path.readlink().name) for path in self.links}
+        while more := {name for name, target in links if target in names} - names:
+            names |= more
+        return set(map(os.fsencode, names))
 
     def add_private_library(self, libraries: set[bytes]) -> None:
         """Add -lccfi to each .pc file that links one of LIBRARIES."""
@@ -105,10 +113,10 @@ class Tree:
                 continue
             text = self.edits.read(path)
             linked = linked_by(text)
-            if b"ccfi" in linked or not linked & libraries:
+            if b"libccfi.a" in linked or not linked & libraries:
                 continue
             text, count = re.subn(
-                rb"(?m)^Libs\.private:(?:\\\r?\n|.)*?(?=[ \t\r]*(?:#|$))",
+                rb"(?mi)^[ \t]*Libs\.private[ \t]*:(?:\\\r?\n|.)*?(?=[ \t\r]*(?:#|$))",
                 rb"\g<0> -lccfi",
                 text,
                 count=1,
@@ -142,21 +150,31 @@ class Tree:
 
 def needs_runtime(archive: Path) -> bool:
     """The runtime's own archive defines what it uses."""
-    symbols = output_of("nm", "--extern-only", archive.absolute(), statuses=(0, 1))
+    # With no target, nm may list a fat object's LTO symbols in place of its code's.
+    command = ("nm", "--extern-only", "--target=elf64-x86-64", archive.absolute())
+    symbols = output_of(*command, statuses=(0, 1))
     return set(re.findall(r" (\w) __ccfi_sysv_start_module\w*\n", symbols)) == {"U"}
 
 
 def linked_by(pc_file: bytes) -> set[bytes]:
-    """Return the names after -l, with the file's own variables filled in."""
+    """Return the file names of its archives, with its own variables filled in."""
     variables: dict[bytes, bytes] = {}
     words: list[bytes] = []
     text = re.sub(rb"\\\r?\n", b" ", pc_file)
-    for name, sign, value in re.findall(rb"(?m)^([\w.]+)[ \t]*([:=])([^#\n]*)", text):
+    line = rb"(?m)^[ \t]*([\w.]+)[ \t]*([:=])([^#\n]*)"
+    for name, sign, value in re.findall(line, text):
         filled = re.sub(
             rb"\$\{([\w.]+)\}", lambda use: variables.get(use[1], b""), value
         )
         if sign == b"=":
             variables[name] = filled.strip()
-        elif name in (b"Libs", b"Libs.private"):
-            words += filled.split()
-    return {word[2:] for word in words if word.startswith(b"-l")}
+        elif name.lower() in (b"libs", b"libs.private"):
+            words += re.findall(rb"(?:-l\s+)?[^\s\"',]+", filled)
+    return set(map(archive_named_by, words))
+
+
+def archive_named_by(word: bytes) -> bytes:
+    if not word.startswith(b"-l"):
+        return os.path.basename(word)
+    name = word[2:].strip()
+    return name[1:] if name.startswith(b":") else b"lib%b.a" % name
