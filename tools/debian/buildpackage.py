@@ -22,6 +22,8 @@ from failure import Failure, output_of, run_program
 # The lines of a build log that begin a step.
 STEP = re.compile(r" +((?:fakeroot )?debian/rules [\w-]+|dh_auto_\w+|dh_builddeb)")
 HEARTBEAT_SECONDS = 30
+HARDENED, NO_BINARIES = "hardened", "it has no binary to check"
+REPORT = re.compile(rb"ccfi: (?:corrupt|function pointer to no) [a-z ,]+ 0x[0-9a-f]+.*")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -127,6 +129,15 @@ def run_logged(
     return process.returncode == 0
 
 
+def add_stray_reports(log: Path, reports: Path) -> None:
+    """A test that clears its environment, or changes its user, has only stderr."""
+    known = set(REPORT.findall(reports.read_bytes()))
+    with log.open("rb") as lines, reports.open("ab") as writer:
+        for report in filter(None, map(REPORT.search, lines)):
+            if (text := report[0].rstrip()) not in known:
+                writer.write(text + b"\n")
+
+
 def build_and_test(
     arguments: argparse.Namespace, flag: str, tree: Path, log: Path, reports: Path
 ) -> str | None:
@@ -154,35 +165,44 @@ def build_and_test(
                     return title
         finally:
             shutil.copyfile(collected.name, reports)
+            add_stray_reports(log, reports)
     return None
 
 
 def check_packages(
     output: Path, arguments: argparse.Namespace
-) -> tuple[list[str], bool]:
-    """Return lines for the summary, and whether all is hardened."""
+) -> tuple[list[str], str]:
+    """Return lines for the summary, and the verdict."""
     debs = sorted([*output.glob("*.deb"), *output.glob("*.udeb")])
     if not debs:
-        return ["Packages:  none"], True
+        return ["Packages:  none"], "no binary package was built"
+    lines = [f"Packages:  {len(debs)} in {output}"]
     say("Checking the packages")
-    report = reach.check(debs, arguments)
+    try:
+        report = reach.check(debs, arguments)
+    except Failure as failure:
+        errors = (x.removeprefix("ccfi-check: ") for x in str(failure).splitlines())
+        lines += (f"Unchecked: {x.removeprefix(f'{output}/')}" for x in errors)
+        return lines, "not all of it could be checked"
     (output / "check.json").write_text(report, encoding="utf-8")
-    files = json.loads(report)["files"]
+    found = json.loads(report)["files"]
+    files = [file for file in found if file["kind"] != "skipped"]
+    if not files:
+        return lines, "none of its binaries can be checked" if found else NO_BINARIES
     faulty = [file for file in files if file["problems"]]
     counts = [file["functions"] for file in files if file["functions"]]
     covered = sum(count["covered"] for count in counts)
     total = sum(count["total"] for count in counts)
-    lines = [
-        f"Packages:  {len(debs)} in {output}",
+    lines.append(
         f"Hardened:  {len(files) - len(faulty)} of {len(files)} binaries,"
-        f" {covered} of {total} functions",
-    ]
+        f" {covered} of {total} functions"
+    )
     for file in faulty:
         path = file["path"].removeprefix(f"{output}/")
         lines.append(f"           {path}: {'; '.join(file['problems'])}")
     if faulty:
         lines.append(f"Hint:      {reach.ADVICE}")
-    return lines, not faulty
+    return lines, "not all of it is hardened" if faulty else HARDENED
 
 
 def explain_reports(reports: Path, tree: Path, audit: bool) -> list[str]:
@@ -195,7 +215,7 @@ def explain_reports(reports: Path, tree: Path, audit: bool) -> list[str]:
     proposal = reports.with_name("ccfi.ignore")
     kept = old.read_bytes() + b"\n" if old.exists() else b""
     added = output_of("ccfi-check", "--explain", reports, cwd=tree)
-    proposal.write_bytes(kept + added.encode())
+    proposal.write_bytes(kept + os.fsencode(added))
     return [
         f"Reports:   {count} in {reports}",
         f"Proposal:  {proposal}; review it, and copy it to debian/",
@@ -229,7 +249,7 @@ def main() -> int:
         install_dependencies(tree)
 
     failed = build_and_test(arguments, flag, tree, log, reports)
-    lines, hardened = check_packages(output, arguments)
+    lines, verdict = check_packages(output, arguments)
     lines += explain_reports(reports, tree, arguments.audit)
     if failed:
         last_lines = log.read_text(errors="replace").splitlines()[-12:]
@@ -239,14 +259,12 @@ def main() -> int:
         verdict = f"{failed} failed"
     elif reports.stat().st_size and not arguments.audit:
         verdict = "CCFI stopped a program during the build"
-    else:
-        verdict = "hardened" if hardened else "not all of it is hardened"
     if "nocheck" in os.environ.get("DEB_BUILD_OPTIONS", "").split():
         lines.append("Tests:     not run, since DEB_BUILD_OPTIONS has nocheck")
 
     print(f"{name} {sources.changelog_field(tree, 'Version')}: {verdict}")
     print(*lines, f"Log:       {log}", sep="\n")
-    return 0 if verdict == "hardened" else 1
+    return 0 if verdict in (HARDENED, NO_BINARIES) else 1
 
 
 run_program("ccfi-buildpackage", main)

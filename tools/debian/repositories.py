@@ -49,15 +49,28 @@ def private_apt(state: Path) -> list[str]:
         "Dir::Cache": state,
         "APT::Sandbox::User": pwd.getpwuid(os.geteuid()).pw_name,
     }
-    return ["apt-get", "-qq", *(f"-o{key}={value}" for key, value in settings.items())]
+    # The hooks would record an update of the system's own lists.
+    hooks = ("Pre-Invoke", "Post-Invoke", "Post-Invoke-Success")
+    (state / "apt.conf").write_text(
+        "".join(f"#clear APT::Update::{hook};\n" for hook in hooks), encoding="utf-8"
+    )
+    options = (f"-o{key}={value}" for key, value in settings.items())
+    return ["apt-get", "-qq", f"-c{state}/apt.conf", *options]
 
 
-def update(apt: list[str]) -> None:
+def with_real_names(message: str, state: str) -> str:
+    main = configured_path("Dir::Etc::SourceList/f").parent
+    parts = configured_path("Dir::Etc::SourceParts/d")
+    message = message.replace(f"{state}/main", str(main))
+    return message.replace(f"{state}/parts", str(parts))
+
+
+def update(apt: list[str], state: str) -> None:
     """Many a repository has no sources, so one that fails is only reported."""
     result = subprocess.run(
         [*apt, "update"], capture_output=True, text=True, errors="replace", check=False
     )
-    for line in result.stderr.splitlines():
+    for line in with_real_names(result.stderr, state).splitlines():
         if "configured multiple times" not in line:
             print(f"   apt: {line}", file=sys.stderr)
 
@@ -66,11 +79,11 @@ def download(name: str, directory: Path) -> Path:
     """Return the .dsc file."""
     with tempfile.TemporaryDirectory() as state:
         apt = private_apt(Path(state))
-        update(apt)
+        update(apt, state)
         try:
             output_of(*apt, "source", "--download-only", name, cwd=directory)
         except Failure as failure:
-            lines = str(failure).splitlines()
+            lines = with_real_names(str(failure), state).splitlines()
             cause = next((line for line in lines if line.startswith("E:")), lines[0])
             if "deb-src" in cause:
                 cause = "apt's sources name no repository"

@@ -1,6 +1,7 @@
 """Gets a source package into a directory of its own."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+import os
 import re
 from datetime import timedelta
 from email.utils import format_datetime, parsedate_to_datetime
@@ -36,6 +37,8 @@ def unpack(source: str, tree: Path) -> None:
     if (path / "debian/rules").is_file():
         copy_tree(path, tree)
         return
+    # A .dsc that is a link has its tarballs beside the link.
+    path = Path(source).absolute()
     if path.suffix != ".dsc":
         path = download(source, tree.parent)
     output_of("dpkg-source", "--extract", path, tree)
@@ -59,4 +62,4 @@ def add_suffix(tree: Path, suffix: str) -> None:
         f"  * Rebuild with CCFI; no source changes.\n\n -- {maintainer}  {later}\n\n"
     )
     changelog = tree / "debian/changelog"
-    replace_file(changelog, entry.encode() + changelog.read_bytes())
+    replace_file(changelog, os.fsencode(entry) + changelog.read_bytes())
