@@ -184,8 +184,12 @@ def describe_code(
 def find_problems(report: FileReport, demands: Demands) -> list[str]:
     assert report.functions
     covered, total = report.functions.covered, report.functions.total
+    needs = [
+        f"it needs {state} libraries: {names}" + ADVICE.get(state, "")
+        for state, names in library_faults(report.dependencies, demands.strict)
+    ]
     if not report.abis:
-        return ["not built with CCFI"] if total or report.kind == "program" else []
+        return ["not built with CCFI"] if total or report.kind == "program" else needs
     unchecked = sum(
         checks.unchecked
         for checks in (report.returns, report.indirect_branches)
@@ -204,10 +208,7 @@ def find_problems(report: FileReport, demands: Demands) -> list[str]:
             f"{unchecked} branches and returns are unchecked",
         ),
     )
-    return [problem for fault, problem in faults if fault] + [
-        f"it needs {state} libraries: {names}" + ADVICE.get(state, "")
-        for state, names in library_faults(report.dependencies, demands.strict)
-    ]
+    return [problem for fault, problem in faults if fault] + needs
 
 
 def refuse_unknowable(members: list[Elf], demands: Demands) -> None:

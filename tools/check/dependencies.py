@@ -36,6 +36,17 @@ def privileged_p(program: Path) -> bool:
         return False
 
 
+def displaces_p(checked: Path, system: list[Path]) -> bool:
+    """Whether to take CHECKED for the system's library.  A weak one may be loaded in
+    ways that we cannot see, but a sound one must be staged to replace that."""
+    library = library_at(checked)
+    if library and library.state in WEAK_STATES:
+        return True
+    present = next((path for path in system if library_at(path)), None)
+    directories = (present.parent, present.parent.resolve()) if present else ()
+    return str(checked.parent).endswith(tuple(map(str, directories)))
+
+
 class Search:
     """Where a name leads.  If SECURE, as for a set-user-ID program."""
 
@@ -121,13 +132,14 @@ class Search:
 
         yield from within(self.own_directories(user))
         default = user.dynamic.default_libraries
-        if default:
-            yield from self.checked_places(name)
+        system = list(within(loader.system_directories)) if default else []
         if cached := system_libraries().get(name):
             if default or not cached.startswith(tuple(loader.system_directories)):
-                yield Path(cached)
-        if default:
-            yield from within(loader.system_directories)
+                system.insert(0, Path(cached))
+        checked = self.checked_places(name) if default else []
+        yield from (path for path in checked if displaces_p(path, system))
+        yield from system
+        yield from checked
 
     def find(self, name: str, user: Module) -> tuple[Path, Library] | None:
         for place in map(self.installed, self.places(name, user)):
