@@ -35,10 +35,13 @@ REPORT = re.compile(
     r"(?: \[build-id (?P<build_id>[0-9a-f]+)\])?)?$"
 )
 REPEATED_BY_SYSLOG = re.compile(r"message repeated (\d{1,9}) times: \[(.*)\]$")
+# No text has these, but whatever is packed does.
+CONTROL = re.compile(r"[\x01-\x06]")
 COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 
 LONGEST_LINE = 8192  # Well above what libccfi and a prefix come to.
 MOST_COMPLAINTS = 20
+MOST_LAYERS = 8
 
 DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -69,20 +72,27 @@ class Report:
         return HEADLINES[self.headline]
 
 
-def decompressed(file: io.BufferedReader, name: str) -> Any:
-    for magic, what in NO_LOGS.items():
-        if file.peek().startswith(magic):
-            raise Failure(f"{name} {what}")
-    for magic, decompressor in DECOMPRESSORS.items():
-        if file.peek().startswith(magic):
-            return decompressor(file)
+def decompressed(file: Any, name: str) -> Any:
+    """logrotate compresses a log again if its pattern fits the rotated ones."""
+    for _ in range(MOST_LAYERS):
+        start = file.peek(16)
+        for magic, what in NO_LOGS.items():
+            if start.startswith(magic):
+                raise Failure(f"{name} {what}")
+        known = [magic for magic in DECOMPRESSORS if start.startswith(magic)]
+        if not known:
+            break
+        file = DECOMPRESSORS[known[0]](file)
     return file
 
 
-def our_lines(text: IO[str]) -> Iterator[tuple[int, str]]:
-    """Yield those that name CCFI, with their numbers, in bounded memory."""
+def our_lines(text: IO[str], binary: list[int]) -> Iterator[tuple[int, str]]:
+    """Yield those that name CCFI, with their numbers, in bounded memory.
+    BINARY gets the number of the first line that is no text."""
     number, rest = 1, ""
     while chunk := text.read(MIB):
+        if not binary and (found := CONTROL.search(chunk)):
+            binary.append(number + chunk.count("\n", 0, found.start()))
         # A log that was truncated under its writer starts with a hole.
         whole, newline, rest = (rest + chunk.replace("\0", "")).rpartition("\n")
         if "ccfi:" in whole:
@@ -98,8 +108,9 @@ def our_lines(text: IO[str]) -> Iterator[tuple[int, str]]:
 
 
 def count_reports(text: IO[str], name: str, counts: Counter[Report]) -> None:
-    strange = 0
-    for number, line in our_lines(text):
+    strange, before = 0, counts.total()
+    binary: list[int] = []
+    for number, line in our_lines(text, binary):
         # A log that was pasted from a terminal or a web page.
         plain = COLOUR.sub("", line[-LONGEST_LINE:]).replace("\xa0", " ").rstrip()
         repeated = REPEATED_BY_SYSLOG.search(plain)
@@ -110,6 +121,11 @@ def count_reports(text: IO[str], name: str, counts: Counter[Report]) -> None:
             complain(f"{name}:{number}: not a report: {plain}")
     if strange > MOST_COMPLAINTS:
         complain(f"{name}: {strange - MOST_COMPLAINTS} more lines are not reports")
+    for number in binary:
+        problem = f"{name}:{number}: not text; unpack it, or convert it to UTF-8"
+        if counts.total() == before:
+            raise Failure(problem)
+        complain(problem)
 
 
 def read_log(name: str, counts: Counter[Report]) -> None:
