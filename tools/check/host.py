@@ -34,6 +34,15 @@ def settings() -> list[str]:
     return [line.strip() for line in lines if line.strip()[:1] not in ("", "#")]
 
 
+def idle_heading(line: str) -> str | None:
+    """A heading is matched with the real path, and Debian's /bin is a link."""
+    heading = re.match(r"\[\s*(/[^*?[\]{\\]*?)\s*\]|\[\s*(/[^*?[\]{\\]*)/", line)
+    path = heading and (heading[1] or heading[2])
+    if not path or (real := os.path.realpath(path)) == path:
+        return None
+    return f"{line} in {CONFIGURATION} fits no program, since {path} is really {real}"
+
+
 def examine_host(strict: bool) -> HostReport:
     line = re.search(r"(?m)^flags.*", Path("/proc/cpuinfo").read_text(encoding="utf-8"))
     flags = line[0].split() if line else []
@@ -50,6 +59,7 @@ def examine_host(strict: bool) -> HostReport:
         report.problems.append(
             "with no AES-NI, hardened programs run only with mode=off"
         )
+    report.remarks += filter(None, map(idle_heading, report.configuration))
     for setting in report.configuration:
         if mode := LAX_MODE.search(setting.partition("#")[0]):
             (report.problems if strict else report.remarks).append(
