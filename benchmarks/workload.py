@@ -50,7 +50,7 @@ def tarball(package: str, downloads: Path) -> Path:
         downloads.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as state:
             apt = private_apt(Path(state))
-            update(apt)
+            update(apt, state)
             command = [*apt, "source", "--download-only", "--tar-only", package]
             subprocess.run(command, cwd=downloads, check=False, capture_output=True)
     for found in downloads.glob(pattern):
