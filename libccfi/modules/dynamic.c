@@ -286,10 +286,16 @@ struct word_walk
   void *data;
 };
 
+static bool
+writable_p (const struct word_walk *walk, uintptr_t word)
+{
+  return word - walk->relro_start >= walk->relro_size;
+}
+
 static uintptr_t
 if_writable (const struct word_walk *walk, uintptr_t word)
 {
-  return word - walk->relro_start >= walk->relro_size ? word : 0;
+  return writable_p (walk, word) ? word : 0;
 }
 
 static bool
@@ -306,12 +312,13 @@ may_read_p (struct word_walk *walk, uintptr_t word)
 static bool
 test_word (struct word_walk *walk, uintptr_t word)
 {
-  uintptr_t place = if_writable (walk, word);
-  if (place && !may_read_p (walk, place))
+  bool writable = writable_p (walk, word);
+  if (writable && !may_read_p (walk, word))
     return false;
-  return walk->test (
-      &(struct ccfi_relocation){ ccfi_read_word (word), place, !place },
-      walk->data);
+  return walk->test (&(struct ccfi_relocation){ ccfi_read_word (word),
+						writable ? word : 0,
+						!writable },
+		     walk->data);
 }
 
 /* DT_RELR lists an address, then bitmaps of the 63 words that follow.  */
@@ -349,7 +356,7 @@ linked_word_any (const struct ccfi_module *module, struct word_walk *walk)
       for (uintptr_t word = (header->p_vaddr + 7) & -8;
 	   word + sizeof word <= end; word += sizeof word)
 	if (ccfi_read_word (word) - module->start < module->end - module->start
-	    && if_writable (walk, word) && test_word (walk, word))
+	    && writable_p (walk, word) && test_word (walk, word))
 	  return true;
     }
   return false;

@@ -96,6 +96,7 @@ static const struct
   { (ccfi_code)memmove, (ccfi_code)__ccfi_memmove },
   { (ccfi_code)memcpy, (ccfi_code)tagged_memcpy },
   { (ccfi_code)mempcpy, (ccfi_code)tagged_mempcpy },
+  /* NOLINTNEXTLINE(bugprone-unsafe-functions): it is the program's call.  */
   { (ccfi_code)bcopy, (ccfi_code)tagged_bcopy },
   { (ccfi_code)mremap, (ccfi_code)tagged_mremap },
   { (ccfi_code)qsort, (ccfi_code)ccfi_qsort },

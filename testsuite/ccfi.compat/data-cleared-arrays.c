@@ -1,4 +1,5 @@
-/* An array of structures with protected data may be cleared as a whole.  */
+/* An array of structures with protected data may be cleared as a whole.
+   Only GCC can parse this.  */
 #include "case.h"
 struct session
 {

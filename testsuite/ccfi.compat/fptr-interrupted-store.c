@@ -27,18 +27,21 @@ replace (int how, struct entry *from)
 static void
 save_page (int number)
 {
+  (void)number;
   memcpy (&saved, slot, sizeof saved);
   mprotect (slot, PAGE, PROT_READ | PROT_WRITE);
 }
 static void
 restore_page (int number)
 {
+  (void)number;
   mprotect (slot, PAGE, PROT_READ | PROT_WRITE);
   memcpy (slot, &saved, sizeof saved);
 }
 static void
 leave (int number)
 {
+  (void)number;
   siglongjmp (top, 1);
 }
 

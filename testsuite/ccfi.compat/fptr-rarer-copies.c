@@ -1,5 +1,6 @@
 /* Tags follow libc's less common routines, hooks of inexact types, raw system
-   calls, and buffers that are declared as numbers.  */
+   calls, and buffers that are declared as numbers.
+   Only GCC can parse this.  */
 #include "entry.h"
 #include <sys/mman.h>
 #include <sys/syscall.h>
