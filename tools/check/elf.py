@@ -55,6 +55,7 @@ class Elf:
     # The addresses of each segment, and its offset in the file.
     read_only: dict[range, int] = field(default_factory=dict)
     loaded: dict[range, int] = field(default_factory=dict)
+    unwind_groups: list[list[range]] | None = None  # Read when first needed.
 
     @property
     def needed(self) -> list[str]:

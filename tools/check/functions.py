@@ -31,10 +31,15 @@ def start_p(function: Function) -> bool:
     return function[-1].text == "hlt" and calls == 1
 
 
-def without_padding(code: Iterator[Instruction]) -> Function:
+def without_trailing_padding(code: Iterator[Instruction]) -> Function:
     function = list(code)
     while function and PADDING.match(function[-1].text):
         function.pop()
+    return function
+
+
+def without_padding(code: Iterator[Instruction]) -> Function:
+    function = without_trailing_padding(code)
     return list(itertools.dropwhile(lambda each: PADDING.match(each.text), function))
 
 
@@ -103,8 +108,11 @@ def functions_of_module(
     start_file_seen, after_start = ownership.markers.encloses, False
     program = (each for each in code if each.section not in toolchain)
     for (entry, inside), run in itertools.groupby(program, place):
-        function = without_padding(
-            run if inside else iter(without_jumps_over_padding(list(run)))
+        # A function may begin with no-ops, as before a landing pad.
+        function = (
+            without_trailing_padding(run)
+            if inside
+            else without_padding(iter(without_jumps_over_padding(list(run))))
         )
         if not function:
             continue

@@ -2,7 +2,6 @@
 it.  Where the evidence is in doubt, code counts as the module's own."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-import functools
 import itertools
 import re
 import sys
@@ -17,9 +16,10 @@ from notes import OWN_CODE_BEGINS
 UNWIND_ENTRY = re.compile(r" FDE cie=(\w+) pc=(\w+)\.\.(\w+)")
 
 
-@functools.lru_cache(maxsize=1)
-def unwind_entries(path: Path) -> list[list[range]]:
+def unwind_entries(path: Path, elf: Elf) -> list[list[range]]:
     """Return those of each CIE.  gold and lld keep link order only among these."""
+    if elf.unwind_groups is not None:
+        return elf.unwind_groups
     groups: dict[str, list[range]] = defaultdict(list)
     section = ""
     for line in run_tool("readelf", "-wNf", str(path.absolute())):
@@ -28,7 +28,8 @@ def unwind_entries(path: Path) -> list[list[range]]:
         elif ".eh_frame" in section and (entry := UNWIND_ENTRY.search(line)):
             if span := range(int(entry[2], 16), int(entry[3], 16)):
                 groups[entry[1]].append(span)
-    return list(groups.values())
+    elf.unwind_groups = list(groups.values())
+    return elf.unwind_groups
 
 
 def marked_sections(code: list[Instruction], markers: set[int]) -> list[range]:
@@ -71,7 +72,7 @@ class Ownership:
     may sort functions out of it, but leaves their unwind entries in order."""
 
     def __init__(self, path: Path, elf: Elf, code: list[Instruction]) -> None:
-        groups = unwind_entries(path)
+        groups = unwind_entries(path, elf)
         self.entries = sorted(
             (entry for group in groups for entry in group),
             key=lambda each: (each.start, each.stop),

@@ -39,7 +39,7 @@ def missed_starts(code: list[Instruction], starts: list[int]) -> list[int]:
 
 def realigned(path: Path, elf: Elf, code: list[Instruction]) -> list[Instruction]:
     code = sorted(code, key=lambda each: each.address)
-    entries = (entry.start for group in unwind_entries(path) for entry in group)
+    entries = (entry.start for group in unwind_entries(path, elf) for entry in group)
     starts = sorted({*entries, *elf.notes.functions})
     missed = missed_starts(code, starts)
     if len(missed) > MOST_RESTARTS:
