@@ -363,7 +363,7 @@ null_test_p (const gimple *stmt)
       other = gimple_assign_rhs2 (assignment);
     }
   /* No check refuses these, so no stub stands for one.  */
-  const int small = 4096;
+  const unsigned HOST_WIDE_INT small = 4096;
   return (code == EQ_EXPR || code == NE_EXPR)
 	 && TREE_CODE (other) == INTEGER_CST
 	 && TREE_INT_CST_LOW (other) + small < 2 * small;

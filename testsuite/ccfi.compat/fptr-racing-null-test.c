@@ -47,6 +47,8 @@ read_twice (struct entry *e, int count)
   for (int i = 0; i < count; i++)
     if (e[i].run)
       sum += e[i].run (1);
+#else
+  (void)e, (void)count;
 #endif
   return sum;
 }

@@ -29,6 +29,7 @@ choose (int which, struct entry *e, callback given)
   wait_here ();
   return run;
 }
+/* Only GCC can parse this without an error about the unset variable.  */
 OPAQUE static int
 sometimes_set (int set, struct entry *e)
 {

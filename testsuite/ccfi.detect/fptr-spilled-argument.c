@@ -6,6 +6,7 @@
 static void
 wanted (int status, void *argument)
 {
+  (void)status, (void)argument;
 }
 OPAQUE static void
 victim (void (*callback) (int, void *))
