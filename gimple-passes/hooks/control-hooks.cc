@@ -181,6 +181,10 @@ hook_prctl (const call_site &site)
 void
 hook_syscall (const call_site &site)
 {
+  for (unsigned i = 1; i < site.argument_count (); i++)
+    if (tree type = TREE_TYPE (site.argument (i));
+	!INTEGRAL_TYPE_P (type) && !POINTER_TYPE_P (type))
+      return;
   tree number = site.argument (0);
   call_site rest = { site.stmt, site.position, 1 };
   if (constant_p (number, seccomp_call) && rest.argument_count () > 2)

@@ -137,30 +137,66 @@ pin_protected_locals (gbind *scope)
       }
 }
 
-tree
-hook_statement (gimple_stmt_iterator *position, bool *, walk_stmt_info *)
+void
+hook_call (const call_site &site)
 {
-  if (auto *scope = dyn_cast<gbind *> (gsi_stmt (*position)))
-    pin_protected_locals (scope);
-  auto *stmt = dyn_cast<gcall *> (gsi_stmt (*position));
-  if (!stmt || gimple_call_internal_p (stmt))
-    return NULL_TREE;
-
-  call_site site = { stmt, position };
-  tree callee = gimple_call_fndecl (stmt);
+  tree callee = gimple_call_fndecl (site.stmt);
   if (!callee)
     {
-      if (may_need_stand_in_p (stmt))
+      if (may_need_stand_in_p (site.stmt))
 	redirect (site);
     }
   else if (const library_routine *known = find_routine (callee))
     {
-      if (arguments_fit_p (stmt, known->shape))
+      if (arguments_fit_p (site.stmt, known->shape))
 	known->hook (site);
     }
   else
     prepare_allocation_hook (site);
+}
+
+/* Move the function's locals after the first COUNT to SCOPE.  An OpenMP region
+   may use only the temporaries that are declared inside it.  */
+void
+declare_temporaries (unsigned count, gbind *scope)
+{
+  while (scope && vec_safe_length (cfun->local_decls) > count)
+    {
+      tree temporary = cfun->local_decls->pop ();
+      DECL_CHAIN (temporary) = gimple_bind_vars (scope);
+      gimple_bind_set_vars (scope, temporary);
+    }
+}
+
+void hook_sequence (gimple_seq *statements, gbind *scope);
+
+tree
+hook_statement (gimple_stmt_iterator *position, bool *handled,
+		walk_stmt_info *walk)
+{
+  unsigned locals = vec_safe_length (cfun->local_decls);
+  gimple *stmt = gsi_stmt (*position);
+  if (auto *scope = dyn_cast<gbind *> (stmt))
+    {
+      pin_protected_locals (scope);
+      declare_temporaries (locals, scope);
+      hook_sequence (gimple_bind_body_ptr (scope), scope);
+      *handled = true;
+    }
+  else if (is_gimple_call (stmt) && !gimple_call_internal_p (stmt))
+    {
+      hook_call ({ as_a<gcall *> (stmt), position });
+      declare_temporaries (locals, static_cast<gbind *> (walk->info));
+    }
   return NULL_TREE;
+}
+
+void
+hook_sequence (gimple_seq *statements, gbind *scope)
+{
+  walk_stmt_info walk = {};
+  walk.info = scope;
+  walk_gimple_seq_mod (statements, hook_statement, nullptr, &walk);
 }
 
 const pass_data copies_pass_data
@@ -188,8 +224,7 @@ public:
   execute (function *fn) override
   {
     gimple_seq body = gimple_body (fn->decl);
-    walk_stmt_info walk = {};
-    walk_gimple_seq_mod (&body, hook_statement, nullptr, &walk);
+    hook_sequence (&body, nullptr);
     gimple_set_body (fn->decl, body);
     hook_exit_helper (fn->decl);
     return 0;

@@ -102,7 +102,7 @@ hook_copy (const call_site &site)
 }
 
 /* Zeros with old tags would be taken for corrupt data.  But a memset that
-   starts at one declared structure and has another size may be just that.  */
+   ends inside a structure, or runs past a declared one, may be just that.  */
 void
 hook_memset (const call_site &site)
 {
@@ -110,13 +110,20 @@ hook_memset (const call_site &site)
   builder code (site.stmt);
   if (!integer_zerop (site.argument (1)))
     return;
-  tree type = object_type_at (start);
+  tree type = object_type_at (start), element = element_at (start);
   if (whole_object_p (start, site.argument (2)))
     code.forget_data (build_simple_mem_ref (start), type);
-  else if (declares_data_p (element_at (start))
+  else if (declares_data_p (element) && int_size_in_bytes (element) > 0
 	   && (TREE_CODE (start) != ADDR_EXPR
 	       || TREE_CODE (type) == ARRAY_TYPE))
-    code.call (routine::zeroed, { start, site.argument (2) });
+    {
+      tree size = fold_convert (size_type_node, site.argument (2));
+      tree part = fold_build2 (TRUNC_MOD_EXPR, size_type_node, size,
+			       size_argument (int_size_in_bytes (element)));
+      code.call (routine::zeroed,
+		 { start, code.value_of (fold_build2 (
+			      MINUS_EXPR, size_type_node, size, part)) });
+    }
   site.precede_with (code);
 }
 

@@ -154,20 +154,6 @@ sign_store (gassign *stmt)
   code.insert_at_store (stmt);
 }
 
-/* Whether a virtual base below BINFO lies at OFFSET in the whole class.  */
-bool
-virtual_base_at_p (tree binfo, HOST_WIDE_INT offset)
-{
-  tree base;
-  for (unsigned i = 0; binfo && BINFO_BASE_ITERATE (binfo, i, base); i++)
-    if ((BINFO_VIRTUAL_P (base)
-	 && BINFO_VTABLE (TYPE_BINFO (BINFO_TYPE (base)))
-	 && int_cst_value (BINFO_OFFSET (base)) == offset)
-	|| virtual_base_at_p (base, offset))
-      return true;
-  return false;
-}
-
 } // namespace
 
 bool
@@ -215,17 +201,14 @@ mark_destructor (const std::vector<gimple *> &statements)
     return;
 
   /* A destructor begins by storing every vtable pointer of its class.  Those
-     at no fixed offset are in virtual bases, which outlive it.  So does one
-     that a virtual base with no data shares.  */
-  tree bases = TYPE_BINFO (DECL_CONTEXT (current_function_decl));
+     at no fixed offset are in virtual bases, which outlive it.  */
   tree self = ssa_default_def (cfun, DECL_ARGUMENTS (current_function_decl));
   std::vector<HOST_WIDE_INT> offsets;
   for (gimple *stmt : statements)
     if (is_gimple_assign (stmt) && vptr_field (gimple_assign_lhs (stmt)))
       {
 	split_address slot (build_fold_addr_expr (gimple_assign_lhs (stmt)));
-	if (self && slot.base == self
-	    && !virtual_base_at_p (bases, slot.offset))
+	if (self && slot.base == self)
 	  offsets.push_back (slot.offset);
       }
 

@@ -171,6 +171,13 @@ definition_of (const struct ccfi_module *module, const char *name)
   return NULL;
 }
 
+uintptr_t
+ccfi_address_in (const struct ccfi_module *module, const char *name)
+{
+  const Elf64_Sym *symbol = definition_of (module, name);
+  return symbol ? module->bias + symbol->st_value : 0;
+}
+
 bool
 ccfi_defines_p (const struct ccfi_module *module, const char *name)
 {
@@ -343,7 +350,8 @@ packed_relocation_any (const struct ccfi_module *module,
 }
 
 /* The linker has left no relocations in a position-dependent program, so take
-   each word of its data that points into it for one.  */
+   each word of its data that points into it for one.  A stock program may have
+   run already, and closed some pages.  */
 static bool
 linked_word_any (const struct ccfi_module *module, struct word_walk *walk)
 {
@@ -399,5 +407,6 @@ ccfi_relocation_any (const struct ccfi_module *module,
       }
   return packed_relocation_any (module, &walk)
 	 || (writable == CCFI_READ_WRITABLE && !module->bias
+	     && module->role == CCFI_MODULE_HARDENED
 	     && linked_word_any (module, &walk));
 }

@@ -27,6 +27,9 @@ bool ccfi_needs_file_p (const struct ccfi_module *user, const char *path);
 bool ccfi_needs_p (const struct ccfi_module *user,
 		   const struct ccfi_module *library);
 
+/* Return the address of MODULE's own definition of NAME, or 0.  */
+uintptr_t ccfi_address_in (const struct ccfi_module *module, const char *name);
+
 /* Whether MODULE defines NAME.  For one with a digest, which may be gone, a
    match of the name's hash must do.  */
 bool ccfi_defines_p (const struct ccfi_module *module, const char *name);

@@ -3,6 +3,7 @@
    vault, so they get the trampoline as soon as hardened code may need them.
    SPDX-License-Identifier: MIT  */
 
+#include "libccfi/modules/dynamic.h"
 #include "libccfi/support/log.h"
 #include "libccfi/wrappers/signals.h"
 
@@ -57,8 +58,22 @@ ccfi_signals_start_module (void)
     __ccfi_after_profil ();
 }
 
-/* A static program that never cancels a thread need not contain it.  */
-#pragma weak pthread_cancel
+typedef __typeof__ (pthread_cancel) canceller;
+
+/* Only a static libc has this name, and only if the program cancels.  */
+extern canceller __pthread_cancel CCFI_INTERNAL __attribute__ ((weak));
+
+/* Return libc's own pthread_cancel, whatever wraps it, or null.  */
+static canceller *
+libc_cancel (void)
+{
+  canceller *found = __pthread_cancel;
+  for (size_t i = 0; !found && i < ccfi_state.module_count; i++)
+    if (ccfi_state.modules[i].role == CCFI_MODULE_BASE)
+      found = (canceller *)ccfi_address_in (&ccfi_state.modules[i],
+					    "pthread_cancel");
+  return found;
+}
 
 /* libc installs this one in the very call that first sends it.  So spend that
    call on a made-up thread, whose every flag says that it has been cancelled
@@ -71,6 +86,8 @@ __ccfi_before_cancel (void)
   if (!ccfi_checking_p () || __libc_single_threaded
       || adopt_handler (SIGCANCEL))
     return;
-  pthread_cancel ((pthread_t)cancelled);
+  canceller *cancel = libc_cancel ();
+  if (cancel)
+    cancel ((pthread_t)cancelled);
   adopt_handler (SIGCANCEL);
 }

@@ -32,10 +32,14 @@ tagged_mempcpy (void *to, const void *from, size_t size)
   return mempcpy (to, from, size);
 }
 
+/* By its own name GCC would call memmove, but it may be the program's.  */
+extern void linked_bcopy (const void *, void *, size_t) __asm__ ("bcopy");
+
 static void
 tagged_bcopy (const void *from, void *to, size_t size)
 {
-  __ccfi_memmove (to, from, size);
+  ccfi_copy_slowly (0, to, from, size);
+  linked_bcopy (from, to, size);
 }
 
 static void *
@@ -96,8 +100,7 @@ static const struct
   { (ccfi_code)memmove, (ccfi_code)__ccfi_memmove },
   { (ccfi_code)memcpy, (ccfi_code)tagged_memcpy },
   { (ccfi_code)mempcpy, (ccfi_code)tagged_mempcpy },
-  /* NOLINTNEXTLINE(bugprone-unsafe-functions): it is the program's call.  */
-  { (ccfi_code)bcopy, (ccfi_code)tagged_bcopy },
+  { (ccfi_code)linked_bcopy, (ccfi_code)tagged_bcopy },
   { (ccfi_code)mremap, (ccfi_code)tagged_mremap },
   { (ccfi_code)qsort, (ccfi_code)ccfi_qsort },
   { (ccfi_code)qsort_r, (ccfi_code)ccfi_qsort_r },

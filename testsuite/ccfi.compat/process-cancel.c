@@ -1,4 +1,5 @@
 /* pthread_cancel starts no thread, and calls no function of the program's.  */
+/* { dg-options "-Wl,--wrap=pthread_cancel -fno-lto" } */
 #include "case.h"
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -11,6 +12,16 @@ backtrace (const char *why)
 {
   CHECK (!why);
   _exit (1);
+}
+
+static pthread_t thread;
+int __real_pthread_cancel (pthread_t);
+
+int
+__wrap_pthread_cancel (pthread_t target)
+{
+  CHECK (target == thread);
+  return __real_pthread_cancel (target);
 }
 
 static void *
@@ -30,7 +41,6 @@ main (void)
 	  BPF_JUMP (BPF_JMP | BPF_JEQ | BPF_K, SYS_clone3, 0, 1),
 	  BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
 	  BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_ALLOW) };
-  pthread_t thread;
   void *result;
   CHECK (!pthread_create (&thread, NULL, work, NULL));
   prctl (PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L);
