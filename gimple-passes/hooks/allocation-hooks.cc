@@ -65,7 +65,7 @@ hook_realloc (const call_site &site)
   if (!returns_pointer_p (site))
     return;
   builder code (site.stmt);
-  bool array = gimple_call_num_args (site.stmt) == 3;
+  bool array = site.argument_count () == 3;
   tree block = kept_argument (code, site, 0);
   tree count = array ? kept_argument (code, site, 1) : size_argument (1);
   tree size = kept_argument (code, site, array ? 2 : 1);

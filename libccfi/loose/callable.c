@@ -36,6 +36,15 @@ relocated_at_start_p (uintptr_t target)
   return false;
 }
 
+/* Whether MODULE takes TARGET's address, or writable data had it at start-up.
+ */
+static bool
+address_taken_p (const struct ccfi_module *module, uintptr_t target)
+{
+  return takes_address_p (module, (void *)target)
+	 || relocated_at_start_p (target);
+}
+
 static bool
 looks_up_unseen_p (const struct ccfi_module *module, void *data)
 {
@@ -81,8 +90,7 @@ valid_in_piece_p (const struct ccfi_module *module,
   /* Relocations also take labels.  Only an asm can name such a place.  */
   if (target != piece->start)
     return ccfi_named_any (module, ccfi_same_address_p, (void *)target);
-  if (takes_address_p (module, (void *)target)
-      || relocated_at_start_p (target))
+  if (address_taken_p (module, target))
     return true;
 
   /* Stock objects in the module can take the address of public functions and
@@ -108,8 +116,7 @@ valid_in_hardened_p (const struct ccfi_module *module, uintptr_t target)
   struct ccfi_piece piece = ccfi_piece_at (module, target);
   if (piece.start)
     return valid_in_piece_p (module, &piece, target);
-  if (takes_address_p (module, (void *)target)
-      || relocated_at_start_p (target))
+  if (address_taken_p (module, target))
     return true;
   if (ccfi_base_function_p (module, target))
     return valid_in_base_p (module, target);
