@@ -5,6 +5,7 @@
 #include "libccfi/loose/callable.h"
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/rivals.h"
+#include "libccfi/modules/turns.h"
 #include "libccfi/options.h"
 #include "libccfi/slots/statics.h"
 #include "libccfi/support/log.h"
@@ -135,4 +136,18 @@ __ccfi_opened (void *handle)
 {
   if (handle && ccfi_checking_p ())
     ccfi_late_opened (handle);
+}
+
+void
+__ccfi_closing (void *handle)
+{
+  /* Stock code may have opened it.  */
+  __ccfi_opened (handle);
+  ccfi_closing_begins ();
+}
+
+void
+__ccfi_closed (void)
+{
+  ccfi_closing_ends ();
 }

@@ -335,6 +335,9 @@ typedef struct
      (void *object, size_t size, void *seen))                                 \
   /* dlopen has answered HANDLE.  */                                          \
   X (opened, WRITES, "", void, (void *handle))                                \
+  /* dlclose is about to be given HANDLE, or has returned.  */ \
+  X (closing, WRITES, "", void, (void *handle)) \
+  X (closed, WRITES, "", void, (void)) \
   /* dlsym has answered SYMBOL, which is callable from now on.  */            \
   X (allow, WRITES, ".cX ", void, (ccfi_code symbol))                         \
   /* Only under abi=sysv.  Call __sigsetjmp, and sign BUFFER.  */             \

@@ -14,6 +14,7 @@
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/references.h"
 #include "libccfi/modules/rivals.h"
+#include "libccfi/modules/turns.h"
 #include "libccfi/support/output.h"
 #include "libccfi/support/probes.h"
 
@@ -40,8 +41,7 @@ struct ccfi_late_entry
 enum
 {
   /* Modules beyond these are read in place, as permanent ones are.  */
-  CAPACITY = 4095,
-  PATIENCE_IN_MILLISECONDS = 2000
+  CAPACITY = 4095
 };
 
 #define FOR_EACH_ENTRY(entry)                                         \
@@ -55,33 +55,6 @@ ccfi_late_start (void)
   size_t size = (CAPACITY + 1) * sizeof *ccfi_state.late_modules;
   ccfi_state.late_modules = ccfi_map (size);
   ccfi_seal (ccfi_state.late_modules, size);
-}
-
-/* Whether some thread is changing the list.  A check that finds so does
-   without the change.  */
-static uint32_t changing;
-
-static bool
-try_to_begin_change (void)
-{
-  return !__atomic_exchange_n (&changing, 1, __ATOMIC_ACQUIRE);
-}
-
-/* That thread may have been lost to fork or longjmp, so do not wait for ever.
- */
-static void
-begin_change (void)
-{
-  static const struct timespec millisecond = { .tv_nsec = 1000000 };
-  for (int i = 0; i < PATIENCE_IN_MILLISECONDS && !try_to_begin_change (); i++)
-    ccfi_syscall6 (SYS_futex, (long)&changing, FUTEX_WAIT_PRIVATE, 1,
-		   (long)&millisecond, 0, 0);
-}
-
-static void
-end_change (void)
-{
-  __atomic_store_n (&changing, 0, __ATOMIC_RELEASE);
 }
 
 static void
@@ -178,10 +151,15 @@ read_module (const struct sighting *seen, uintptr_t block,
 {
   const uint32_t elf_magic = 0x464c457f;
   const Elf64_Ehdr *file = (const Elf64_Ehdr *)seen->start;
-  return file && !ccfi_permanent_module (seen->start)
-	 && ccfi_word_holds_p ((const uint32_t *)file, elf_magic)
-	 && (block || !ccfi_word_writable_p ((const uint32_t *)file))
-	 && ccfi_module_read (module, file, seen->map->l_name, block);
+  if (!file || ccfi_permanent_module (seen->start)
+      || !ccfi_word_holds_p ((const uint32_t *)file, elf_magic)
+      || (!block && ccfi_word_writable_p ((const uint32_t *)file)))
+    return false;
+  /* The loader forgets a module only after it has unmapped it, so that header
+     may be of a successor, which is not ready until the loader knows it.  */
+  struct sighting again = ask_loader (seen->start);
+  return again.start == seen->start
+	 && ccfi_module_read (module, file, again.map->l_name, block);
 }
 
 /* Return a place for a new entry, or null.  */
@@ -263,12 +241,12 @@ may_seal_p (void)
 }
 
 static bool
-investigate_without_waiting (uintptr_t address, struct ccfi_module *module)
+investigate_for_check (uintptr_t address, struct ccfi_module *module)
 {
-  bool begun = ccfi_state.late_modules && try_to_begin_change ();
+  bool begun = ccfi_state.late_modules && ccfi_turn_ask ();
   bool found = investigate (address, module, begun && may_seal_p ());
   if (begun)
-    end_change ();
+    ccfi_turn_end ();
   return found;
 }
 
@@ -288,7 +266,7 @@ ccfi_late_find (uintptr_t address, struct ccfi_module *module)
 	}
       doubtful = true;
     }
-  return doubtful && investigate_without_waiting (address, module);
+  return doubtful && investigate_for_check (address, module);
 }
 
 bool
@@ -297,8 +275,23 @@ ccfi_late_replaced_p (const struct ccfi_module *module)
   struct ccfi_module successor;
   if (!module->digest || ccfi_digest_current_p (module->digest))
     return false;
-  investigate_without_waiting (module->start, &successor);
+  investigate_for_check (module->start, &successor);
   return true;
+}
+
+bool
+ccfi_late_in_place (const struct ccfi_module *module, ccfi_module_test *test,
+		    void *data)
+{
+  if (!module->digest)
+    return test (module, data);
+  bool begun = ccfi_turn_ask_between_closings ();
+  bool holds = ask_loader (module->start).start == module->start
+	       && ccfi_digest_current_p (module->digest)
+	       && test (module, data);
+  if (begun)
+    ccfi_turn_end ();
+  return holds;
 }
 
 /* A walk along the loader's list, while other threads may change it.  */
@@ -346,7 +339,7 @@ ccfi_late_any (ccfi_module_test *test, void *data)
   for (struct cursor cursor = first_late_module (); advance (&cursor);)
     if (!open_entry (&cursor.seen)
 	&& !ccfi_permanent_module (cursor.seen.start)
-	&& investigate_without_waiting (cursor.seen.start, &module)
+	&& investigate_for_check (cursor.seen.start, &module)
 	&& test (&module, data))
       return true;
   return false;
@@ -358,9 +351,9 @@ ccfi_late_starting (uintptr_t block, struct ccfi_module *module)
   struct sighting seen = ask_loader (block);
   if (!read_module (&seen, block, module))
     return false;
-  begin_change ();
+  ccfi_turn_take ();
   enter (module, CLAIMED);
-  end_change ();
+  ccfi_turn_end ();
   return true;
 }
 
@@ -423,11 +416,11 @@ ccfi_late_opened (const void *handle)
      wait also lets a check finish that is reading one of them, before the
      caller can close it.  */
   struct cursor user = cursor;
-  begin_change ();
+  ccfi_turn_take ();
   do
     enter_opened (&cursor.seen);
   while (advance (&cursor) && find_user (&user, &cursor));
-  end_change ();
+  ccfi_turn_end ();
 }
 
 static const struct ccfi_late_entry *
@@ -448,11 +441,11 @@ ccfi_late_unclaimed_p (const struct ccfi_module *module)
 bool
 ccfi_late_claim (const struct ccfi_module *module)
 {
-  if (!try_to_begin_change ())
+  if (!ccfi_turn_ask ())
     return false;
   const struct ccfi_late_entry *entry = unclaimed_entry (module);
   if (entry)
     write_entry (entry, entry->digest, CLAIMED);
-  end_change ();
+  ccfi_turn_end ();
   return entry != NULL;
 }

@@ -19,6 +19,11 @@ bool ccfi_late_any (ccfi_module_test *test, void *data);
    Ask before a refusal.  */
 bool ccfi_late_replaced_p (const struct ccfi_module *module);
 
+/* Whether TEST, which reads MODULE itself and not its digest, holds.  It does
+   not if MODULE is gone.  */
+bool ccfi_late_in_place (const struct ccfi_module *module,
+			 ccfi_module_test *test, void *data);
+
 /* Claim the module whose constructor has passed BLOCK.  Return whether
    it was found, and describe it in *MODULE.  Not for checks: it may wait.  */
 bool ccfi_late_starting (uintptr_t block, struct ccfi_module *module);

@@ -5,6 +5,7 @@
 
 #include "libccfi/modules/digest.h"
 #include "libccfi/modules/dynamic.h"
+#include "libccfi/modules/late.h"
 
 #include <string.h>
 
@@ -127,6 +128,19 @@ shorten_gap (const struct ccfi_piece *piece, void *data)
   return false;
 }
 
+/* Whether the gap is more than the padding before a function or its own end.
+ */
+static bool
+starts_with_code_p (const struct ccfi_module *module, void *data)
+{
+  const struct gap *gap = data;
+  uintptr_t end = after_padding (gap->address, gap->end);
+  for (uintptr_t address = gap->address; address <= end; address++)
+    if (address == gap->end || ccfi_unwound_at (module, address).start)
+      return false;
+  return true;
+}
+
 bool
 ccfi_unlisted_code_p (const struct ccfi_module *module, uintptr_t address)
 {
@@ -137,11 +151,7 @@ ccfi_unlisted_code_p (const struct ccfi_module *module, uintptr_t address)
   /* At the latest, the marker ends it.  */
   struct gap gap = { address, module->end };
   ccfi_piece_any (module, shorten_gap, &gap);
-  for (uintptr_t end = after_padding (address, gap.end); address <= end;
-       address++)
-    if (address == gap.end || ccfi_unwound_at (module, address).start)
-      return false;
-  return true;
+  return ccfi_late_in_place (module, starts_with_code_p, &gap);
 }
 
 bool

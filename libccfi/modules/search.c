@@ -4,6 +4,7 @@
 #include "libccfi/modules/search.h"
 
 #include "libccfi/modules/functions.h"
+#include "libccfi/modules/late.h"
 #include "libccfi/modules/origin.h"
 #include "libccfi/modules/references.h"
 
@@ -189,6 +190,14 @@ table_names_p (const struct search *search, struct ccfi_span data)
   return false;
 }
 
+static bool
+anything_names_p (const struct ccfi_module *module, void *search)
+{
+  (void)module;
+  return code_or_constant_names_p (search)
+	 || span_any (search, PF_R, table_names_p);
+}
+
 bool
 ccfi_linked_reference_p (const struct ccfi_module *module, uintptr_t target,
 			 bool in_hardened)
@@ -196,6 +205,5 @@ ccfi_linked_reference_p (const struct ccfi_module *module, uintptr_t target,
   struct ccfi_own_code own;
   ccfi_own_code_of (module, &own);
   struct search search = { module, &own, target, in_hardened };
-  return code_or_constant_names_p (&search)
-	 || span_any (&search, PF_R, table_names_p);
+  return ccfi_late_in_place (module, anything_names_p, &search);
 }

@@ -119,6 +119,9 @@ race (const char *path)
     {
       void *handle = dlopen (path, RTLD_NOW);
       dangling = exports_of (handle)->stray_code;
+      /* On a busy machine, only waking up interrupts the other thread.  */
+      if (i % 2)
+	usleep (100);
       dlclose (handle);
     }
   done = 1;
