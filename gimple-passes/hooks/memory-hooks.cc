@@ -101,8 +101,23 @@ hook_copy (const call_site &site)
   hook_copy_between (site, site.argument (0), site.argument (1));
 }
 
-/* Zeros with old tags would be taken for corrupt data.  But a memset that
-   ends inside a structure, or runs past a declared one, may be just that.  */
+/* Return how many of SIZE bytes, at the start of an ELEMENT, are surely meant
+   to be cleared.  A computed size that ends inside the first may be a buffer's
+   overflow.  A greater one need be no multiple: a tail may follow.  */
+tree
+meant_size (tree size, tree element)
+{
+  size = fold_convert (size_type_node, size);
+  if (TREE_CODE (size) == INTEGER_CST)
+    return size;
+  tree whole = fold_build2 (GE_EXPR, boolean_type_node, size,
+			    size_argument (int_size_in_bytes (element)));
+  return fold_build2 (MULT_EXPR, size_type_node, size,
+		      build1 (NOP_EXPR, size_type_node, whole));
+}
+
+/* Zeros with old tags would be taken for corrupt data.  But a memset that runs
+   past a declared structure may be just that.  */
 void
 hook_memset (const call_site &site)
 {
@@ -116,14 +131,9 @@ hook_memset (const call_site &site)
   else if (declares_data_p (element) && int_size_in_bytes (element) > 0
 	   && (TREE_CODE (start) != ADDR_EXPR
 	       || TREE_CODE (type) == ARRAY_TYPE))
-    {
-      tree size = fold_convert (size_type_node, site.argument (2));
-      tree part = fold_build2 (TRUNC_MOD_EXPR, size_type_node, size,
-			       size_argument (int_size_in_bytes (element)));
-      code.call (routine::zeroed,
-		 { start, code.value_of (fold_build2 (
-			      MINUS_EXPR, size_type_node, size, part)) });
-    }
+    code.call (
+	routine::zeroed,
+	{ start, code.value_of (meant_size (site.argument (2), element)) });
   site.precede_with (code);
 }
 
