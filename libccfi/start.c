@@ -5,7 +5,6 @@
 #include "libccfi/loose/callable.h"
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/rivals.h"
-#include "libccfi/modules/turns.h"
 #include "libccfi/options.h"
 #include "libccfi/slots/statics.h"
 #include "libccfi/support/log.h"
@@ -103,6 +102,11 @@ start_module (int argc, char **argv, char **environment, uintptr_t block)
 {
   (void)argc;
   (void)argv;
+  if (block & CCFI_MODULE_ENDS)
+    {
+      ccfi_late_ending (block);
+      return;
+    }
   start_runtime (environment, block);
   ccfi_signals_start_module ();
   struct ccfi_module module;
@@ -136,18 +140,4 @@ __ccfi_opened (void *handle)
 {
   if (handle && ccfi_checking_p ())
     ccfi_late_opened (handle);
-}
-
-void
-__ccfi_closing (void *handle)
-{
-  /* Stock code may have opened it.  */
-  __ccfi_opened (handle);
-  ccfi_closing_begins ();
-}
-
-void
-__ccfi_closed (void)
-{
-  ccfi_closing_ends ();
 }

@@ -107,33 +107,42 @@ indirect_function_p (tree decl)
 	 || lookup_attribute ("ifunc", DECL_ATTRIBUTES (decl));
 }
 
-/* Write a constructor, one for the whole module, that jumps to ROUTINE with
-   the block of its own record as a fourth argument.  Priority 0 comes before
-   any that a program may use.  The linker refuses two of one NAME.  */
+enum class moment
+{
+  first_constructor,
+  last_destructor
+};
+
+/* Write a function, one for the whole module, that jumps to ROUTINE with the
+   block of its own record as a fourth argument.  Priority 0 lies outside any
+   that a program may use.  The linker refuses two constructors of one NAME
+   with different routines.  */
 void
-write_constructor (const char *name, const char *routine)
+write_runtime_call (moment when, const char *name, const char *routine)
 {
   bool intel = ix86_asm_dialect == ASM_INTEL;
+  bool ends = when == moment::last_destructor;
   unsigned label = ++last_label;
   fprintf (asm_out_file,
 	   "%3$s"
-	   "\t.pushsection .text.%2$s,\"axG\",@progbits,%2$s.once,comdat\n"
+	   "\t.pushsection .text.%6$s,\"axG\",@progbits,%6$s.once,comdat\n"
 	   "\t.globl %1$s\n"
 	   "\t.hidden %1$s\n"
 	   "%1$s:\n"
 	   "\tendbr64\n"
-	   "\tlea .Lccfi_block%5$u(%%rip), %%rcx\n"
+	   "\tlea .Lccfi_block%5$u + %8$d(%%rip), %%rcx\n"
 	   "\tjmp *%2$s@GOTPCREL(%%rip)\n"
 	   ".Lccfi_exit%5$u:\n"
 	   "\t.popsection\n"
-	   "\t.pushsection .init_array.00000,\"awG\",@init_array,"
-	   "%2$s.once,comdat\n"
+	   "\t.pushsection .%7$s.00000,\"awG\",@%7$s,%6$s.once,comdat\n"
 	   "\t.balign 8\n"
 	   "\t.quad %1$s\n"
 	   "\t.popsection\n"
-	   "%4$s" PUSH_RECORDS ",\"aG\",@progbits,%2$s.once,comdat\n",
+	   "%4$s" PUSH_RECORDS ",\"aG\",@progbits,%6$s.once,comdat\n",
 	   name, routine, intel ? "\t.att_syntax\n" : "",
-	   intel ? "\t.intel_syntax noprefix\n" : "", label);
+	   intel ? "\t.intel_syntax noprefix\n" : "", label,
+	   ends ? name : routine, ends ? "fini_array" : "init_array",
+	   ends ? CCFI_MODULE_ENDS : 0);
   begin_block (label);
   fprintf (asm_out_file,
 	   "\t.long %1$#x, %2$s - ., %3$s@GOTPCREL, .Lccfi_exit%4$u - %2$s\n",
@@ -336,10 +345,16 @@ finish_notes ()
 
   /* Modules that dlopen brings in sign their statics here.  The name is the
      linker's message if both ABIs define it.  */
-  write_constructor ("__ccfi_objects_of_abi_sysv_and_abi_pinned_do_not_mix_2",
-		     selected_abi ().module_start ());
+  write_runtime_call (moment::first_constructor,
+		      "__ccfi_objects_of_abi_sysv_and_abi_pinned_do_not_mix_2",
+		      selected_abi ().module_start ());
+  /* Another thread's check may be reading a module that dlclose unloads.  */
+  if (flag_shlib)
+    write_runtime_call (moment::last_destructor, "__ccfi_objects_end",
+			selected_abi ().module_start ());
   if (unit_uses_guard)
-    write_constructor ("__ccfi_guard_user", CCFI_SYMBOL (CCFI_GUARD_START));
+    write_runtime_call (moment::first_constructor, "__ccfi_guard_user",
+			CCFI_SYMBOL (CCFI_GUARD_START));
 }
 
 } // namespace ccfi

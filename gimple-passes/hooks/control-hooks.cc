@@ -95,17 +95,6 @@ hook_dlopen (const call_site &site)
   site.follow_with (code);
 }
 
-/* Another thread's check may be reading the module.  */
-void
-hook_dlclose (const call_site &site)
-{
-  builder before (site.stmt), after (site.stmt);
-  before.call (routine::closing, { site.argument (0) });
-  after.call (routine::closed, {});
-  site.precede_with (before);
-  site.follow_with (after);
-}
-
 /* dlsym cannot be wrapped: RTLD_NEXT depends on who calls it.  */
 void
 hook_dlsym (const call_site &site)

@@ -17,7 +17,6 @@ bool jump_buffer_p (tree type);
 void redirect (const call_site &site);
 
 void hook_dlopen (const call_site &site);
-void hook_dlclose (const call_site &site);
 void hook_dlsym (const call_site &site);
 void hook_setjmp (const call_site &site);
 void hook_sigsetjmp (const call_site &site);

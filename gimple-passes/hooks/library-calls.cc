@@ -44,7 +44,6 @@ const library_routine library_routines[] = {
   { "qsort", "pnnp", hook_qsort, true },
   { "qsort_r", "pnnpp", hook_qsort, true },
   { "dlopen", "pi", hook_dlopen, false },
-  { "dlclose", "p", hook_dlclose, false },
   { "dlsym", "pp", hook_dlsym, false },
   { "dlvsym", "ppp", hook_dlsym, false },
   { "sigaction", "ipp", redirect, true },

@@ -38,6 +38,9 @@
 #define CCFI_SYSV_MODULE_START __ccfi_sysv_start_module
 #define CCFI_PINNED_MODULE_START __ccfi_pinned_start_module
 
+/* A shared object's last destructor does the same, but adds this to BLOCK.  */
+#define CCFI_MODULE_ENDS 1
+
 /* Under abi=pinned: encrypt xmm4, as the text of an extended asm.  */
 #define CCFI_PINNED_ROUNDS                                 \
   "pxor\t%%xmm5, %%xmm4\n\taesenc\t%%xmm6, %%xmm4\n\t"     \
@@ -335,9 +338,6 @@ typedef struct
      (void *object, size_t size, void *seen))                                 \
   /* dlopen has answered HANDLE.  */                                          \
   X (opened, WRITES, "", void, (void *handle))                                \
-  /* dlclose is about to be given HANDLE, or has returned.  */ \
-  X (closing, WRITES, "", void, (void *handle)) \
-  X (closed, WRITES, "", void, (void)) \
   /* dlsym has answered SYMBOL, which is callable from now on.  */            \
   X (allow, WRITES, ".cX ", void, (ccfi_code symbol))                         \
   /* Only under abi=sysv.  Call __sigsetjmp, and sign BUFFER.  */             \

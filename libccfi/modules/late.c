@@ -279,19 +279,46 @@ ccfi_late_replaced_p (const struct ccfi_module *module)
   return true;
 }
 
+/* Those who read each entry's module in place.  */
+static struct ccfi_readers readers[CAPACITY];
+
+static struct ccfi_readers *
+readers_of (const struct ccfi_module *module)
+{
+  FOR_EACH_ENTRY (entry)
+  if (entry->digest == module->digest)
+    return &readers[entry - ccfi_state.late_modules];
+  return NULL;
+}
+
+static bool
+still_loaded_p (const void *data)
+{
+  const struct ccfi_module *module = data;
+  return ask_loader (module->start).start == module->start
+	 && ccfi_digest_current_p (module->digest);
+}
+
 bool
 ccfi_late_in_place (const struct ccfi_module *module, ccfi_module_test *test,
 		    void *data)
 {
-  if (!module->digest)
+  struct ccfi_readers *those = module->digest ? readers_of (module) : NULL;
+  if (!those)
     return test (module, data);
-  bool begun = ccfi_turn_ask_between_closings ();
-  bool holds = ask_loader (module->start).start == module->start
-	       && ccfi_digest_current_p (module->digest)
-	       && test (module, data);
-  if (begun)
-    ccfi_turn_end ();
+  if (!ccfi_readers_join (those, still_loaded_p, module))
+    return false;
+  bool holds = test (module, data);
+  ccfi_readers_leave (those);
   return holds;
+}
+
+void
+ccfi_late_ending (uintptr_t block)
+{
+  FOR_EACH_ENTRY (entry)
+  if (block >= entry->start && block < entry->end)
+    ccfi_readers_dismiss (&readers[entry - ccfi_state.late_modules]);
 }
 
 /* A walk along the loader's list, while other threads may change it.  */
@@ -354,6 +381,9 @@ ccfi_late_starting (uintptr_t block, struct ccfi_module *module)
   ccfi_turn_take ();
   enter (module, CLAIMED);
   ccfi_turn_end ();
+  struct ccfi_readers *those = readers_of (module);
+  if (those)
+    ccfi_readers_admit (those);
   return true;
 }
 

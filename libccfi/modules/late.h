@@ -28,6 +28,9 @@ bool ccfi_late_in_place (const struct ccfi_module *module,
    it was found, and describe it in *MODULE.  Not for checks: it may wait.  */
 bool ccfi_late_starting (uintptr_t block, struct ccfi_module *module);
 
+/* The last destructor of the module at BLOCK is running.  It may wait.  */
+void ccfi_late_ending (uintptr_t block);
+
 /* Take note of the module that dlopen has called HANDLE, and of those that
    came with it.  Not for checks: it may wait.  */
 void ccfi_late_opened (const void *handle);

@@ -1,9 +1,8 @@
-/* Taking turns at the modules that dlopen has loaded.
+/* How checks keep out of the way of dlopen and dlclose.
 
    A thread that we wait for may be stopped, lost to fork or longjmp, or itself
-   waiting for us.  So a check waits briefly, and once: after that, checks do
-   not wait until something has moved.  All this state is writable, and forging
-   it can only delay or crash the program.
+   waiting for us.  So each wait ends, and a check's ends soon.  All this state
+   is writable, and forging it can only delay or stop the program.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/modules/turns.h"
@@ -14,17 +13,8 @@ enum
 {
   NAP_IN_NANOSECONDS = 200000,
   NAPS_OF_A_CHECK = 1000,
-  NAPS_BEFORE_FORCE = 10000
+  NAPS_OF_THE_LOADER = 10000
 };
-
-static uintptr_t holder;
-
-/* Those who are in dlclose or ccfi_turn_take, and the last to enter dlclose.
- */
-static unsigned privileged;
-static uintptr_t closer;
-
-static bool overdue;
 
 #define GET(variable) __atomic_load_n (&(variable), __ATOMIC_SEQ_CST)
 #define SET(variable, value) \
@@ -45,85 +35,85 @@ nap (void)
 		 0, 0);
 }
 
+static uintptr_t holder;
+
+/* Whether a check has waited in vain for this holder.  */
+static bool overdue;
+
 static bool
 try_to_take (void)
 {
   return __sync_bool_compare_and_swap (&holder, 0, this_thread ());
 }
 
-static void
-count_privileged (int change)
-{
-  __atomic_add_fetch (&privileged, change, __ATOMIC_SEQ_CST);
-}
-
 void
 ccfi_turn_take (void)
 {
-  count_privileged (1);
-  for (int i = 0; i < NAPS_BEFORE_FORCE && !try_to_take (); i++)
+  for (int i = 0; i < NAPS_OF_THE_LOADER && !try_to_take (); i++)
     nap ();
   SET (holder, this_thread ());
-  SET (overdue, false);
-  count_privileged (-1);
-}
-
-void
-ccfi_turn_end (void)
-{
-  SET (holder, 0);
-}
-
-static bool
-must_give_way_p (void)
-{
-  return GET (privileged) && GET (closer) != this_thread () && !GET (overdue);
-}
-
-static bool
-ask (bool gives_way)
-{
-  for (int i = 0; i < NAPS_OF_A_CHECK; i++)
-    {
-      if (try_to_take ())
-	{
-	  if (!gives_way || !must_give_way_p ())
-	    return true;
-	  ccfi_turn_end ();
-	}
-      /* A signal handler cannot wait for the code that it has interrupted.  */
-      else if (GET (holder) == this_thread () || GET (overdue))
-	return false;
-      nap ();
-    }
-  SET (overdue, true);
-  return try_to_take ();
 }
 
 bool
 ccfi_turn_ask (void)
 {
-  return ask (false);
+  for (int i = 0; i < NAPS_OF_A_CHECK; i++)
+    {
+      if (try_to_take ())
+	return true;
+      /* A signal handler cannot wait for the code that it has interrupted.  */
+      if (GET (holder) == this_thread () || GET (overdue))
+	return false;
+      nap ();
+    }
+  SET (overdue, true);
+  return false;
+}
+
+void
+ccfi_turn_end (void)
+{
+  SET (overdue, false);
+  SET (holder, 0);
 }
 
 bool
-ccfi_turn_ask_between_closings (void)
+ccfi_readers_join (struct ccfi_readers *readers,
+		   bool (*loaded_p) (const void *), const void *module)
 {
-  return ask (true);
+  for (int i = 0;; i++)
+    {
+      __atomic_add_fetch (&readers->count, 1, __ATOMIC_SEQ_CST);
+      uintptr_t dismisser = GET (readers->dismisser);
+      if (!dismisser)
+	return true;
+      /* After exit's destructors a module stays.  */
+      bool loaded = loaded_p (module);
+      if (loaded && (dismisser == this_thread () || i == NAPS_OF_A_CHECK))
+	return true;
+      ccfi_readers_leave (readers);
+      if (!loaded)
+	return false;
+      nap ();
+    }
 }
 
 void
-ccfi_closing_begins (void)
+ccfi_readers_leave (struct ccfi_readers *readers)
 {
-  count_privileged (1);
-  SET (closer, this_thread ());
-  ccfi_turn_take ();
-  ccfi_turn_end ();
+  __atomic_sub_fetch (&readers->count, 1, __ATOMIC_SEQ_CST);
 }
 
 void
-ccfi_closing_ends (void)
+ccfi_readers_admit (struct ccfi_readers *readers)
 {
-  SET (closer, 0);
-  count_privileged (-1);
+  SET (readers->dismisser, 0);
+}
+
+void
+ccfi_readers_dismiss (struct ccfi_readers *readers)
+{
+  SET (readers->dismisser, this_thread ());
+  for (int i = 0; i < NAPS_OF_THE_LOADER && GET (readers->count); i++)
+    nap ();
 }

@@ -118,7 +118,8 @@ race (const char *path)
   for (int i = 0; i < 500; i++)
     {
       void *handle = dlopen (path, RTLD_NOW);
-      dangling = exports_of (handle)->stray_code;
+      /* With no relocation for an address, the module is searched.  */
+      dangling = exports_of (handle)->stray_code + i / 2 % 2;
       /* On a busy machine, only waking up interrupts the other thread.  */
       if (i % 2)
 	usleep (100);
