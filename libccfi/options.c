@@ -129,7 +129,7 @@ read_setting (struct reader *reader, struct text setting, bool applies)
     chosen.mode = CCFI_ENFORCE;
   else if (mode && equal_p (value, "audit"))
     chosen.mode = CCFI_AUDIT;
-  else if (mode && equal_p (value, "off") && CCFI_PINNED)
+  else if (mode && equal_p (value, "off") && CCFI_KEY_IN_REGISTERS)
     complain (reader, setting, "is not possible under abi=pinned");
   else if (mode && equal_p (value, "off"))
     chosen.mode = CCFI_OFF;

@@ -47,7 +47,7 @@ start_protection (uintptr_t block)
 static void
 start_sanitizer (void)
 {
-#if !CCFI_PINNED
+#if !CCFI_RUNTIME_IN_LIBC
   extern void __tsan_init (void) __attribute__ ((weak));
   if (__tsan_init)
     __tsan_init ();
@@ -117,11 +117,7 @@ start_module (int argc, char **argv, char **environment, uintptr_t block)
   ccfi_late_any (welcome, NULL);
 }
 
-#if CCFI_PINNED
-#define MODULE_START CCFI_PINNED_MODULE_START
-#else
-#define MODULE_START CCFI_SYSV_MODULE_START
-
+#if !CCFI_RUNTIME_IN_LIBC
 /* The program's own copy of libccfi may have taken over that name.  */
 __attribute__ ((constructor)) static void
 start_library (int argc, char **argv, char **environment)
@@ -132,7 +128,7 @@ start_library (int argc, char **argv, char **environment)
 }
 #endif
 
-CCFI_EXPORT __typeof__ (start_module) MODULE_START
+CCFI_EXPORT __typeof__ (start_module) CCFI_MODULE_START
     __attribute__ ((alias ("start_module")));
 
 void

@@ -27,26 +27,6 @@ ccfi_return_failed:
 	.cfi_endproc
 	.size CCFI_RETURN_FAILED, . - CCFI_RETURN_FAILED
 
-#ifdef __CCFI_PINNED__
-	/* xmm3 has the bad rip of a jmp_buf or ucontext_t, and its address.  */
-	.globl ccfi_resume_failed
-	.hidden ccfi_resume_failed
-	.type ccfi_resume_failed, @function
-ccfi_resume_failed:
-	.cfi_startproc
-	save_registers
-	mov 8(%rbp), %rdi
-	movq %xmm3, %rsi
-	pextrq $1, %xmm3, %rdx
-	call_keeping_vectors ccfi_report_resume
-	restore_registers
-	pop %r11
-	leave_frame
-	ret
-	.cfi_endproc
-	.size ccfi_resume_failed, . - ccfi_resume_failed
-#endif
-
 /* The stubs that stand in for bad function pointers.  Their addresses are
    even, so that none looks like a pointer to a virtual method.  */
 

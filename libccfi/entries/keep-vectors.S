@@ -2,19 +2,19 @@
    more room than a handler's stack may have, so it is a routine of its own.
    SPDX-License-Identifier: MIT  */
 
+#include "libccfi/support/variant.h"
+
 #include <cet.h>
 
 	/* A store or load of each vector.  Those that can carry arguments are
 	   of the KIND xmm, ymm or zmm.  No C touches the pinned key.  */
 	.macro each_vector direction, kind
-#ifdef __CCFI_PINNED__
-	.irp n, 0, 1, 2, 3
-#else
-	.irp n, 8, 9, 10, 11, 12, 13, 14, 15
+	.irp n, CCFI_OTHER_VECTORS
+	.ifnb \n
 	move_vector \direction, xmm, \n
+	.endif
 	.endr
-	.irp n, 0, 1, 2, 3, 4, 5, 6, 7
-#endif
+	.irp n, CCFI_ARGUMENT_VECTORS
 	move_vector \direction, \kind, \n
 	.endr
 	.endm

@@ -5,18 +5,10 @@
 #include "libccfi/include/abi.h"
 #include "libccfi/support/hashes.h"
 #include "libccfi/support/spare-stack.h"
-#include "libccfi/tags/mac.h"
 #include "libccfi/entries/quick.h"
 #include "libccfi/report/refusals.h"
 
 #include <cet.h>
-
-#ifdef __CCFI_PINNED__
-#include "libccfi/pinned/key.h"
-#define KEEPER %xmm3
-#else
-#define KEEPER %xmm11
-#endif
 
 /* Longer runs of tags are quicker to scan in C.  */
 #define LONGEST_SCAN 256
@@ -42,31 +34,17 @@
 	.size \name, . - \name
 	.endm
 
-#ifdef __CCFI_PINNED__
-	/* The pinned runtime signs its return addresses, and so must the frame
-	   below: xmm4 = a chained MAC of that and of the keeper.  */
-	.macro sign_frame
-	mov 72(%rsp), %r11
-	ccfi_encrypt_fact CCFI_CLAIM_LIGHT_FRAME, %r11, %rsp
-	pxor KEEPER, %xmm4
-	ccfi_encrypt
-	.endm
-#endif
-
 	/* Call ccfi_NAME_slowly with the caller's address, and then with the
 	   routine's own arguments, of which the FIRST is in rdi or rax.  */
 	.macro slowly name, first=%rdi
 	sub $72, %rsp
 	.cfi_adjust_cfa_offset 72
-	movups KEEPER, (%rsp)
+	movups CCFI_KEEPER, (%rsp)
 	mov %rdi, 16(%rsp)
 	mov %rsi, 24(%rsp)
 	mov %rdx, 32(%rsp)
 	mov %rcx, 40(%rsp)
-#ifdef __CCFI_PINNED__
-	sign_frame
-	movq %xmm4, 48(%rsp)
-#endif
+	sign_slow_frame
 	mov \first, %rsi
 	mov %rax, %rdx
 	xchg %r8, %rcx
@@ -79,41 +57,26 @@
 	/* Memcheck would report a test of a word that the program only copies.
 	   C can tell it better.  */
 	.macro if_valgrind to
-	cmpb $0, ccfi_state + QUICK_UNDER_VALGRIND(%rip)
+	cmpb $0, ccfi_state + CCFI_STATE_UNDER_VALGRIND(%rip)
 	jne \to
 	.endm
 
 	begin ccfi_leave_slow_path
 	.cfi_adjust_cfa_offset 72
 .Lrestore:
-	movups (%rsp), KEEPER
+	movups (%rsp), CCFI_KEEPER
 	mov 16(%rsp), %rdi
 	mov 24(%rsp), %rsi
 	mov 32(%rsp), %rdx
 	mov 40(%rsp), %rcx
-#ifdef __CCFI_PINNED__
-	sign_frame
-	movq 48(%rsp), %xmm2
-	pxor %xmm2, %xmm4
-	movq %xmm4, %xmm4
-	ptest %xmm4, %xmm4
-	pxor %xmm4, %xmm4
-	lea 72(%rsp), %rsp
-	.cfi_adjust_cfa_offset -72
-	jz 1f
-	call ccfi_return_failed
-1:
-#else
-	add $72, %rsp
-	.cfi_adjust_cfa_offset -72
-#endif
+	leave_slow_frame
 	ret
 	end ccfi_leave_slow_path
 
 /* Loads.  */
 
 	begin ccfi_load_function_missed
-	cmp $QUICK_LOWEST_MAPPING, %rax
+	cmp $CCFI_LOWEST_MAPPING, %rax
 	jb ccfi_return
 	slowly load
 	end ccfi_load_function_missed
@@ -177,10 +140,10 @@
 	begin ccfi_store_mac
 	and $-1 << CCFI_TAG_FIELD_BITS, %r9
 	mov %r8d, %r10d
-	and $(1 << QUICK_CLASS_SHIFT) - 1, %r10d
+	and $CCFI_ACCESS_KIND_MASK, %r10d
 	mov %edi, %r11d
-	and $7, %r11d
-	shl $QUICK_CLASS_SHIFT, %r11d
+	and $CCFI_GRANULE - 1, %r11d
+	shl $CCFI_TAG_OFFSET_SHIFT, %r11d
 	or %r11d, %r10d
 	or %r10, %r9
 
@@ -212,21 +175,21 @@ ccfi_return:
 
 	/* As ccfi_replace_pointer does.  */
 .Lreplace:
-	and $7 << QUICK_DOMAIN_SHIFT, %r11d
-	cmp $QUICK_DOMAIN_LOOSE << QUICK_DOMAIN_SHIFT, %r11d
+	and $7 << CCFI_DOMAIN_SHIFT, %r11d
+	cmp $CCFI_DOMAIN_LOOSE << CCFI_DOMAIN_SHIFT, %r11d
 	je ccfi_store_missed
 	mov %r8d, %r11d
-	and $7 << QUICK_CLASS_SHIFT, %r11d
-	cmp $QUICK_CLASS_LOOSE << QUICK_CLASS_SHIFT, %r11d
+	and $7 << CCFI_CLASS_SHIFT, %r11d
+	cmp $CCFI_CLASS_LOOSE << CCFI_CLASS_SHIFT, %r11d
 	je .Lwrite
 	test %r9, %r9
 	jz .Lclear
-	and $7 << QUICK_DOMAIN_SHIFT, %r8d
-	cmp $QUICK_DOMAIN_VTABLE << QUICK_DOMAIN_SHIFT, %r8d
+	and $7 << CCFI_DOMAIN_SHIFT, %r8d
+	cmp $CCFI_DOMAIN_VTABLE << CCFI_DOMAIN_SHIFT, %r8d
 	je 2f
 	mov (%rdi), %r11
 	mov %r11, (%rdi)
-	lea 4096(%r10), %r8
+	lea CCFI_PAGE_SIZE(%r10), %r8
 	jmp 1f
 2:	imul $CCFI_CALLABLE_MULTIPLIER, %r10d, %r8d
 	shr $32 - CCFI_VPTR_PREDECESSOR_BITS, %r8d
@@ -260,7 +223,7 @@ ccfi_return:
 	shr $12, %r11
 	jnz \miss
 	tables_in %r10
-	cmpl $0, QUICK_DATA_PLANES(%r10)
+	cmpl $0, CCFI_TABLES_DATA_PLANES(%r10)
 	jne \miss
 	find_leaf \start, jz ccfi_return
 	cmp $LONGEST_SCAN, \size
@@ -305,7 +268,7 @@ ccfi_return:
 	imul $CCFI_CALLABLE_MULTIPLIER, %eax, %r11d
 	shr $32 - CCFI_STAND_IN_BITS, %r11d
 	lea ccfi_state(%rip), %r10
-	cmpb $0, QUICK_NO_STAND_IN(%r10,%r11)
+	cmpb $0, CCFI_STATE_NO_STAND_IN(%r10,%r11)
 	.endm
 
 	begin __ccfi_redirect, exported

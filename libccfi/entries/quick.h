@@ -19,51 +19,25 @@
 
 #include "libccfi/report/refusals.h"
 #include "libccfi/support/hashes.h"
+#include "libccfi/support/variant.h"
 #include "libccfi/tags/claims.h"
 
-/* The C headers' facts.  quick-checks.c holds us to them.  */
-#define QUICK_ADDRESS_BITS 47
-#define QUICK_LOWEST_MAPPING 0x10000
-#define QUICK_DOMAIN_FUNCTION 1
-#define QUICK_DOMAIN_METHOD 2
-#define QUICK_DOMAIN_VTABLE 3
-#define QUICK_DOMAIN_LOOSE 4
-#define QUICK_DOMAIN_RUNTIME 7
-#define QUICK_DOMAIN_SHIFT 17
-#define QUICK_CLASS_SHIFT 20
-#define QUICK_CLASS_LOOSE 3
-#define QUICK_CLASS_READ_ONLY 4
-#define QUICK_VERIFIED 0x1000000
-#define QUICK_CALLABLE_FACT 0x27 /* The claim and the domain.  */
-#define QUICK_DATA_PLANES 12	 /* Offsets in struct ccfi_tables...  */
-#define QUICK_ROOT 80
-#define QUICK_CALLABLE_TAGS (QUICK_ROOT + 0x40000)
-#define QUICK_NO_STAND_IN 160 /* ...and in struct ccfi_state.  */
-#define QUICK_UNDER_VALGRIND (QUICK_NO_STAND_IN + (1 << CCFI_STAND_IN_BITS))
-
-#ifdef __ASSEMBLER__
 /* clang-format off */
-	.macro tables_in register
-#ifdef __CCFI_PINNED__
-	mov _dl_ccfi_tables@GOTPCREL(%rip), \register
-	add (\register), \register
-#else
-	lea ccfi_own_tables + ELSEWHERE(%rip), \register
-#endif
-	.endm
-
 	/* Turn the tables in r10 into the leaf for ADDRESS, which must be a
 	   user address.  Do MISSING, with ZF set, if there is none.  */
 	.macro find_leaf address, missing:vararg
+	.if CCFI_NODE_LEVELS != 3
+	.error "find_leaf knows the depth of the table"
+	.endif
 	mov \address, %r11
-	shr $36, %r11
-	mov QUICK_ROOT(%r10,%r11,8), %r10
-	.irp shift, 24, 12
+	shr $CCFI_LEAF_BITS + 2 * CCFI_NODE_BITS, %r11
+	mov CCFI_TABLES_ROOT(%r10,%r11,8), %r10
+	.irp level, 1, 0
 	test %r10, %r10
 	\missing
 	mov \address, %r11
-	shr $\shift, %r11
-	and $0xfff, %r11d
+	shr $CCFI_LEAF_BITS + \level * CCFI_NODE_BITS, %r11
+	and $(1 << CCFI_NODE_BITS) - 1, %r11d
 	mov (%r10,%r11,8), %r10
 	.endr
 	test %r10, %r10
@@ -74,7 +48,7 @@
 	.macro test_addresses first, second
 	mov \first, %r11
 	or \second, %r11
-	shr $QUICK_ADDRESS_BITS, %r11
+	shr $CCFI_ADDRESS_BITS, %r11
 	.endm
 
 	/* CF = whether rax is a stub, and then r11 = its offset.  */
@@ -88,7 +62,7 @@
 	/* The high half of the block for the slot rdi and the access r8.  */
 	.macro typed_slot_high
 	mov %r8, %r10
-	shl $QUICK_ADDRESS_BITS, %r10
+	shl $CCFI_ADDRESS_BITS, %r10
 	or %rdi, %r10
 	block_high %r10
 	.endm
@@ -96,9 +70,9 @@
 	/* Return rax if the slot rdi has its tag, for the access r8.  The MAC
 	   covers all that the tag's fields say, so they need no look.  */
 	.macro quick_load domain, miss
-	.if \domain == QUICK_DOMAIN_VTABLE
+	.if \domain == CCFI_DOMAIN_VTABLE
 	/* An object's own vtable pointer must not pass for an entry of a VTT.  */
-	test $QUICK_CLASS_READ_ONLY << QUICK_CLASS_SHIFT, %r8d
+	test $CCFI_CLASS_READ_ONLY << CCFI_CLASS_SHIFT, %r8d
 	jump_out nz, \miss
 	.endif
 	test_addresses %rax, %rdi
@@ -111,8 +85,8 @@
 	test %r10, %r10
 	jump_out z, \miss
 	expect %r10
-	block_low %rax, \domain << 48
-	.if \domain == QUICK_DOMAIN_FUNCTION
+	block_low %rax, \domain << CCFI_BLOCK_DOMAIN_SHIFT
+	.if \domain == CCFI_DOMAIN_FUNCTION
 	typed_slot_high
 	.else
 	block_high %rdi
@@ -122,18 +96,24 @@
 	ret
 	.endm
 
+	/* The low half of the block of a fact about SUBJECT.  */
+	.macro fact_low subject, claim
+	block_low \subject, ((\claim << CCFI_BLOCK_DETAIL_SHIFT) \
+	  | (CCFI_DOMAIN_RUNTIME << CCFI_BLOCK_DOMAIN_SHIFT))
+	.endm
+
 	/* Return rax if the cache has the fact that it is callable.  */
 	.macro quick_callable
-	cmp $QUICK_LOWEST_MAPPING, %rax
+	cmp $CCFI_LOWEST_MAPPING, %rax
 	jump_out b, ccfi_return
 	test_addresses %rax, %rax
 	jump_out nz, ccfi_callable_missed
 	tables_in %r10
 	imul $CCFI_CALLABLE_MULTIPLIER, %eax, %r11d
 	shr $32 - CCFI_CALLABLE_TAG_BITS, %r11d
-	mov QUICK_CALLABLE_TAGS(%r10,%r11,8), %r10
+	mov CCFI_TABLES_CALLABLE_TAGS(%r10,%r11,8), %r10
 	expect %r10
-	block_low %rax, QUICK_CALLABLE_FACT << 48
+	fact_low %rax, CCFI_CLAIM_CALLABLE
 	xor %r10d, %r10d
 	block_high %r10
 	verify
@@ -143,7 +123,7 @@
 
 	/* The fact that rax passed its check at the site rdi.  */
 	.macro sealed_block
-	block_low %rdi, (CCFI_CLAIM_SEALED << 3 | QUICK_DOMAIN_RUNTIME) << 48
+	fact_low %rdi, CCFI_CLAIM_SEALED
 	block_high %rax
 	.endm
 
@@ -170,13 +150,13 @@
 	xor %r9d, %r9d
 	test %rax, %rax
 	jump_out z, ccfi_store_tag
-	test $QUICK_VERIFIED, %r8d
+	test $CCFI_ACCESS_VERIFIED, %r8d
 	jump_out z, ccfi_store_missed
 	test_stub
 	jump_out b, ccfi_store_missed
 	mov %r8d, %r10d
-	and $7 << QUICK_DOMAIN_SHIFT, %r10d
-	shl $48 - QUICK_DOMAIN_SHIFT, %r10
+	and $7 << CCFI_DOMAIN_SHIFT, %r10d
+	shl $CCFI_BLOCK_DOMAIN_SHIFT - CCFI_DOMAIN_SHIFT, %r10
 	or %rax, %r10
 	block_low %r10, 0
 	typed_slot_high
@@ -185,5 +165,4 @@
 	jump_out mp, ccfi_store_mac
 	.endm
 /* clang-format on */
-#endif /* __ASSEMBLER__ */
 #endif

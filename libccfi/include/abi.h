@@ -106,46 +106,10 @@
 
 #ifndef __ASSEMBLER__
 
+#include "libccfi/include/format.h"
+
 #include <stddef.h>
 #include <stdint.h>
-
-/* What a MAC vouches for.  A tag of one domain is worthless in another.  */
-enum ccfi_domain
-{
-  CCFI_DOMAIN_RETURN,
-  CCFI_DOMAIN_FUNCTION,
-  CCFI_DOMAIN_METHOD,
-  CCFI_DOMAIN_VTABLE,
-  CCFI_DOMAIN_LOOSE, /* The program dropped the slot's type.  */
-  CCFI_DOMAIN_DATA,
-  CCFI_DOMAIN_RUNTIME = 7 /* libccfi's own bookkeeping.  */
-};
-
-/* Who may have written a slot without signing it.  */
-enum ccfi_slot_class
-{
-  CCFI_CLASS_PRIVATE,	/* Nobody: declared in a source file.  */
-  CCFI_CLASS_PACKAGE,	/* Stock users of the package's own header.  */
-  CCFI_CLASS_INSTALLED, /* Any stock code: from an installed header.  */
-  CCFI_CLASS_LOOSE,	/* Anybody.  */
-  CCFI_CLASS_READ_ONLY	/* Only the loader: an entry of a VTT.  */
-};
-
-/* An "access" is an immediate that describes a load or store.  Its type hash
-   and domain have the same place in a tag.  */
-enum
-{
-  CCFI_TYPE_MASK = (1 << 17) - 1,
-  CCFI_ANY_TYPE = 0, /* The hash that matches every other.  */
-  CCFI_DOMAIN_SHIFT = 17,
-  CCFI_CLASS_SHIFT = 20,
-  /* Made through a bare pointer, whose type may not be the slot's.  */
-  CCFI_ACCESS_BARE = 1 << 23,
-  /* The value to store is a constant, or was checked and not spilled.  */
-  CCFI_ACCESS_VERIFIED = 1 << 24,
-  /* In place of a type hash, on a loose mark that bare stores must keep.  */
-  CCFI_LOOSE_STICKY = 1
-};
 
 static inline uint32_t
 ccfi_access (enum ccfi_domain domain, enum ccfi_slot_class slot_class,

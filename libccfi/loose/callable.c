@@ -3,7 +3,6 @@
 
 #include "libccfi/loose/callable.h"
 
-#include "libccfi/entries/light.h"
 #include "libccfi/modules/functions.h"
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/origin.h"
@@ -15,7 +14,6 @@
 #include "libccfi/support/valgrind.h"
 #include "libccfi/tags/facts.h"
 #include "libccfi/tags/table.h"
-#include "libccfi/wrappers/signals.h"
 
 #include <string.h>
 
@@ -52,21 +50,6 @@ looks_up_unseen_p (const struct ccfi_module *module, void *data)
   return ccfi_looks_up_unseen_p (module);
 }
 
-static bool
-runtime_code_p (const struct ccfi_module *module, uintptr_t target)
-{
-#if CCFI_PINNED
-  extern const char ccfi_code_start[] CCFI_INTERNAL;
-  extern const char ccfi_code_end[] CCFI_INTERNAL;
-  (void)module;
-  return target >= (uintptr_t)ccfi_code_start
-	 && target < (uintptr_t)ccfi_code_end;
-#else
-  (void)target;
-  return module->role == CCFI_MODULE_RUNTIME;
-#endif
-}
-
 /* Whether TARGET, in code of the base system, may be called.  */
 static bool
 valid_in_base_p (const struct ccfi_module *module, uintptr_t target)
@@ -101,7 +84,7 @@ valid_in_piece_p (const struct ccfi_module *module,
     {
       struct ccfi_own_code own;
       ccfi_own_code_of (module, &own);
-      if ((!CCFI_PINNED || ccfi_own_code_p (&own, target))
+      if ((!CCFI_BASE_IS_HARDENED || ccfi_own_code_p (&own, target))
 	  && ccfi_has_stock_code_p (module))
 	return true;
     }
@@ -139,7 +122,7 @@ valid_target_p (const struct ccfi_module *module, uintptr_t target)
 {
   if (ccfi_signal_entry_p (target))
     return true;
-  if (runtime_code_p (module, target)
+  if (ccfi_runtime_code_p (target, module->role == CCFI_MODULE_RUNTIME)
       || !(ccfi_module_rights (module, target) & PF_X))
     return false;
   if (module->role == CCFI_MODULE_HARDENED)
@@ -230,8 +213,8 @@ void
 __ccfi_allow (ccfi_code symbol)
 {
   uintptr_t value = (uintptr_t)symbol;
-  /* The pinned key is older than our start-up.  */
-  if (ccfi_checking_p () ? !ccfi_harmless_p (value) : CCFI_PINNED)
+  /* Before start-up, only such a key can sign.  */
+  if (ccfi_checking_p () ? !ccfi_harmless_p (value) : CCFI_KEY_IN_REGISTERS)
     ccfi_learn (ccfi_fact (CCFI_CLAIM_CALLABLE, value, 0));
 }
 

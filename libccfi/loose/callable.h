@@ -10,10 +10,9 @@
 static inline bool
 ccfi_sentinel_p (uintptr_t value)
 {
-  const uintptr_t lowest_mapping = 0x10000;
   const uintptr_t vsyscall_page = 0xffffffffff600000;
   const int widest_address = 56;
-  return value < lowest_mapping
+  return value < CCFI_LOWEST_MAPPING
 	 || (value >> widest_address
 	     && value - vsyscall_page >= CCFI_PAGE_SIZE);
 }
@@ -26,11 +25,14 @@ bool ccfi_harmless_p (uintptr_t value);
    or harmless.  */
 bool ccfi_callable_p (uintptr_t value);
 
-/* Return VALUE if it is callable, else a stub that names the caller.  */
+/* Return VALUE if it is callable, else a stub that names CALLER.  */
+ccfi_code ccfi_callable_slowly (uintptr_t caller, ccfi_code value);
+
+/* Likewise for the caller of this.  */
 __attribute__ ((noinline)) ccfi_code ccfi_check_callable (ccfi_code value);
 
 /* Likewise for a TARGET that was spilled, and may be a stand-in.  The stub
- * names CALLER.  */
+   names CALLER.  */
 ccfi_code ccfi_recheck (ccfi_code target, uintptr_t caller);
 
 /* Note which of the base system's addresses the loader has put in writable

@@ -109,8 +109,7 @@ ccfi_stock_could_write_p (uintptr_t value, enum ccfi_slot_class slot_class,
   struct ccfi_block owned = ccfi_fact (CCFI_CLAIM_OWNED_BY_BASE, value, 0);
   if (ccfi_known_p (owned) || stock_reaches_p (slot_class, site))
     return true;
-  /* The pinned base system signs what it stores.  */
-  if (CCFI_PINNED || !owned_by_base_p (value))
+  if (CCFI_BASE_IS_HARDENED || !owned_by_base_p (value))
     return false;
   ccfi_learn (owned);
   return true;

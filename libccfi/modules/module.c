@@ -103,7 +103,7 @@ role_of (const struct ccfi_module *module)
   /* The pinned base system is hardened, but that must not make all that it
      exports a valid target.  */
   bool base = base_system_p (module);
-  if (!(CCFI_PINNED && base)
+  if (!(CCFI_BASE_IS_HARDENED && base)
       && ccfi_record_any (module, signs_pointers_p, NULL))
     return CCFI_MODULE_HARDENED;
   if (base)

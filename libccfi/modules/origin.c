@@ -227,7 +227,8 @@ count_hardened (const struct ccfi_piece *piece, void *data)
     }
   /* A static pinned libc has some too.  */
   return ccfi_piece_kind (piece) == CCFI_RECORD_EXEMPT_FUNCTION
-	 && (!CCFI_PINNED || ccfi_own_code_p (&tally->own, piece->start));
+	 && (!CCFI_BASE_IS_HARDENED
+	     || ccfi_own_code_p (&tally->own, piece->start));
 }
 
 /* Records mostly come in the order of their code, so one pass goes far.  */

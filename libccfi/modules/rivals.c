@@ -36,7 +36,7 @@ void
 ccfi_refuse_other_copy (const struct ccfi_module *module)
 {
   /* Each pinned libc has the runtime, and they share their tables.  */
-  if (!CCFI_PINNED && module->role == CCFI_MODULE_HARDENED
+  if (!CCFI_RUNTIME_IN_LIBC && module->role == CCFI_MODULE_HARDENED
       && !ccfi_starts_with_p (module, ccfi_state.module_start))
     refuse (module, "another copy of libccfi");
 }

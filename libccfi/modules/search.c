@@ -16,14 +16,6 @@ struct search
   bool in_hardened;
 };
 
-/* In a static program this lies among the code, and cannot be read.  */
-#if CCFI_PINNED
-#define KEY_PAGE ccfi_guard_page
-#else
-#define KEY_PAGE ccfi_vault
-#endif
-extern char KEY_PAGE[] CCFI_INTERNAL;
-
 typedef bool span_test (const struct search *search, struct ccfi_span span);
 
 /* Whether TEST holds for a read-only part of the module that has RIGHTS.  */
@@ -41,11 +33,13 @@ span_any (const struct search *search, unsigned rights, span_test *test)
 	    || (header->p_type == PT_LOAD && !(header->p_flags & PF_W));
       if (!read_only || (header->p_flags & rights) != rights)
 	continue;
-      if (ccfi_within_p (span, (uintptr_t)KEY_PAGE))
+      /* In a static program that lies among the code, and cannot be read.  */
+      if (ccfi_within_p (span, (uintptr_t)CCFI_KEY_PAGE))
 	{
-	  if (test (search, (struct ccfi_span){ start, (uintptr_t)KEY_PAGE }))
+	  if (test (search,
+		    (struct ccfi_span){ start, (uintptr_t)CCFI_KEY_PAGE }))
 	    return true;
-	  span.start = (uintptr_t)KEY_PAGE + CCFI_PAGE_SIZE;
+	  span.start = (uintptr_t)CCFI_KEY_PAGE + CCFI_PAGE_SIZE;
 	}
       if (test (search, span))
 	return true;

@@ -6,8 +6,6 @@
 
 #include "libccfi/support/runtime.h"
 
-extern char ccfi_guard_page[] CCFI_INTERNAL;
-
 /* The instructions that clear the key.  */
 extern const char ccfi_guard_clearing[] CCFI_INTERNAL;
 extern const char ccfi_guard_clearing_end[] CCFI_INTERNAL;

@@ -2,7 +2,6 @@
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/entries/quick.h"
-#include "libccfi/tags/mac.h"
 #include "libccfi/pinned/key.h"
 
 	.set ELSEWHERE, 0
@@ -46,15 +45,15 @@
 
 	.text
 	ccfi_begin __ccfi_load_function, exported
-	quick_load QUICK_DOMAIN_FUNCTION, ccfi_load_function_missed
+	quick_load CCFI_DOMAIN_FUNCTION, ccfi_load_function_missed
 	ccfi_end __ccfi_load_function
 
 	ccfi_begin __ccfi_load_vptr, exported
-	quick_load QUICK_DOMAIN_VTABLE, ccfi_load_missed
+	quick_load CCFI_DOMAIN_VTABLE, ccfi_load_missed
 	ccfi_end __ccfi_load_vptr
 
 	ccfi_begin ccfi_load_plain_method
-	quick_load QUICK_DOMAIN_METHOD, ccfi_load_missed
+	quick_load CCFI_DOMAIN_METHOD, ccfi_load_missed
 	ccfi_end ccfi_load_plain_method
 
 	.globl ccfi_quick_callable

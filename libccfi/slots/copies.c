@@ -4,7 +4,6 @@
 
 #include "libccfi/slots/copies.h"
 
-#include "libccfi/entries/light.h"
 #include "libccfi/slots/data.h"
 #include "libccfi/slots/slots.h"
 

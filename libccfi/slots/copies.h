@@ -27,4 +27,8 @@ void ccfi_carry (const struct ccfi_transfer *transfer);
 /* memmove, with the tags.  */
 CCFI_EXPORT void *__ccfi_memmove (void *to, const void *from, size_t size);
 
+/* For light.S.  */
+void ccfi_copy_slowly (uintptr_t caller, void *to, const void *from,
+		       size_t size);
+
 #endif

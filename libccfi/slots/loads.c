@@ -3,7 +3,6 @@
 
 #include "libccfi/slots/slots.h"
 
-#include "libccfi/entries/light.h"
 #include "libccfi/loose/callable.h"
 #include "libccfi/loose/stock.h"
 #include "libccfi/loose/vtables.h"

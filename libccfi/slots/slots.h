@@ -44,4 +44,15 @@ void ccfi_sign_copy (uintptr_t slot, struct ccfi_pointer pointer,
    replace so many that their tags would take twice the memory.  */
 uint64_t *ccfi_predecessor_of (uint64_t *place, uint64_t kind);
 
+/* For light.S.  The first also takes a method pointer with no adjustment.  */
+uintptr_t ccfi_load_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,
+			    uint32_t access, const char *name);
+uintptr_t ccfi_load_method_slowly (uintptr_t caller, uintptr_t slot,
+				   uintptr_t value, intptr_t adjustment,
+				   uint32_t access, const char *name);
+uintptr_t ccfi_reveal_slowly (uintptr_t caller, uintptr_t value);
+uintptr_t ccfi_unseal_slowly (uintptr_t caller, size_t site, uintptr_t value);
+void ccfi_store_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,
+			uint32_t access);
+
 #endif

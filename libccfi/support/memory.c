@@ -103,7 +103,7 @@ ccfi_map (size_t size)
   size_t used = __atomic_fetch_add (&reserve_used, size, __ATOMIC_RELAXED);
   if (used > RESERVE_SIZE || size > RESERVE_SIZE - used)
     ccfi_fatal (
-	CCFI_PINNED
+	CCFI_KEY_IN_REGISTERS
 	    ? "out of memory for pointer tags; raise the process's limit"
 	    : "out of memory for pointer tags; raise the process's limit, "
 	      "or set CCFI_OPTIONS=mode=off");

@@ -153,7 +153,7 @@ ccfi_refuse_to_start (const char *reason)
   struct ccfi_line line;
   ccfi_begin (&line, "cannot protect this program: ");
   ccfi_add (&line, reason);
-  if (!CCFI_PINNED)
+  if (!CCFI_KEY_IN_REGISTERS)
     ccfi_add (
 	&line,
 	"; mode=off, in CCFI_OPTIONS or /etc/ccfi.conf, runs it unprotected");

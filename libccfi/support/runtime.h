@@ -5,26 +5,8 @@
 #ifndef CCFI_RUNTIME_H
 #define CCFI_RUNTIME_H
 
-#include "libccfi/include/abi.h"
 #include "libccfi/support/hashes.h"
-
-#include <stdbool.h>
-
-/* Whether this is the runtime of abi=pinned, which is a part of libc.  */
-#ifdef __CCFI_PINNED__
-#define CCFI_PINNED 1
-#else
-#define CCFI_PINNED 0
-#endif
-
-#define CCFI_EXPORT __attribute__ ((visibility ("default")))
-#define CCFI_INTERNAL __attribute__ ((visibility ("hidden")))
-#define likely(condition) __builtin_expect (!!(condition), 1)
-#define unlikely(condition) __builtin_expect (!!(condition), 0)
-#define ARRAY_LENGTH(array) (sizeof (array) / sizeof *(array))
-
-/* The hardened code that called the routine in which this is written.  */
-#define CCFI_CALLER() ((uintptr_t)__builtin_return_address (0))
+#include "libccfi/support/variant.h"
 
 /* C cannot call or define a light routine.  */
 #define CCFI_DECLARE(name, effect, spec, result, parameters) \
@@ -40,8 +22,6 @@ CCFI_ROUTINES (CCFI_DECLARE)
 
 enum
 {
-  CCFI_PAGE_SIZE = 4096,
-  CCFI_ADDRESS_BITS = 47,
   CCFI_AES_ROUNDS = 10,
   CCFI_PATH_SIZE = 1024
 };
@@ -114,6 +94,10 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   char log_path[CCFI_PATH_SIZE];
   char program_path[CCFI_PATH_SIZE];
 };
+
+CCFI_CHECK_OFFSET (CCFI_STATE_NO_STAND_IN, struct ccfi_state, no_stand_in);
+CCFI_CHECK_OFFSET (CCFI_STATE_UNDER_VALGRIND, struct ccfi_state,
+		   under_valgrind);
 
 extern struct ccfi_state ccfi_state CCFI_INTERNAL;
 

@@ -12,12 +12,4 @@
 void ccfi_sign_jump (jmp_buf buffer, uintptr_t rip, uintptr_t rsp,
 		     uintptr_t rbp);
 
-/* libc's two.  Under _FORTIFY_SOURCE the name longjmp means the second.  */
-_Noreturn void plain_longjmp (jmp_buf buffer, int value) __asm__ ("longjmp");
-_Noreturn void __longjmp_chk (jmp_buf buffer, int value);
-
-/* The two with a check, for calls through a pointer.  */
-_Noreturn void ccfi_longjmp (jmp_buf buffer, int value);
-_Noreturn void ccfi_longjmp_chk (jmp_buf buffer, int value);
-
 #endif

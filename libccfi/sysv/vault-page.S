@@ -260,15 +260,15 @@ open_placeholder:
 
 	routine __ccfi_load_vptr, 384
 	detour ccfi_load_missed
-	quick_load QUICK_DOMAIN_VTABLE, ccfi_load_missed
+	quick_load CCFI_DOMAIN_VTABLE, ccfi_load_missed
 
 	routine __ccfi_load_function, 384
 	detour ccfi_load_missed
-	quick_load QUICK_DOMAIN_FUNCTION, ccfi_load_function_missed
+	quick_load CCFI_DOMAIN_FUNCTION, ccfi_load_function_missed
 
 	.hidden ccfi_load_plain_method
 	routine ccfi_load_plain_method, 384
-	quick_load QUICK_DOMAIN_METHOD, ccfi_load_missed
+	quick_load CCFI_DOMAIN_METHOD, ccfi_load_missed
 
 	routine __ccfi_callable, 320
 	detour ccfi_callable_missed

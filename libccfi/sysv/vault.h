@@ -5,8 +5,6 @@
 #ifndef CCFI_VAULT_H
 #define CCFI_VAULT_H
 
-#include "libccfi/tags/mac.h"
-
 /* Each routine starts at a multiple of the unit.  For each unit,
    ccfi_vault_starts has the one where its routine starts.  */
 #define CCFI_VAULT_UNIT 64
@@ -14,6 +12,8 @@
 #define CCFI_VAULT_RSEQ_STORE_SIZE 13
 
 #ifndef __ASSEMBLER__
+
+#include "libccfi/tags/mac.h"
 
 extern const uint8_t ccfi_vault_starts[] CCFI_INTERNAL;
 

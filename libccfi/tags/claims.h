@@ -12,14 +12,16 @@
 #define CCFI_CLAIM_HIDDEN_PAD 3
 #define CCFI_CLAIM_LIGHT_FRAME 0x100
 
+/* The subject may be called through a pointer.  */
+#define CCFI_CLAIM_CALLABLE 4
+
 /* The object is a pointer that passed its check at the subject site.  */
 #define CCFI_CLAIM_SEALED 0x101
 
 #ifndef __ASSEMBLER__
 enum ccfi_claim
 {
-  CCFI_CLAIM_CALLABLE = 4,
-  CCFI_CLAIM_VTABLE,	       /* Fit for the class that the object names.  */
+  CCFI_CLAIM_VTABLE = 5,       /* Fit for the class that the object names.  */
   CCFI_CLAIM_OWNED_BY_BASE,    /* A function or vtable of the base system.  */
   CCFI_CLAIM_STOCK_REACHES,    /* From the subject site, slots of a class.  */
   CCFI_CLAIM_STOCK_ABSENT,     /* Likewise, until another module loads.  */

@@ -10,12 +10,9 @@
 
 enum
 {
-  CCFI_GRANULE = 8,
-  CCFI_LEAF_BITS = 12, /* A leaf holds the tags of one page, and then... */
-  CCFI_LEAF_SIZE = 2 * CCFI_PAGE_SIZE, /* ...their predecessors.  */
-  CCFI_NODE_BITS = 12,
+  /* A leaf holds the tags of one page, and then their predecessors.  */
+  CCFI_LEAF_SIZE = 2 * CCFI_PAGE_SIZE,
   CCFI_NODE_LINKS = 1 << CCFI_NODE_BITS,
-  CCFI_NODE_LEVELS = 3,
   CCFI_PLANES = 16,
   CCFI_ROOT_LINKS = CCFI_NODE_LINKS / 2 * CCFI_PLANES
 };
@@ -46,21 +43,11 @@ struct ccfi_tables
   uint64_t callable_tags[1 << CCFI_CALLABLE_TAG_BITS];
 };
 
-#if CCFI_PINNED
-CCFI_EXPORT extern struct ccfi_tables _dl_ccfi_tables;
-#else
-extern struct ccfi_tables ccfi_own_tables CCFI_INTERNAL;
-#endif
-
-static inline struct ccfi_tables *
-ccfi_tables (void)
-{
-#if CCFI_PINNED
-  return (void *)((uintptr_t)&_dl_ccfi_tables + _dl_ccfi_tables.in_use);
-#else
-  return &ccfi_own_tables;
-#endif
-}
+CCFI_CHECK_OFFSET (0, struct ccfi_tables, in_use);
+CCFI_CHECK_OFFSET (CCFI_TABLES_DATA_PLANES, struct ccfi_tables, data_planes);
+CCFI_CHECK_OFFSET (CCFI_TABLES_ROOT, struct ccfi_tables, root);
+CCFI_CHECK_OFFSET (CCFI_TABLES_CALLABLE_TAGS, struct ccfi_tables,
+		   callable_tags);
 
 /* Ask once: whether no other runtime has used the tables before this one.  */
 static inline bool

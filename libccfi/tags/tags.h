@@ -1,10 +1,4 @@
-/* The layout of a tag, and of the block that its MAC covers.
-
-     tag    40 MAC | 1 moved | 3 byte offset | 3 domain | 17 type hash
-     low    11 adjustment | 1 initial | 1 moved | 3 domain | 48 pointer
-     high   17 type hash, or adjustment | 47 slot address
-
-   A tag holds all that an untyped copy needs to verify it and sign again.
+/* Making and reading tags, whose layout is in format.h.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_TAGS_H
@@ -13,18 +7,6 @@
 #include "libccfi/support/valgrind.h"
 #include "libccfi/tags/mac.h"
 #include "libccfi/tags/table.h"
-
-enum
-{
-  /* A tag's "kind" is its domain and type hash, as in an access, and the
-     moved flag, which marks a vtable pointer that was copied as bytes.  */
-  CCFI_TAG_MOVED = 1 << 23,
-  CCFI_ACCESS_KIND_MASK = (1 << CCFI_CLASS_SHIFT) - 1,
-  CCFI_TAG_KIND_MASK = CCFI_ACCESS_KIND_MASK | CCFI_TAG_MOVED,
-  CCFI_TAG_OFFSET_SHIFT = 20,
-  CCFI_LOOSE_KIND = CCFI_DOMAIN_LOOSE << CCFI_DOMAIN_SHIFT,
-  CCFI_ADJUSTMENT_BITS = 28
-};
 
 /* What a slot holds.  Only a method pointer has an adjustment; protected data
    keeps its top bits there.  */

@@ -3,7 +3,6 @@
 
 #include "libccfi/wrappers/lifetimes.h"
 
-#include "libccfi/entries/light.h"
 #include "libccfi/slots/copies.h"
 #include "libccfi/tags/tags.h"
 #include "libccfi/wrappers/heap.h"

@@ -5,8 +5,12 @@
 #define CCFI_LIFETIMES_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Drop the tags of the slots that start in the SIZE bytes at START.  */
 void ccfi_drop (void *start, size_t size);
+
+/* For light.S.  */
+void ccfi_drop_slowly (uintptr_t caller, void *start, size_t size);
 
 #endif

@@ -5,14 +5,10 @@
 
 #include "libccfi/wrappers/redirect.h"
 
-#include "libccfi/entries/light.h"
 #include "libccfi/loose/callable.h"
 #include "libccfi/slots/copies.h"
 #include "libccfi/wrappers/signals.h"
 #include "libccfi/wrappers/sort.h"
-#if !CCFI_PINNED
-#include "libccfi/sysv/jumps.h"
-#endif
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,24 +88,19 @@ static const struct
 {
   ccfi_code original;
   ccfi_code stand_in;
-} replacements[] = {
-  { (ccfi_code)free, (ccfi_code)tagged_free },
-  { (ccfi_code)realloc, (ccfi_code)tagged_realloc },
-  { (ccfi_code)reallocarray, (ccfi_code)tagged_reallocarray },
-  /* First, since libc's memcpy may be the same function.  */
-  { (ccfi_code)memmove, (ccfi_code)__ccfi_memmove },
-  { (ccfi_code)memcpy, (ccfi_code)tagged_memcpy },
-  { (ccfi_code)mempcpy, (ccfi_code)tagged_mempcpy },
-  { (ccfi_code)linked_bcopy, (ccfi_code)tagged_bcopy },
-  { (ccfi_code)mremap, (ccfi_code)tagged_mremap },
-  { (ccfi_code)qsort, (ccfi_code)ccfi_qsort },
-  { (ccfi_code)qsort_r, (ccfi_code)ccfi_qsort_r },
-#if !CCFI_PINNED
-  /* _longjmp and siglongjmp are the same function.  */
-  { (ccfi_code)plain_longjmp, (ccfi_code)ccfi_longjmp },
-  { (ccfi_code)__longjmp_chk, (ccfi_code)ccfi_longjmp_chk },
-#endif
-};
+} replacements[]
+    = { { (ccfi_code)free, (ccfi_code)tagged_free },
+	{ (ccfi_code)realloc, (ccfi_code)tagged_realloc },
+	{ (ccfi_code)reallocarray, (ccfi_code)tagged_reallocarray },
+	/* First, since libc's memcpy may be the same function.  */
+	{ (ccfi_code)memmove, (ccfi_code)__ccfi_memmove },
+	{ (ccfi_code)memcpy, (ccfi_code)tagged_memcpy },
+	{ (ccfi_code)mempcpy, (ccfi_code)tagged_mempcpy },
+	{ (ccfi_code)linked_bcopy, (ccfi_code)tagged_bcopy },
+	{ (ccfi_code)mremap, (ccfi_code)tagged_mremap },
+	{ (ccfi_code)qsort, (ccfi_code)ccfi_qsort },
+	{ (ccfi_code)qsort_r, (ccfi_code)ccfi_qsort_r },
+	CCFI_JUMP_STAND_INS };
 
 void
 ccfi_redirect_start (void)

@@ -18,4 +18,8 @@ ccfi_note_stand_in (ccfi_code function)
       = false;
 }
 
+/* For light.S.  */
+ccfi_code ccfi_redirect_slowly (uintptr_t caller, ccfi_code function);
+ccfi_code ccfi_redirect_callable_slowly (uintptr_t caller, ccfi_code function);
+
 #endif

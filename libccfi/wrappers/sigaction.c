@@ -9,13 +9,8 @@
 #include "libccfi/tags/facts.h"
 #include "libccfi/wrappers/signal-context.h"
 
-/* libc's own, by a name that does not lead back to us.  */
-#if CCFI_PINNED
-#define libc_sigaction __libc_raw_sigaction
-#else
-#define libc_sigaction __sigaction
-#endif
-extern int libc_sigaction (int, const struct sigaction *, struct sigaction *);
+extern int CCFI_LIBC_SIGACTION (int, const struct sigaction *,
+				struct sigaction *);
 
 /* For each stub: its handler, whether that wants its context, and their MAC.
    An entry is read and replaced in one step.  */
@@ -166,7 +161,7 @@ exchange_action (int number, struct sigaction *copy,
   if (copy)
     copy->sa_handler = ccfi_enter_handler (number, copy->sa_handler,
 					   copy->sa_flags & SA_SIGINFO);
-  int result = libc_sigaction (number, copy, old_action);
+  int result = CCFI_LIBC_SIGACTION (number, copy, old_action);
   if (result == 0 && old_action)
     old_action->sa_handler = ccfi_reveal_handler (old_action->sa_handler);
   return result;

@@ -4,7 +4,6 @@
 
 #include "libccfi/wrappers/signal-context.h"
 
-#include "libccfi/pinned/glibc.h"
 #include "libccfi/report/report.h"
 #include "libccfi/support/output.h"
 #include "libccfi/support/spare-stack.h"
@@ -35,9 +34,8 @@ enum
   XSAVE_LEAF = 0xd,
   SSE_COMPONENT = 1,
   PKRU_COMPONENT = 9,
-  /* Offsets in an XSAVE area.  The pinned xmm4 is signed where it is hidden,
-     and the key follows it.  */
-  END_OF_VECTORS = CCFI_FPREGS_XMM0 + 16 * (CCFI_PINNED ? 4 : 16),
+  /* Offsets in an XSAVE area.  */
+  END_OF_VECTORS = CCFI_FPREGS_XMM0 + 16 * CCFI_FREE_VECTORS,
   XSAVE_HEADER = 512,
   XSAVE_COMPONENTS = 576,
   /* Only AMX's tiles lie beyond, and they hold no pointers.  */
@@ -148,7 +146,7 @@ layout (const ucontext_t *frame)
 	      | (uint64_t)standard_p (frame) << 1;
     }
   return ccfi_fact (CCFI_CLAIM_SIGNAL_LAYOUT,
-		    CCFI_PINNED ? area : (uintptr_t)frame, word);
+		    CCFI_KEY_IN_REGISTERS ? area : (uintptr_t)frame, word);
 }
 
 static struct ccfi_block
@@ -241,10 +239,8 @@ ccfi_seal_context (struct ccfi_seal *seal, ucontext_t *frame, unsigned index)
       = ccfi_mac (edits ? saved_pkru (frame) : saved_registers (frame, seal));
 
   /* Such a handler may also leave by setcontext.  */
-#if CCFI_PINNED
   if (edits)
-    __ccfi_sign_context (frame);
-#endif
+    ccfi_allow_setcontext (frame);
   return disposition.handler;
 }
 
@@ -262,7 +258,7 @@ ccfi_check_context (const struct ccfi_seal *seal, ucontext_t *frame,
 		    uintptr_t restorer)
 {
   /* No other handler may run while the key is back in the frame.  */
-  if (CCFI_PINNED)
+  if (CCFI_KEY_IN_REGISTERS)
     ccfi_block_signals ();
 
   const greg_t *rip = &frame->uc_mcontext.gregs[REG_RIP];

@@ -93,8 +93,5 @@ void ccfi_note_signal_stand_ins (void);
 /* Whether FUNCTION is such a version.  */
 bool ccfi_signal_stand_in_p (ccfi_code function);
 
-/* Whether ADDRESS is one of the few in libccfi that a program can come by.  */
-bool ccfi_signal_entry_p (uintptr_t address);
-
 #endif /* !__ASSEMBLER__ */
 #endif

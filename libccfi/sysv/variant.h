@@ -1,0 +1,104 @@
+/* abi=sysv, in the terms of support/variant.h.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_SYSV_VARIANT_H
+#define CCFI_SYSV_VARIANT_H
+
+#define CCFI_KEY_IN_REGISTERS 0
+#define CCFI_BASE_IS_HARDENED 0
+#define CCFI_RUNTIME_IN_LIBC 0
+
+#define CCFI_MODULE_START CCFI_SYSV_MODULE_START
+#define CCFI_LIBC_SIGACTION __sigaction
+#define CCFI_FREE_VECTORS 16
+
+#ifdef __ASSEMBLER__
+/* clang-format off */
+#define CCFI_KEEPER %xmm11
+#define CCFI_ARGUMENT_VECTORS 0, 1, 2, 3, 4, 5, 6, 7
+#define CCFI_OTHER_VECTORS 8, 9, 10, 11, 12, 13, 14, 15
+
+	.macro tables_in register
+	lea ccfi_own_tables + ELSEWHERE(%rip), \register
+	.endm
+
+	.macro sign_slow_frame
+	.endm
+
+	.macro leave_slow_frame
+	add $72, %rsp
+	.cfi_adjust_cfa_offset -72
+	.endm
+/* clang-format on */
+#else
+
+#include <setjmp.h>
+
+#define CCFI_KEY_PAGE ccfi_vault
+extern char ccfi_vault[] CCFI_INTERNAL;
+
+static inline uint64_t
+ccfi_mac (struct ccfi_block block)
+{
+  register uint64_t mac __asm__ ("r11");
+  __asm__ volatile ("call ccfi_vault_sign"
+		    : "=r"(mac)
+		    : "D"(block.low), "S"(block.high)
+		    : "xmm13", "xmm14");
+  return mac;
+}
+
+static inline bool
+ccfi_verify (struct ccfi_block block, uint64_t tag)
+{
+  bool valid;
+  __asm__ volatile ("call ccfi_vault_verify"
+		    : "=@ccz"(valid)
+		    : "D"(block.low), "S"(block.high), "d"(tag)
+		    : "r11", "xmm13", "xmm14");
+  return valid;
+}
+
+/* libc's two.  Under _FORTIFY_SOURCE the name longjmp means the second.  */
+_Noreturn void plain_longjmp (jmp_buf buffer, int value) __asm__ ("longjmp");
+_Noreturn void __longjmp_chk (jmp_buf buffer, int value);
+
+/* The two with a check, for calls through a pointer.  */
+_Noreturn void ccfi_longjmp (jmp_buf buffer, int value);
+_Noreturn void ccfi_longjmp_chk (jmp_buf buffer, int value);
+
+/* _longjmp and siglongjmp are the same function as the first.  */
+#define CCFI_JUMP_STAND_INS                              \
+  { (ccfi_code)plain_longjmp, (ccfi_code)ccfi_longjmp }, \
+      { (ccfi_code)__longjmp_chk, (ccfi_code)ccfi_longjmp_chk },
+
+extern struct ccfi_tables ccfi_own_tables CCFI_INTERNAL;
+
+static inline struct ccfi_tables *
+ccfi_tables (void)
+{
+  return &ccfi_own_tables;
+}
+
+static inline bool
+ccfi_in_vault_p (uintptr_t address)
+{
+  return address - (uintptr_t)ccfi_vault < CCFI_PAGE_SIZE;
+}
+
+static inline bool
+ccfi_runtime_code_p (uintptr_t address, bool in_libccfi_so)
+{
+  (void)address;
+  return in_libccfi_so;
+}
+
+/* A stock setcontext checks nothing.  */
+static inline void
+ccfi_allow_setcontext (void *frame)
+{
+  (void)frame;
+}
+
+#endif /* !__ASSEMBLER__ */
+#endif
