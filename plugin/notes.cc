@@ -306,7 +306,6 @@ label_here ()
   return label;
 }
 
-std::vector<tree> addressed_by_current_function;
 bool unit_uses_guard;
 
 void

@@ -54,16 +54,11 @@ std::string label_here ();
 void collect_addressed_functions (tree expression,
 				  std::vector<tree> &functions);
 
-/* The functions whose address the current one takes.  GIMPLE shows them best,
-   but the records must wait until its section is known.  Their symbol table
-   entries keep them from the garbage collector meanwhile.  */
-extern std::vector<tree> addressed_by_current_function;
-
 /* Whether some function has called a guarded one.  */
 extern bool unit_uses_guard;
 
-/* Close the unit's records, and add its note and the module's first
- * constructor.  */
+/* Close the unit's records, and add its note and the module's calls of
+   the runtime.  */
 void finish_notes ();
 
 } // namespace ccfi

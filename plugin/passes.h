@@ -18,7 +18,7 @@ opt_pass *make_transactions_pass ();
 opt_pass *make_allocations_pass ();
 opt_pass *make_unwritten_pass ();
 opt_pass *make_quiet_pass ();
-opt_pass *make_lower_pass ();
+opt_pass *make_settle_pass ();
 opt_pass *make_padding_pass ();
 opt_pass *make_callees_pass ();
 opt_pass *make_key_uses_pass ();
@@ -33,11 +33,8 @@ opt_pass *make_entry_record_pass ();
 /* Describe the statics of the finished unit in records.  */
 void record_statics ();
 
-/* Have the thunks that the back end writes as text described too.  */
-void record_thunks ();
-
-/* Have vtables and RTTI put where RELRO covers them, whatever their size.  */
-void keep_class_tables_read_only ();
+/* Describe the THUNK to FUNCTION, which has just been written as text.  */
+void record_thunk (tree thunk, tree function);
 
 /* Return the description of a pass called NAME that needs PROPERTIES.  */
 constexpr pass_data

@@ -4,14 +4,14 @@
 #include "plugin/attributes.h"
 #include "plugin/build-tools.h"
 #include "plugin/environment.h"
+#include "plugin/gcc-changes.h"
 #include "plugin/ignorelist.h"
 #include "plugin/lto.h"
 #include "plugin/names.h"
 #include "plugin/notes.h"
 #include "plugin/passes.h"
 #include "plugin/routines.h"
-#include "rtl-passes/light-calls.h"
-#include "rtl-passes/pinned.h"
+#include "rtl-passes/pinned/pinned.h"
 
 namespace ccfi
 {
@@ -39,7 +39,7 @@ register_passes (const char *plugin)
     { make_quiet_pass (), "uninit", 1, PASS_POS_INSERT_BEFORE },
     { make_allocations_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_unwritten_pass (), "opt_local_passes", 1, PASS_POS_INSERT_AFTER },
-    { make_lower_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
+    { make_settle_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_padding_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_callees_pass (), "vregs", 1, PASS_POS_INSERT_BEFORE },
     { make_return_slot_pass (), "ira", 1, PASS_POS_INSERT_BEFORE },
@@ -77,8 +77,6 @@ register_pinned_abi (const char *plugin)
   place_passes (plugin, placements);
   register_callback (plugin, PLUGIN_ALL_IPA_PASSES_START, check_pinned_unit,
 		     nullptr);
-  pin_key_registers ();
-  forbid_guarded_tail_calls ();
 }
 
 void
@@ -125,10 +123,7 @@ ccfi_start (plugin_name_args *plugin)
 		     demand_plugin_at_link_time, nullptr);
   register_callback (name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
   register_passes (name);
-  register_light_calls ();
   if (pinned_p ())
     register_pinned_abi (name);
-  record_thunks ();
-  keep_class_tables_read_only ();
-  guard_inlining ();
+  change_target_hooks ();
 }

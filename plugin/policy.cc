@@ -55,21 +55,6 @@ policy_of (tree fndecl)
   return default_policy ();
 }
 
-bool (*target_can_inline_p) (tree, tree);
-
-/* A return is guarded by the policy of the function that it has ended up in.
-   And a stock function that vanished into a hardened one would leave the
-   runtime no sign of it.  What must be inlined has no return to guard, and
-   its calls go by protections_at.  */
-bool
-can_inline_p (tree caller, tree callee)
-{
-  bool alike = protections_of (caller) == protections_of (callee)
-	       && signs_pointers_p (caller) == signs_pointers_p (callee);
-  return (alike || DECL_DISREGARD_INLINE_LIMITS (callee))
-	 && target_can_inline_p (caller, callee);
-}
-
 } // namespace
 
 void
@@ -129,11 +114,16 @@ pads_stack_p (tree fndecl)
 	 && protections_of (fndecl);
 }
 
-void
-guard_inlining ()
+/* A return is guarded by the policy of the function that it has ended up in.
+   And a stock function that vanished into a hardened one would leave the
+   runtime no sign of it.  What must be inlined has no return to guard, and
+   its calls go by protections_at.  */
+bool
+policies_allow_inlining_p (tree caller, tree callee)
 {
-  target_can_inline_p = targetm.target_option.can_inline_p;
-  targetm.target_option.can_inline_p = can_inline_p;
+  bool alike = protections_of (caller) == protections_of (callee)
+	       && signs_pointers_p (caller) == signs_pointers_p (callee);
+  return alike || DECL_DISREGARD_INLINE_LIMITS (callee);
 }
 
 } // namespace ccfi

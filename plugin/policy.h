@@ -31,9 +31,7 @@ bool signs_pointers_p (tree fndecl);
 /* Whether randomize=stack applies to FNDECL.  */
 bool pads_stack_p (tree fndecl);
 
-/* Keep functions with different policies from being inlined into each other.
- */
-void guard_inlining ();
+bool policies_allow_inlining_p (tree caller, tree callee);
 
 } // namespace ccfi
 

@@ -11,6 +11,7 @@
    "final", which decides the function's section and names its cold part.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "plugin/function-record.h"
 #include "plugin/lto.h"
 #include "plugin/notes.h"
 #include "plugin/passes.h"
@@ -48,20 +49,6 @@ entry_kind (tree fndecl)
   if (node->call_for_symbol_and_aliases (public_p, nullptr, true))
     return CCFI_RECORD_PUBLIC_FUNCTION;
   return CCFI_RECORD_LOCAL_FUNCTION;
-}
-
-void (*target_output_thunk) (FILE *, tree, HOST_WIDE_INT, HOST_WIDE_INT, tree);
-
-void
-output_thunk (FILE *file, tree thunk, HOST_WIDE_INT delta,
-	      HOST_WIDE_INT vcall_offset, tree function)
-{
-  target_output_thunk (file, thunk, delta, vcall_offset, function);
-  if (unit_protections () & PROTECT_POINTERS)
-    record_writer (thunk).function_entry (signs_pointers_p (function)
-					      ? CCFI_RECORD_CALLABLE_FUNCTION
-					      : CCFI_RECORD_EXEMPT_FUNCTION,
-					  label_here ().c_str ());
 }
 
 /* Describe the code of FNDECL, which has just been written.  */
@@ -117,9 +104,8 @@ public:
     /* A hardened unwinder checks the personality routine that it finds.  */
     if (tree personality = DECL_FUNCTION_PERSONALITY (fn->decl))
       if (pinned_p () && crtl->uses_eh_lsda)
-	addressed_by_current_function.push_back (personality);
-    writer.addresses_taken (addressed_by_current_function);
-    addressed_by_current_function.clear ();
+	current_record ().addressed.push_back (personality);
+    writer.addresses_taken (current_record ().addressed);
     return 0;
   }
 };
@@ -133,10 +119,13 @@ make_entry_record_pass ()
 }
 
 void
-record_thunks ()
+record_thunk (tree thunk, tree function)
 {
-  target_output_thunk = targetm.asm_out.output_mi_thunk;
-  targetm.asm_out.output_mi_thunk = output_thunk;
+  if (unit_protections () & PROTECT_POINTERS)
+    record_writer (thunk).function_entry (signs_pointers_p (function)
+					      ? CCFI_RECORD_CALLABLE_FUNCTION
+					      : CCFI_RECORD_EXEMPT_FUNCTION,
+					  label_here ().c_str ());
 }
 
 } // namespace ccfi

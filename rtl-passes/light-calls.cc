@@ -1,6 +1,6 @@
-/* The calling convention of libccfi's light routines, as changes to the back
-   end's hooks.  It leaves the first four argument registers alone, so a check
-   before a call does not disturb that call's arguments.
+/* The calling convention of libccfi's light routines.  It leaves the first
+   four argument registers alone, so a check before a call does not disturb
+   that call's arguments.
 
      as any other:  mov %rsi, %rbx            light:  mov (%rdi), %rax
 		    mov %rdi, %rbp                    ...
@@ -29,54 +29,6 @@ namespace
 
 /* The back end numbers its own from 0.  */
 const unsigned light_abi_id = NUM_ABI_IDS - 1;
-
-using call_hooks = decltype (targetm.calls);
-gcc_target stock;
-
-/* The default changes with a function's target attribute.  */
-const predefined_function_abi &
-light_abi ()
-{
-  HARD_REG_SET clobbers = default_function_abi.full_reg_clobbers ();
-  for (unsigned regno : { DI_REG, SI_REG, DX_REG, CX_REG })
-    if (!fixed_regs[regno])
-      CLEAR_HARD_REG_BIT (clobbers, regno);
-  predefined_function_abi &abi = function_abis[light_abi_id];
-  if (!abi.initialized_p () || abi.full_reg_clobbers () != clobbers)
-    abi.initialize (light_abi_id, clobbers);
-  return abi;
-}
-
-const predefined_function_abi &
-abi_of_type (const_tree type)
-{
-  if (light_type_p (type))
-    return light_abi ();
-  return stock.calls.fntype_abi ? stock.calls.fntype_abi (type)
-				: default_function_abi;
-}
-
-const predefined_function_abi &
-abi_of_call (const rtx_insn *call)
-{
-  return light_call_p (call) ? light_abi ()
-			     : stock.calls.insn_callee_abi (call);
-}
-
-/* A tail call asks where its callee finds an argument, and any other call
-   where to put it.  */
-template <auto Hook>
-rtx
-place_of_argument (cumulative_args_t state, const function_arg_info &argument)
-{
-  const auto *arguments = static_cast<const CUMULATIVE_ARGS *> (state.p);
-  tree type = arguments->decl ? TREE_TYPE (arguments->decl) : NULL_TREE;
-  if (!type || !light_type_p (type) || argument.end_marker_p ())
-    return (stock.calls.*Hook) (state, argument);
-  return gen_rtx_REG (
-      argument.mode,
-      light_argument_register (arguments->regno, type_num_arguments (type)));
-}
 
 tree
 callee_of (const rtx_insn *call)
@@ -110,15 +62,31 @@ light_call_p (const rtx_insn *call)
   return callee && light_type_p (TREE_TYPE (callee));
 }
 
-void
-register_light_calls ()
+/* The default changes with a function's target attribute.  */
+const predefined_function_abi &
+light_abi ()
 {
-  stock = targetm;
-  targetm.calls.fntype_abi = abi_of_type;
-  targetm.calls.insn_callee_abi = abi_of_call;
-  targetm.calls.function_arg = place_of_argument<&call_hooks::function_arg>;
-  targetm.calls.function_incoming_arg
-      = place_of_argument<&call_hooks::function_incoming_arg>;
+  HARD_REG_SET clobbers = default_function_abi.full_reg_clobbers ();
+  for (unsigned regno : { DI_REG, SI_REG, DX_REG, CX_REG })
+    if (!fixed_regs[regno])
+      CLEAR_HARD_REG_BIT (clobbers, regno);
+  predefined_function_abi &abi = function_abis[light_abi_id];
+  if (!abi.initialized_p () || abi.full_reg_clobbers () != clobbers)
+    abi.initialize (light_abi_id, clobbers);
+  return abi;
+}
+
+rtx
+place_of_light_argument (cumulative_args_t state,
+			 const function_arg_info &argument)
+{
+  const auto *arguments = static_cast<const CUMULATIVE_ARGS *> (state.p);
+  tree type = arguments->decl ? TREE_TYPE (arguments->decl) : NULL_TREE;
+  if (!type || !light_type_p (type) || argument.end_marker_p ())
+    return NULL_RTX;
+  return gen_rtx_REG (
+      argument.mode,
+      light_argument_register (arguments->regno, type_num_arguments (type)));
 }
 
 } // namespace ccfi

@@ -9,8 +9,12 @@
 namespace ccfi
 {
 
-/* Teach the back end the convention.  */
-void register_light_calls ();
+const predefined_function_abi &light_abi ();
+
+/* Return the place of the next ARGUMENT if STATE is of a light routine, or
+   null.  */
+rtx place_of_light_argument (cumulative_args_t state,
+			     const function_arg_info &argument);
 
 /* Return the register for argument INDEX of COUNT.  */
 unsigned light_argument_register (unsigned index, unsigned count);

@@ -8,30 +8,28 @@
 						    call __ccfi_recheck_xmm
 						    call *%r11
 
-   "ccfi-lower" has seen to the calls that GIMPLE shows.  This is for what came
-   later: spills, constants that were hoisted out of a loop, and library calls
-   such as __tls_get_addr, across which a callee may save any register.  Such a
-   pointer also loses the right to be signed, or handed to another file, with
-   no check.
+   "ccfi-settle" has seen to the calls that GIMPLE shows.  This is for what
+   came later: spills, constants that were hoisted out of a loop, and library
+   calls such as __tls_get_addr, across which a callee may save any register.
+   Such a pointer also loses the right to be signed, or handed to another file,
+   with no check.
 
    It runs before "alignments", when nothing moves any more: even "sched2"
    lifts a constant over a call.
 
-   To tell direct calls from others it needs their REG_CALL_DECL notes, which
-   "expand" writes only under -fipa-ra.  So that is on until "ccfi-callees".
+   To tell direct calls from others it needs their REG_CALL_DECL notes.
+   "ccfi-settle" asks for those, until "ccfi-callees".
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "plugin/spills.h"
-
 #include "gimple-passes/mark/slots.h"
-#include "plugin/attributes.h"
-#include "plugin/notes.h"
+#include "plugin/function-record.h"
+#include "plugin/gcc-changes.h"
 #include "plugin/passes.h"
 #include "plugin/routines.h"
 #include "rtl-passes/assembly.h"
-#include "rtl-passes/frame.h"
 #include "rtl-passes/intact-registers.h"
 #include "rtl-passes/light-calls.h"
+#include "rtl-passes/returns/frame.h"
 
 /* clang-format off */
 #include "calls.h"
@@ -44,9 +42,6 @@ namespace ccfi
 {
 namespace
 {
-
-bool following;
-int users_ipa_ra;
 
 /* Return the place that the call INSN goes to, if the source called through a
    pointer.  GCC may also put a known function's address in a register.  */
@@ -109,8 +104,8 @@ recheck_target (rtx_insn *call, rtx *target)
   gcc_assert (valid);
 
   /* The target may be one of these, which a redirection has handed back.  */
-  for (tree function : current_calls.redirected)
-    addressed_by_current_function.push_back (function);
+  for (tree function : current_record ().redirected)
+    current_record ().addressed.push_back (function);
 }
 
 /* Return the registers in which CALL hands callbacks to another file.  */
@@ -236,7 +231,8 @@ bool
 checked_call_p (rtx_insn *call)
 {
   unsigned checked = protections_at (INSN_LOCATION (call)) & PROTECT_POINTERS;
-  return checked == PROTECT_POINTERS || (checked && current_calls.all_checked);
+  return checked == PROTECT_POINTERS
+	 || (checked && current_record ().all_calls_checked);
 }
 
 /* Return whether CALL needed mending.  */
@@ -312,9 +308,7 @@ public:
   unsigned
   execute (function *) override
   {
-    if (following)
-      flag_ipa_ra = users_ipa_ra;
-    following = false;
+    end_noting_callees ();
     set_inlined_calls_apart ();
     return 0;
   }
@@ -361,31 +355,6 @@ public:
 };
 
 } // namespace
-
-call_facts current_calls;
-
-bool
-hands_over_callbacks_p (location_t location, tree type, tree callee)
-{
-  if (!(protections_at (location) & CCFI_PROTECT_FPTR)
-      || !FUNC_OR_METHOD_TYPE_P (type) || (pinned_p () && guarded_p (callee))
-      || (callee && !DECL_EXTERNAL (callee) && signs_pointers_p (callee)))
-    return false;
-  for (tree list = TYPE_ARG_TYPES (type); list; list = TREE_CHAIN (list))
-    if (function_pointer_type_p (TREE_VALUE (list)))
-      return true;
-  return false;
-}
-
-void
-start_following_calls ()
-{
-  current_calls = { true, {} };
-  if (!following)
-    users_ipa_ra = flag_ipa_ra;
-  following = true;
-  flag_ipa_ra = 1;
-}
 
 opt_pass *
 make_callees_pass ()

@@ -13,7 +13,7 @@
    The callee goes along as an argument: the runtime may know another by that
    name than this module does.
 
-   The pass runs just before "ccfi-lower".  The optimisers, the warnings and
+   The pass runs just before "ccfi-settle".  The optimisers, the warnings and
    the sanitizers have then seen these calls as the program wrote them.  Only a
    call that might be inlined before then gets its marks in "ccfi-copies".
    SPDX-License-Identifier: GPL-3.0-or-later  */

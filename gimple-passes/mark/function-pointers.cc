@@ -1,5 +1,5 @@
 /* Marks for loads and stores of function pointers.  One that comes from a
-   loose slot or a cast gets none: "ccfi-lower" checks it where it is used.
+   loose slot or a cast gets none: "ccfi-settle" checks it where it is used.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/mark/marking.h"

@@ -251,4 +251,17 @@ addressable_p (tree reference)
 		 && !(VAR_P (base) && DECL_HARD_REGISTER (base))));
 }
 
+bool
+hands_over_callbacks_p (location_t location, tree type, tree callee)
+{
+  if (!(protections_at (location) & CCFI_PROTECT_FPTR)
+      || !FUNC_OR_METHOD_TYPE_P (type) || (pinned_p () && guarded_p (callee))
+      || (callee && !DECL_EXTERNAL (callee) && signs_pointers_p (callee)))
+    return false;
+  for (tree list = TYPE_ARG_TYPES (type); list; list = TREE_CHAIN (list))
+    if (function_pointer_type_p (TREE_VALUE (list)))
+      return true;
+  return false;
+}
+
 } // namespace ccfi

@@ -59,6 +59,12 @@ bool folded_copy_p (tree reference);
 /* Whether REFERENCE has an ordinary address, or can be given one.  */
 bool addressable_p (tree reference);
 
+/* Whether the code at LOCATION must check the callbacks that it passes to a
+   function of TYPE.  CALLEE is that, or null.  Stock code would call them
+   unchecked, and hardened code is not misled by a stub, so there is no need to
+   know which another file's function is.  */
+bool hands_over_callbacks_p (location_t location, tree type, tree callee);
+
 } // namespace ccfi
 
 #endif

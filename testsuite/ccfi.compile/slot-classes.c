@@ -35,4 +35,4 @@ from_union (union any *u)
 /* { dg-final { scan-dump ccfi-mark {added: [^\n]*, 197385, &"mine.run"} 1 } } */
 /* { dg-final { scan-dump ccfi-mark {added: [^\n]*, 1245961, &"ops.run"} 1 } } */
 /* { dg-final { scan-dump ccfi-mark {added: [^\n]*, 2294537, &"stream.run"} 1 } } */
-/* { dg-final { scan-dump ccfi-lower {added: [^\n]*__ccfi_callable} 1 } } */
+/* { dg-final { scan-dump ccfi-settle {added: [^\n]*__ccfi_callable} 1 } } */

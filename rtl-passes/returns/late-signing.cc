@@ -2,12 +2,12 @@
    a function that has calls make none, and those need no MAC.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "rtl-passes/late-signing.h"
+#include "rtl-passes/returns/late-signing.h"
 
 #include "plugin/return-abi.h"
-#include "rtl-passes/clobbers.h"
-#include "rtl-passes/frame.h"
 #include "rtl-passes/light-calls.h"
+#include "rtl-passes/returns/clobbers.h"
+#include "rtl-passes/returns/frame.h"
 
 /* clang-format off */
 #include "emit-rtl.h"

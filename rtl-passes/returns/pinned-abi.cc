@@ -3,7 +3,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "rtl-passes/assembly.h"
-#include "rtl-passes/frame.h"
+#include "rtl-passes/returns/frame.h"
 
 namespace ccfi
 {

@@ -1,7 +1,7 @@
 /* Walking and reshaping the blocks of the function that is being compiled.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "rtl-passes/blocks.h"
+#include "rtl-passes/returns/blocks.h"
 
 /* clang-format off */
 #include "cfghooks.h"

@@ -37,9 +37,6 @@ bool has_hidden_calls_p ();
    so first say that each is back in its place.  */
 void emit_unwind_restores ();
 
-/* Undo what the pass before the prologue did to the options.  */
-void restore_shrink_wrapping ();
-
 } // namespace ccfi
 
 #endif

@@ -1,11 +1,11 @@
 /* The checks before a return or a tail call.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "rtl-passes/exits.h"
+#include "rtl-passes/returns/exits.h"
 
 #include "rtl-passes/assembly.h"
-#include "rtl-passes/blocks.h"
-#include "rtl-passes/frame.h"
+#include "rtl-passes/returns/blocks.h"
+#include "rtl-passes/returns/frame.h"
 
 /* clang-format off */
 #include "cfghooks.h"

@@ -12,11 +12,11 @@
    another register.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "rtl-passes/clobbers.h"
+#include "rtl-passes/returns/clobbers.h"
 
 #include "plugin/passes.h"
-#include "rtl-passes/blocks.h"
-#include "rtl-passes/frame.h"
+#include "rtl-passes/returns/blocks.h"
+#include "rtl-passes/returns/frame.h"
 
 /* clang-format off */
 #include "emit-rtl.h"

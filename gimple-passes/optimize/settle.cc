@@ -1,4 +1,4 @@
-/* "ccfi-lower" settles what depends on the final order of statements.
+/* "ccfi-settle" deals with what depends on the final order of statements.
 
      before:  void run (void (*f) ())    after:  void run (void (*f) ())
 	      {                                  {
@@ -21,10 +21,11 @@
 #include "gimple-passes/optimize/freshness.h"
 #include "gimple-passes/optimize/racing-loads.h"
 #include "gimple-passes/optimize/seals.h"
+#include "plugin/function-record.h"
+#include "plugin/gcc-changes.h"
 #include "plugin/lto.h"
 #include "plugin/notes.h"
 #include "plugin/passes.h"
-#include "plugin/spills.h"
 
 namespace ccfi
 {
@@ -139,7 +140,7 @@ guard_indirect_call (gcall *stmt, seals &sealed)
   if (!checks_p (virtual_p ? CCFI_PROTECT_VPTR : CCFI_PROTECT_FPTR, stmt))
     {
       if (protections_at (gimple_location (stmt)) & PROTECT_POINTERS)
-	current_calls.all_checked = false;
+	current_record ().all_calls_checked = false;
       return;
     }
   if (redirected_p (target) || fresh_p (target, stmt)
@@ -231,7 +232,7 @@ lower_redirection (gcall *mark, seals &sealed)
 }
 
 void
-lower_call (gcall *stmt, seals &sealed)
+settle_call (gcall *stmt, seals &sealed)
 {
   switch (routine_called_by (stmt))
     {
@@ -270,17 +271,17 @@ note_addresses (gimple *stmt)
     if (!is_gimple_call (stmt) || i != callee_operand)
       collect_addressed_functions (gimple_op (stmt, i),
 				   which == routine::redirect
-				       ? current_calls.redirected
-				       : addressed_by_current_function);
+				       ? current_record ().redirected
+				       : current_record ().addressed);
 }
 
-const pass_data lower_pass_data
-    = describe_pass (GIMPLE_PASS, "ccfi-lower", PROP_cfg | PROP_ssa);
+const pass_data settle_pass_data
+    = describe_pass (GIMPLE_PASS, "ccfi-settle", PROP_cfg | PROP_ssa);
 
-class lower_pass final : public pointer_pass
+class settle_pass final : public pointer_pass
 {
 public:
-  lower_pass () : pointer_pass (lower_pass_data)
+  settle_pass () : pointer_pass (settle_pass_data)
   {
   }
 
@@ -295,8 +296,8 @@ public:
   unsigned
   execute (function *fn) override
   {
-    addressed_by_current_function.clear ();
-    start_following_calls ();
+    current_record ().all_calls_checked = true;
+    begin_noting_callees ();
     for (gimple *mark : marks_of (fn))
       if (routine_called_by (mark) == routine::load_function)
 	settle_loaded_value (as_a<gcall *> (mark));
@@ -312,7 +313,7 @@ public:
 	     gsi_next (&at))
 	  for (unsigned i = 0; i < gimple_phi_num_args (at.phi ()); i++)
 	    collect_addressed_functions (gimple_phi_arg_def (at.phi (), i),
-					 addressed_by_current_function);
+					 current_record ().addressed);
 	for (gimple_stmt_iterator at = gsi_start_nondebug_bb (bb);
 	     !gsi_end_p (at); gsi_next_nondebug (&at))
 	  {
@@ -324,7 +325,7 @@ public:
       }
     seals sealed;
     for (gcall *call : calls)
-      lower_call (call, sealed);
+      settle_call (call, sealed);
     guard_results (fn, sealed);
     return 0;
   }
@@ -333,9 +334,9 @@ public:
 } // namespace
 
 opt_pass *
-make_lower_pass ()
+make_settle_pass ()
 {
-  return new lower_pass;
+  return new settle_pass;
 }
 
 } // namespace ccfi

@@ -24,12 +24,13 @@
    An exit that shrink-wrapping left without a frame is treated as a leaf.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "plugin/gcc-changes.h"
 #include "plugin/passes.h"
 #include "rtl-passes/assembly.h"
-#include "rtl-passes/clobbers.h"
-#include "rtl-passes/exits.h"
-#include "rtl-passes/frame.h"
-#include "rtl-passes/late-signing.h"
+#include "rtl-passes/returns/clobbers.h"
+#include "rtl-passes/returns/exits.h"
+#include "rtl-passes/returns/frame.h"
+#include "rtl-passes/returns/late-signing.h"
 
 /* clang-format off */
 #include "cfghooks.h"
@@ -280,7 +281,7 @@ public:
   unsigned
   execute (function *) override
   {
-    restore_shrink_wrapping ();
+    resume_shrink_wrapping ();
     df_analyze ();
     std::vector<function_exit> exits = find_exits ();
     if (exits.empty ())

@@ -4,7 +4,7 @@
 #ifndef CCFI_LATE_SIGNING_H
 #define CCFI_LATE_SIGNING_H
 
-#include "rtl-passes/blocks.h"
+#include "rtl-passes/returns/blocks.h"
 
 namespace ccfi
 {

@@ -14,7 +14,7 @@
 #include "plugin/notes.h"
 #include "plugin/passes.h"
 #include "rtl-passes/assembly.h"
-#include "rtl-passes/pinned.h"
+#include "rtl-passes/pinned/pinned.h"
 
 #include "emit-rtl.h"
 
@@ -22,14 +22,6 @@ namespace ccfi
 {
 namespace
 {
-
-bool (*target_allows_tail_call_p) (tree, tree);
-
-bool
-allows_tail_call_p (tree callee, tree call)
-{
-  return !guarded_p (callee) && target_allows_tail_call_p (callee, call);
-}
 
 bool
 guarded_call_p (const rtx_insn *insn)
@@ -74,13 +66,6 @@ public:
 };
 
 } // namespace
-
-void
-forbid_guarded_tail_calls ()
-{
-  target_allows_tail_call_p = targetm.function_ok_for_sibcall;
-  targetm.function_ok_for_sibcall = allows_tail_call_p;
-}
 
 void
 check_guarded_functions ()

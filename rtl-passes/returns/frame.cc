@@ -13,8 +13,10 @@
    one place where they are sure to be free.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "rtl-passes/frame.h"
+#include "rtl-passes/returns/frame.h"
 
+#include "plugin/function-record.h"
+#include "plugin/gcc-changes.h"
 #include "plugin/passes.h"
 
 /* clang-format off */
@@ -28,12 +30,6 @@ namespace ccfi
 {
 namespace
 {
-
-/* These pass from one pass to the next, within one function.  */
-bool slot_reserved;
-bool has_opaque_asm;
-HOST_WIDE_INT slot_offset;
-bool shrink_wrapping_suspended;
 
 template <typename Test>
 bool
@@ -115,7 +111,6 @@ public:
   unsigned
   execute (function *fn) override
   {
-    slot_reserved = false;
     if (!(protections_of (fn->decl) & CCFI_PROTECT_RETURN))
       return 0;
     if (const char *reason = obstacle ())
@@ -135,9 +130,10 @@ public:
     poly_int64 offset;
     rtx base = strip_offset (address, &offset);
     gcc_assert (base == frame_pointer_rtx);
-    slot_offset = offset.to_constant ();
-    slot_reserved = true;
-    has_opaque_asm = any_insn_p (opaque_asm_p);
+    function_record &record = current_record ();
+    record.has_tag_slot = true;
+    record.tag_offset = offset.to_constant ();
+    record.has_opaque_asm = any_insn_p (opaque_asm_p);
     return 0;
   }
 };
@@ -155,7 +151,7 @@ public:
   bool
   gate (function *) override
   {
-    return slot_reserved && flag_shrink_wrap;
+    return has_tag_slot_p () && flag_shrink_wrap;
   }
 
   unsigned
@@ -163,16 +159,13 @@ public:
   {
     /* A path with no frame keeps its copy in the carrier, which an opaque
        asm on that path could change.  */
-    bool conflict = has_opaque_asm;
+    bool conflict = current_record ().has_opaque_asm;
     HARD_REG_SET used = used_registers ();
     for (unsigned regno = 0; regno < FIRST_PSEUDO_REGISTER; regno++)
       conflict |= TEST_HARD_REG_BIT (used, regno)
 		  && selected_abi ().claims_register_p (regno);
     if (conflict)
-      {
-	shrink_wrapping_suspended = true;
-	flag_shrink_wrap = 0;
-      }
+      suspend_shrink_wrapping ();
     return 0;
   }
 };
@@ -182,13 +175,13 @@ public:
 bool
 has_tag_slot_p ()
 {
-  return slot_reserved;
+  return current_record ().has_tag_slot;
 }
 
 frame_slot
 tag_slot ()
 {
-  return eliminated (FRAME_POINTER_REGNUM, slot_offset);
+  return eliminated (FRAME_POINTER_REGNUM, current_record ().tag_offset);
 }
 
 frame_slot
@@ -231,7 +224,7 @@ bool
 has_hidden_calls_p ()
 {
   return crtl->profile || ix86_current_function_calls_tls_descriptor
-	 || has_opaque_asm;
+	 || current_record ().has_opaque_asm;
 }
 
 void
@@ -249,14 +242,6 @@ emit_unwind_restores ()
 	RTX_FRAME_RELATED_P (marker) = 1;
 	add_reg_note (marker, REG_CFA_RESTORE, gen_rtx_REG (DImode, regno));
       }
-}
-
-void
-restore_shrink_wrapping ()
-{
-  if (shrink_wrapping_suspended)
-    flag_shrink_wrap = 1;
-  shrink_wrapping_suspended = false;
 }
 
 opt_pass *

@@ -22,6 +22,6 @@ later (struct ops *o)
   pause_here ();
   return run (1);
 }
-/* { dg-final { scan-dump ccfi-lower {added: [^\n]*__ccfi_callable} 1 } } */
-/* { dg-final { scan-dump ccfi-lower {added: [^\n]*__ccfi_seal} 1 } } */
-/* { dg-final { scan-dump ccfi-lower {added: [^\n]*__ccfi_unseal} 1 } } */
+/* { dg-final { scan-dump ccfi-settle {added: [^\n]*__ccfi_callable} 1 } } */
+/* { dg-final { scan-dump ccfi-settle {added: [^\n]*__ccfi_seal} 1 } } */
+/* { dg-final { scan-dump ccfi-settle {added: [^\n]*__ccfi_unseal} 1 } } */

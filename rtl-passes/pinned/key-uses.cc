@@ -10,7 +10,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "plugin/passes.h"
-#include "rtl-passes/pinned.h"
+#include "rtl-passes/pinned/pinned.h"
 
 /* clang-format off */
 #include "emit-rtl.h"
