@@ -55,7 +55,7 @@ void mark_thread_locals (gimple *stmt);
 unsigned cancel_marks (function *fn);
 
 /* Whether a pointer of POINTER_TYPE to an object of SLOT_TYPE has dropped the
-   type of its slots.  If so, set *STICKINESS for their loose marks.  */
+   type of its slots.  If so, set *STICKINESS for their loose tags.  */
 bool drops_type_p (tree pointer_type, tree slot_type, uint32_t *stickiness);
 
 /* Whether REFERENCE is a callback that is itself a member of a union.  */

@@ -252,7 +252,7 @@ typedef struct
   /* OBJECT has just arrived by value: sign its pointers, and undo that.  */  \
   X (import_object, WRITES, ".cW2. X ", void,                                 \
      (void *object, size_t size, const char *layout))                         \
-  /* Mark OBJECT's slots loose.  Each run's type hash is 0 or sticky.  */     \
+  /* Make OBJECT's slots loose.  Each run's type hash is 0 or sticky.  */     \
   X (loosen, WRITES, ".cO2. X ", void,                                        \
      (void *object, size_t size, const char *layout))                         \
   /* Sign those slots of a thread-local that hold their initial value.  */    \

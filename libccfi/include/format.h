@@ -51,7 +51,7 @@ CCFI_ENUM (ccfi_access_field,
   CCFI_IS (CCFI_ACCESS_BARE, 1 << 23)
   /* The value to store is a constant, or was checked and not spilled.  */
   CCFI_IS (CCFI_ACCESS_VERIFIED, 1 << 24)
-  /* In place of a type hash, on a loose mark that bare stores must keep.  */
+  /* In place of a type hash, on a loose tag that bare stores must keep.  */
   CCFI_IS (CCFI_LOOSE_STICKY, 1))
 
 /* A tag's "kind" is its domain and type hash, as in an access, and the moved

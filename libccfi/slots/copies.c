@@ -38,7 +38,7 @@ ccfi_carry_tag (const struct ccfi_transfer *transfer, uint64_t tag,
   if (ccfi_domain_of (tag) == CCFI_DOMAIN_VTABLE)
     kind |= CCFI_TAG_MOVED;
   if (ccfi_domain_of (tag) == CCFI_DOMAIN_LOOSE)
-    ccfi_mark_loose (to, kind & CCFI_TYPE_MASK);
+    ccfi_sign_loose (to, kind & CCFI_TYPE_MASK);
   else if (overlaps_source_p (transfer))
     ccfi_sign_slot (to, pointer, kind);
   else

@@ -2,7 +2,7 @@
    an exit handler has destroyed it: from later handlers, and from threads that
    are still running.  So its vtable pointers become loose instead of invalid.
 
-   The destructor drops their tags.  While it runs, the loose marks wait in the
+   The destructor drops their tags.  While it runs, the loose tags wait in the
    plane of initial values, where a check finds them too.
    SPDX-License-Identifier: MIT  */
 
@@ -21,7 +21,7 @@ set_mark_aside (uint64_t *place, uintptr_t granule, void *unused)
 			    && !ccfi_table_get (slot + CCFI_INITIAL_TAGS));
   if (may_be_dropped && slot == granule
       && ccfi_tag_genuine_p (tag, slot, ccfi_read_slot (slot, tag)))
-    ccfi_mark_loose (slot + CCFI_INITIAL_TAGS, CCFI_LOOSE_FOR_NOW);
+    ccfi_sign_loose (slot + CCFI_INITIAL_TAGS, CCFI_LOOSE_FOR_NOW);
 }
 
 void
@@ -30,7 +30,7 @@ __ccfi_retiring (void *object, size_t size)
   ccfi_plane_visit (0, (uintptr_t)object, size, false, set_mark_aside, NULL);
 }
 
-/* The next thread or module at this address must find a mark that its own
+/* The next thread or module at this address must find a tag that its own
    object replaces.  */
 static void
 put_mark_in_place (uint64_t *place, uintptr_t slot, void *unused)
@@ -40,7 +40,7 @@ put_mark_in_place (uint64_t *place, uintptr_t slot, void *unused)
 			  (struct ccfi_pointer){ 0, 0 },
 			  CCFI_LOOSE_KIND | CCFI_LOOSE_FOR_NOW))
     {
-      ccfi_mark_loose (slot, CCFI_LOOSE_FOR_NOW);
+      ccfi_sign_loose (slot, CCFI_LOOSE_FOR_NOW);
       ccfi_tag_write (place, 0);
     }
 }

@@ -27,7 +27,7 @@ move_slot (uintptr_t to, struct ccfi_load *load)
       ccfi_sign_copy (to, pointer, kind);
       return;
     }
-  /* The tag of another type, or a loose mark, travels as it is.  */
+  /* The tag of another type, or a loose tag, travels as it is.  */
   struct ccfi_transfer transfer
       = { to, load->slot, load->slot, ccfi_slot_size (kind) };
   if (tag && ccfi_carry_tag (&transfer, tag, load->slot & -CCFI_GRANULE))
@@ -135,7 +135,7 @@ __ccfi_import_object (void *object, size_t size, const char *layout)
 	else if (ccfi_checking_p ()
 		 && (virtual_method_p (pointer.value)
 		     || code_or_vtable_p (pointer.value)))
-	  ccfi_mark_loose (slot, 0);
+	  ccfi_sign_loose (slot, 0);
       }
 }
 
@@ -147,6 +147,6 @@ __ccfi_loosen (void *object, size_t size, const char *layout)
     return;
   CCFI_FOR_EACH_RUN (run, layout)
     CCFI_FOR_EACH_SLOT (offset, run)
-      ccfi_mark_loose ((uintptr_t)object + offset,
+      ccfi_sign_loose ((uintptr_t)object + offset,
 		       run->access & CCFI_LOOSE_STICKY);
 }

@@ -40,11 +40,11 @@ sign_static (const struct ccfi_module *module,
 	pointer = ccfi_read_slot (slot, kind);
       if (!ccfi_signable_p (pointer))
 	{
-	  ccfi_mark_loose (slot, 0);
+	  ccfi_sign_loose (slot, 0);
 	  continue;
 	}
       ccfi_sign_slot (slot, pointer, kind);
-      /* Only callbacks keep their initial value valid, and a loose mark from
+      /* Only callbacks keep their initial value valid, and a loose tag from
  another record outranks it.  */
       uintptr_t initial = slot + CCFI_INITIAL_TAGS;
       if (writable && ccfi_domain_of (kind) != CCFI_DOMAIN_VTABLE
@@ -169,7 +169,7 @@ __ccfi_adopt_thread_local (void *object, size_t size, const char *layout,
 		&& !ccfi_loose_for_now_p (tag)))
 	  continue;
 	if (ccfi_domain_of (kind) == CCFI_DOMAIN_LOOSE)
-	  ccfi_mark_loose (slot, 0);
+	  ccfi_sign_loose (slot, 0);
 	else
 	  ccfi_sign_slot (slot, pointer, kind);
       }

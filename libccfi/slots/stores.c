@@ -51,12 +51,12 @@ bad_vptr_p (uintptr_t value, uint32_t access)
 	 && !ccfi_vtable_fits_p (value, "");
 }
 
-/* Whether the store leaves OLD_TAG in place, if that is a loose mark.
+/* Whether the store leaves OLD_TAG in place, if that is a loose tag.
    Clearing a slot says nothing about how it will be filled, and a bare
-   pointer may be the very cast that the mark was made for.  */
+   pointer may be the very cast that the tag was made for.  */
 static bool
-keeps_loose_mark_p (uint64_t old_tag, uintptr_t slot, uintptr_t value,
-		    uint32_t access)
+keeps_loose_tag_p (uint64_t old_tag, uintptr_t slot, uintptr_t value,
+		   uint32_t access)
 {
   return unlikely (ccfi_domain_of (old_tag) == CCFI_DOMAIN_LOOSE)
 	 && (!value
@@ -107,7 +107,7 @@ ccfi_store (uintptr_t caller, uintptr_t slot, struct ccfi_pointer pointer,
     return;
   if (unlikely (!ccfi_adjustment_fits_p (pointer.adjustment)))
     {
-      ccfi_mark_loose (slot, 0);
+      ccfi_sign_loose (slot, 0);
       return;
     }
 
@@ -119,7 +119,7 @@ ccfi_store (uintptr_t caller, uintptr_t slot, struct ccfi_pointer pointer,
   uint64_t old_tag = place ? ccfi_tag_read (place) : 0;
   if (old_tag == tag
       || (!ccfi_refusal_p (pointer.value)
-	  && keeps_loose_mark_p (old_tag, slot, pointer.value, access)))
+	  && keeps_loose_tag_p (old_tag, slot, pointer.value, access)))
     return;
 
   /* Loose slots, volatile ones among them, are read with no tag.  */

@@ -1,4 +1,4 @@
-/* Slots whose value is about to change where no mark can follow it.  libitm
+/* Slots whose value is about to change where no tag can follow it.  libitm
    undoes a transaction's stores, and knows nothing of their tags.
    SPDX-License-Identifier: MIT  */
 
@@ -14,7 +14,7 @@ ccfi_unbind (uintptr_t slot, uint64_t access_or_tag)
   if (ccfi_domain_of (access_or_tag) == CCFI_DOMAIN_DATA)
     ccfi_unbind_data (slot);
   else
-    ccfi_mark_loose (slot, 0);
+    ccfi_sign_loose (slot, 0);
 }
 
 void

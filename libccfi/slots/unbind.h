@@ -1,4 +1,4 @@
-/* Slots whose value is about to change where no mark can follow it.
+/* Slots whose value is about to change where no tag can follow it.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_UNBIND_H
@@ -6,7 +6,7 @@
 
 #include "libccfi/tags/tags.h"
 
-/* In place of a type hash, on a loose mark that the runtime will take back. */
+/* In place of a type hash, on a loose tag that the runtime will take back. */
 enum
 {
   CCFI_LOOSE_FOR_NOW = 2

@@ -20,7 +20,7 @@ renew_early_tag (uint64_t *place, uintptr_t granule, void *data)
     ccfi_sign_slot (slot, ccfi_read_slot (slot, tag),
 		    tag & CCFI_TAG_KIND_MASK);
   else
-    ccfi_mark_loose (slot, 0);
+    ccfi_sign_loose (slot, 0);
 }
 
 bool

@@ -133,9 +133,9 @@ ccfi_sign_slot (uintptr_t slot, struct ccfi_pointer pointer, uint32_t kind)
 		  ccfi_make_tag (slot, pointer, kind));
 }
 
-/* A loose mark vouches for no value, only for the slot's lack of a type.  */
+/* A loose tag vouches for no value, only for the slot's lack of a type.  */
 static inline void
-ccfi_mark_loose (uintptr_t slot, uint32_t stickiness)
+ccfi_sign_loose (uintptr_t slot, uint32_t stickiness)
 {
   ccfi_sign_slot (slot, (struct ccfi_pointer){ 0, 0 },
 		  CCFI_LOOSE_KIND | stickiness);
@@ -160,7 +160,7 @@ ccfi_tag_matches_p (uint64_t tag, uintptr_t slot, struct ccfi_pointer pointer,
 	 && ccfi_verify (ccfi_slot_block (slot, pointer, kind), tag);
 }
 
-/* Whether TAG is a loose mark for SLOT, or of any kind for POINTER in it.  */
+/* Whether TAG is a loose tag for SLOT, or of any kind for POINTER in it.  */
 static inline bool
 ccfi_tag_genuine_p (uint64_t tag, uintptr_t slot, struct ccfi_pointer pointer)
 {

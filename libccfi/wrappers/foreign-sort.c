@@ -110,7 +110,7 @@ loosen_column (uint64_t *place, uintptr_t granule, void *data)
     return;
   slot = loan->records + offset_in_record (loan, slot);
   for (size_t i = 0; i < loan->count; i++)
-    ccfi_mark_loose (slot + i * loan->size, CCFI_LOOSE_FOR_NOW);
+    ccfi_sign_loose (slot + i * loan->size, CCFI_LOOSE_FOR_NOW);
 }
 
 /* Protected data has no loose check, and stays unbound.  */

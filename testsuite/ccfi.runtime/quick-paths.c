@@ -21,11 +21,11 @@ static _Alignas (CCFI_PAGE_SIZE) char pages[4 * CCFI_PAGE_SIZE];
 
 static bool gave_up;
 
-#define WRAP(name)                                    \
-  __typeof__ (name) __real_##name;                    \
-  void __wrap_##name (void)                           \
-  {                                                   \
-    gave_up = true;                                   \
+#define WRAP(name)                 \
+  __typeof__ (name) __real_##name; \
+  void __wrap_##name (void)        \
+  {                                \
+    gave_up = true;                \
   }
 WRAP (ccfi_store_slowly)
 WRAP (ccfi_load_slowly)
@@ -251,7 +251,7 @@ disturb (void)
   if (way == 0)
     ccfi_write_word (any_slot (), any_value ());
   else if (way == 1)
-    ccfi_mark_loose (any_slot (), below (2) ? CCFI_LOOSE_STICKY : 0);
+    ccfi_sign_loose (any_slot (), below (2) ? CCFI_LOOSE_STICKY : 0);
   else if (way == 2)
     *tag_of_word (below (WORDS)) = *tag_of_word (below (WORDS));
   else
