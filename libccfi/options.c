@@ -96,22 +96,34 @@ equal_p (struct text text, const char *word)
 	 && memcmp (text.start, word, text.length) == 0;
 }
 
-/* The program may change its directory before the first report.  */
+/* Make FULL from PATH, since the program may change its directory.  */
 static bool
-set_log (struct text path)
+set_path (char *full, struct text path)
 {
-  char *log = ccfi_state.log_path;
   size_t used = 0;
   if (*path.start != '/'
-      && ccfi_syscall (SYS_getcwd, (long)log, CCFI_PATH_SIZE - 1, 0) > 0)
+      && ccfi_syscall (SYS_getcwd, (long)full, CCFI_PATH_SIZE - 1, 0) > 0)
     {
-      used = strlen (log);
-      log[used++] = '/';
+      used = strlen (full);
+      full[used++] = '/';
     }
   bool fits = used + path.length < CCFI_PATH_SIZE;
   if (fits)
-    memcpy (log + used, path.start, path.length);
-  log[fits ? used + path.length : 0] = '\0';
+    memcpy (full + used, path.start, path.length);
+  full[fits ? used + path.length : 0] = '\0';
+  return fits;
+}
+
+/* The counts would tell a privileged program's caller how it went.  */
+static bool
+set_stats (struct text path)
+{
+  if (getauxval (AT_SECURE))
+    return true;
+  char *full = ccfi_map (CCFI_PATH_SIZE);
+  bool fits = set_path (full, path);
+  ccfi_seal (full, CCFI_PATH_SIZE);
+  ccfi_state.stats_path = fits ? full : NULL;
   return fits;
 }
 
@@ -124,6 +136,7 @@ read_setting (struct reader *reader, struct text setting, bool applies)
   value = trimmed (value);
   struct ccfi_options chosen = reader->options;
   bool mode = equal_p (key, "mode");
+  bool log = equal_p (key, "log");
 
   if (mode && equal_p (value, "enforce"))
     chosen.mode = CCFI_ENFORCE;
@@ -139,11 +152,14 @@ read_setting (struct reader *reader, struct text setting, bool applies)
   else if (equal_p (key, "syslog")
 	   && (equal_p (value, "0") || equal_p (value, "1")))
     chosen.no_syslog = *value.start == '0';
-  else if (!equal_p (key, "log") || value.length == 0)
+  else if ((!log && !equal_p (key, "stats")) || value.length == 0)
     complain (reader, setting,
 	      "is none of mode=enforce, mode=audit, mode=off, log=PATH, "
-	      "syslog=0, syslog=1, require_xom=0 and require_xom=1");
-  else if (applies && !set_log (value))
+	      "stats=PATH, syslog=0, syslog=1, require_xom=0 and "
+	      "require_xom=1");
+  else if (applies
+	   && !(log ? set_path (ccfi_state.log_path, value)
+		    : set_stats (value)))
     complain (reader, setting, "has too long a path");
 
   if (applies)
@@ -313,7 +329,7 @@ ccfi_read_options (char **environment)
     read_environment (&variable, environment);
 
   /* A log may be read from anywhere, so it needs the full path.  */
-  if (*ccfi_state.log_path)
+  if (*ccfi_state.log_path || ccfi_state.stats_path)
     find_program ();
   return conclusion (&variable);
 }

@@ -14,7 +14,8 @@ struct ccfi_options
 };
 
 /* Read /etc/ccfi.conf and then, unless the process is privileged, CCFI_OPTIONS
-   from ENVIRONMENT.  The log's path and the program's go in ccfi_state.  */
+   from ENVIRONMENT.  The paths that they name, and the program's, go in
+   ccfi_state.  */
 struct ccfi_options ccfi_read_options (char **environment);
 
 #endif

@@ -6,6 +6,7 @@
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/rivals.h"
 #include "libccfi/options.h"
+#include "libccfi/report/stats.h"
 #include "libccfi/slots/statics.h"
 #include "libccfi/support/log.h"
 #include "libccfi/support/memory.h"
@@ -27,6 +28,8 @@ start_protection (uintptr_t block)
   ccfi_system_start ();
   ccfi_log_start ();
   ccfi_key_start ();
+  if (ccfi_state.stats_path)
+    ccfi_counting_start ();
   ccfi_modules_start (block);
   for (size_t i = 0; i < ccfi_state.module_count; i++)
     {
@@ -87,6 +90,8 @@ start_runtime (char **environment, uintptr_t block)
   /* A second copy of libc may be unloaded again.  */
   if (options.mode != CCFI_OFF && ccfi_first_runtime_p ())
     ccfi_lock_mapping (&ccfi_state, sizeof ccfi_state);
+  if (ccfi_state.stats_path)
+    ccfi_stats_start ();
 }
 
 static bool

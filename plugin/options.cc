@@ -27,6 +27,7 @@ const char options_help[]
       "  abi=sysv      keep the usual calling convention (default)\n"
       "  abi=pinned    keep the key in xmm5-15; all must be built so\n"
       "  randomize=stack  pad each frame that calls by a random amount\n"
+      "  stats         count MACs and checks, for CCFI_OPTIONS=stats=PATH\n"
       "  help          print this text";
 
 namespace
@@ -97,9 +98,9 @@ parse_argument (const plugin_argument &argument)
       else
 	read_ignorelist (argument.value);
     }
-  else if (key == "warn")
+  else if (key == "warn" || key == "stats")
     {
-      options.warn = true;
+      (key == "warn" ? options.warn : options.stats) = true;
       if (argument.value)
 	reject_value (argument, "no value");
     }
@@ -108,7 +109,7 @@ parse_argument (const plugin_argument &argument)
   else
     error ("unknown option %<-fplugin-arg-ccfi-%s%>; the valid ones are "
 	   "%<abi%>, %<copies%>, %<help%>, %<ignorelist%>, %<protect%>, "
-	   "%<randomize%> and %<warn%>",
+	   "%<randomize%>, %<stats%> and %<warn%>",
 	   argument.key);
 }
 

@@ -25,6 +25,7 @@ struct plugin_options
   bool untyped_copies = true;
   bool warn = false;
   bool pad_stack = false;
+  bool stats = false;
 };
 
 extern plugin_options options;

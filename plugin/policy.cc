@@ -18,11 +18,13 @@ const char policy_attribute[] = "ccfi policy";
 const unsigned LOOSENED_SHIFT = 8;
 const unsigned SIGNS = 1U << 16;
 const unsigned PADS = 1U << 17;
+const unsigned COUNTS = 1U << 18;
 
 unsigned
 default_policy ()
 {
   return options.protections | (options.pad_stack ? PADS : 0)
+	 | (options.stats ? COUNTS : 0)
 	 | (options.protections & PROTECT_POINTERS ? SIGNS : 0);
 }
 
@@ -112,6 +114,13 @@ pads_stack_p (tree fndecl)
   /* With -flto, the option counts at either step.  */
   return (options.pad_stack || policy_of (fndecl) & PADS)
 	 && protections_of (fndecl);
+}
+
+bool
+counts_p (tree fndecl)
+{
+  /* Likewise.  */
+  return options.stats || policy_of (fndecl) & COUNTS;
 }
 
 /* A return is guarded by the policy of the function that it has ended up in.

@@ -31,6 +31,9 @@ bool signs_pointers_p (tree fndecl);
 /* Whether randomize=stack applies to FNDECL.  */
 bool pads_stack_p (tree fndecl);
 
+/* Whether FNDECL counts its MACs and checks.  */
+bool counts_p (tree fndecl);
+
 bool policies_allow_inlining_p (tree caller, tree callee);
 
 } // namespace ccfi

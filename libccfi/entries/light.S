@@ -34,9 +34,20 @@
 	.size \name, . - \name
 	.endm
 
+	/* Where struct ccfi_counters has each kind of miss.  */
+	.set .Lnext_miss, CCFI_COUNTERS_MISSES
+#define PLACE_MISS(name) \
+	.set .Lmissed_##name, .Lnext_miss; .set .Lnext_miss, .Lnext_miss + 8;
+	CCFI_MISSES (PLACE_MISS)
+
 	/* Call ccfi_NAME_slowly with the caller's address, and then with the
 	   routine's own arguments, of which the FIRST is in rdi or rax.  */
 	.macro slowly name, first=%rdi
+	mov ccfi_state + CCFI_STATE_COUNTERS(%rip), %r11
+	test %r11, %r11
+	jnz .Lcount\@
+.Lcounted\@:
+	.cfi_remember_state
 	sub $72, %rsp
 	.cfi_adjust_cfa_offset 72
 	movups CCFI_KEEPER, (%rsp)
@@ -52,6 +63,10 @@
 	mov 72(%rsp), %rdi
 	call_with_room ccfi_\name\()_slowly
 	jmp .Lrestore
+.Lcount\@:
+	.cfi_restore_state
+	lock incq .Lmissed_\name(%r11)
+	jmp .Lcounted\@
 	.endm
 
 	/* Memcheck would report a test of a word that the program only copies.

@@ -7,6 +7,16 @@
 
 #include "libccfi/support/spare-stack.h"
 
+#ifndef __ASSEMBLER__
+
+/* What save_registers leaves on the stack, up to the return address.  */
+struct ccfi_saved_registers
+{
+  uintptr_t rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbp, caller;
+};
+
+#else
+
 /* clang-format off */
 	.macro save_registers
 	push %rbp
@@ -42,4 +52,5 @@
 	.endm
 /* clang-format on */
 
+#endif /* __ASSEMBLER__ */
 #endif

@@ -31,6 +31,12 @@
 #define CCFI_RECHECK_YMM __ccfi_recheck_ymm
 #define CCFI_RECHECK_ZMM __ccfi_recheck_zmm
 
+/* Code that is built with "stats" calls the first before each return MAC.  It
+   keeps every register.  Before a light routine with a quick MAC, such code
+   calls one of __ccfi_count_callable, _load, _load_method, _redirect_callable,
+   _seal and _store, which read the arguments and change only the flags.  */
+#define CCFI_COUNT_RETURN __ccfi_count_return
+
 /* Each module's first constructor jumps here with its own three arguments
    and, as a fourth, a block of the module's records.  Its first instructions
    are "endbr64; lea BLOCK(%rip), %rcx", by which libccfi finds the records of

@@ -177,7 +177,7 @@ known_callable_p (uintptr_t value)
   uint64_t *cached = &ccfi_tables ()->callable_tags[ccfi_function_index (
       value, CCFI_CALLABLE_TAG_BITS)];
   uint64_t tag = ccfi_tag_read (cached);
-  if (tag && ccfi_verify (fact, tag))
+  if (tag && ccfi_signed_p (fact, tag))
     return true;
   if (!ccfi_known_p (fact))
     return false;

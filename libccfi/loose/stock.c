@@ -7,6 +7,7 @@
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/functions.h"
 #include "libccfi/modules/origin.h"
+#include "libccfi/support/line.h"
 #include "libccfi/tags/facts.h"
 
 #include <string.h>
@@ -48,15 +49,36 @@ stock_user_p (const struct ccfi_module *module, void *data)
 	     || ccfi_import_any (module, exported_by_p, data));
 }
 
-static bool
-stock_module_p (const struct ccfi_module *module, void *data)
+struct writer_search
 {
-  (void)data;
-  return ccfi_has_stock_code_p (module);
-}
+  /* Whose private headers the writer must know, or null.  */
+  struct ccfi_module *owner;
+  const char *path;
+};
 
 static bool
-stock_reaches_p (enum ccfi_slot_class slot_class, uintptr_t site)
+writer_p (const struct ccfi_module *module, void *data)
+{
+  struct writer_search *search = data;
+  search->path = *module->path ? module->path : ccfi_program_path ();
+  return search->owner ? stock_user_p (module, search->owner)
+		       : ccfi_has_stock_code_p (module);
+}
+
+const char *
+ccfi_stock_writer (enum ccfi_slot_class slot_class, uintptr_t site)
+{
+  struct ccfi_module owner;
+  struct writer_search search
+      = { slot_class == CCFI_CLASS_INSTALLED ? NULL : &owner, NULL };
+  return (!search.owner || ccfi_module_find (site, &owner))
+		 && ccfi_module_any (writer_p, &search)
+	     ? search.path
+	     : NULL;
+}
+
+bool
+ccfi_stock_reaches_p (enum ccfi_slot_class slot_class, uintptr_t site)
 {
   /* The answer is the same for a whole module, so one per page will do.  */
   uintptr_t page
@@ -70,11 +92,7 @@ stock_reaches_p (enum ccfi_slot_class slot_class, uintptr_t site)
   if (ccfi_known_p (absent))
     return false;
 
-  struct ccfi_module owner;
-  bool found = slot_class == CCFI_CLASS_INSTALLED
-		   ? ccfi_module_any (stock_module_p, NULL)
-		   : ccfi_module_find (site, &owner)
-			 && ccfi_module_any (stock_user_p, &owner);
+  bool found = ccfi_stock_writer (slot_class, site);
   ccfi_learn (found ? reaches : absent);
   return found;
 }
@@ -102,14 +120,16 @@ ccfi_stock_could_write_p (uintptr_t value, enum ccfi_slot_class slot_class,
 			  uintptr_t site)
 {
   if (slot_class == CCFI_CLASS_PACKAGE)
-    return stock_reaches_p (slot_class, site);
+    return ccfi_stock_reaches_p (slot_class, site);
   if (slot_class != CCFI_CLASS_INSTALLED)
     return slot_class == CCFI_CLASS_LOOSE;
+  if (CCFI_BASE_IS_HARDENED)
+    return ccfi_stock_reaches_p (slot_class, site);
 
   struct ccfi_block owned = ccfi_fact (CCFI_CLAIM_OWNED_BY_BASE, value, 0);
-  if (ccfi_known_p (owned) || stock_reaches_p (slot_class, site))
+  if (ccfi_known_p (owned) || ccfi_stock_reaches_p (slot_class, site))
     return true;
-  if (CCFI_BASE_IS_HARDENED || !owned_by_base_p (value))
+  if (!owned_by_base_p (value))
     return false;
   ccfi_learn (owned);
   return true;

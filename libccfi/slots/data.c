@@ -7,6 +7,7 @@
 #include "libccfi/report/report.h"
 #include "libccfi/slots/copies.h"
 #include "libccfi/slots/statics.h"
+#include "libccfi/slots/strength.h"
 
 enum
 {
@@ -40,6 +41,20 @@ valid_p (const struct ccfi_load *load)
 	 || !ccfi_checking_p () || unbound_p (tag, load->slot)
 	 || (!tag && ccfi_read_only_p (load->slot))
 	 || ccfi_early_static_p (load->slot);
+}
+
+enum ccfi_reason
+ccfi_data_excuse (const struct ccfi_load *load)
+{
+  uintptr_t key = ccfi_tag_key (load->slot, load->access);
+  if (unbound_p (ccfi_table_get (key), load->slot))
+    return CCFI_LOOSENED_SLOT;
+  if (!load->pointer.value && !load->pointer.adjustment)
+    return CCFI_ZERO_DATA;
+  if (ccfi_read_only_p (load->slot))
+    return CCFI_READ_ONLY_SLOT;
+  return ccfi_early_static_p (load->slot) ? CCFI_STARTING_MODULE
+					  : CCFI_NO_REASON;
 }
 
 void
@@ -118,9 +133,11 @@ __ccfi_load_data (void *slot, uint64_t value, uint32_t access,
 		  const char *name, size_t size)
 {
   (void)size;
-  ccfi_check_data (&(struct ccfi_load){ (uintptr_t)slot,
-					ccfi_split_data (value), access, name,
-					CCFI_CALLER () });
+  struct ccfi_load load = { (uintptr_t)slot, ccfi_split_data (value), access,
+			    name, CCFI_CALLER () };
+  if (ccfi_counting_p ())
+    ccfi_count_load (&load);
+  ccfi_check_data (&load);
   return value;
 }
 

@@ -22,4 +22,7 @@ bool ccfi_carry_data (uint64_t tag, uintptr_t slot, struct ccfi_pointer value,
 /* Let SLOT hold any value until its next store.  */
 void ccfi_unbind_data (uintptr_t slot);
 
+/* Return why LOAD would pass without a tag for its value, if it would.  */
+enum ccfi_reason ccfi_data_excuse (const struct ccfi_load *load);
+
 #endif

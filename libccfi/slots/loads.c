@@ -10,6 +10,7 @@
 #include "libccfi/report/refusals.h"
 #include "libccfi/slots/constants.h"
 #include "libccfi/slots/statics.h"
+#include "libccfi/slots/strength.h"
 
 static bool
 passes_loose_check_p (const struct ccfi_load *load)
@@ -105,34 +106,47 @@ valid_after_race_p (struct ccfi_load *load)
   return false;
 }
 
+enum ccfi_reason
+ccfi_load_excuse (const struct ccfi_load *load)
+{
+  if (ccfi_stock_could_write_p (load->pointer.value,
+				ccfi_class_of (load->access),
+				(uintptr_t)load->name))
+    return passes_loose_check_p (load) ? CCFI_STOCK_WRITER : CCFI_NO_REASON;
+  if (ccfi_early_static_p (load->slot))
+    return passes_loose_check_p (load) ? CCFI_STARTING_MODULE : CCFI_NO_REASON;
+  if (!ccfi_read_only_p (load->slot))
+    return CCFI_NO_REASON;
+
+  uint64_t tag = ccfi_tag_of_constant (load->slot);
+  bool fits = tag ? tag_vouches_p (tag, load->slot, load)
+		  : passes_loose_check_p (load);
+  return fits ? CCFI_READ_ONLY_SLOT : CCFI_NO_REASON;
+}
+
 bool
 ccfi_load_valid_p (struct ccfi_load *load)
 {
   if (!ccfi_checking_p ())
     return true;
 
-  enum ccfi_slot_class slot_class = ccfi_class_of (load->access);
-  if (slot_class == CCFI_CLASS_READ_ONLY)
+  if (ccfi_class_of (load->access) == CCFI_CLASS_READ_ONLY)
     return ccfi_constant_p (load->slot) && passes_loose_check_p (load);
 
-  uint64_t tag = ccfi_table_get (load->slot);
   uintptr_t initial = load->slot + CCFI_INITIAL_TAGS;
-  if (tag_vouches_p (tag, load->slot, load)
-      || tag_vouches_p (ccfi_table_get (initial), initial, load))
-    return true;
+  return tag_vouches_p (ccfi_table_get (load->slot), load->slot, load)
+	 || tag_vouches_p (ccfi_table_get (initial), initial, load)
+	 || ccfi_load_excuse (load) != CCFI_NO_REASON
+	 || valid_after_race_p (load);
+}
 
-  if (ccfi_stock_could_write_p (load->pointer.value, slot_class,
-				(uintptr_t)load->name)
-      || ccfi_early_static_p (load->slot))
-    return passes_loose_check_p (load) || valid_after_race_p (load);
-
-  if (ccfi_read_only_p (load->slot))
-    {
-      tag = ccfi_tag_of_constant (load->slot);
-      return tag ? tag_vouches_p (tag, load->slot, load)
-		 : passes_loose_check_p (load);
-    }
-  return valid_after_race_p (load);
+bool
+ccfi_null_load_p (const struct ccfi_load *load)
+{
+  enum ccfi_domain domain = ccfi_domain_of (load->access);
+  return domain == CCFI_DOMAIN_FUNCTION
+	     ? ccfi_sentinel_p (load->pointer.value)
+	     : domain == CCFI_DOMAIN_METHOD && !load->pointer.value;
 }
 
 uintptr_t
@@ -140,8 +154,7 @@ ccfi_load_checked (struct ccfi_load *load)
 {
   enum ccfi_domain domain = ccfi_domain_of (load->access);
   uintptr_t value = load->pointer.value;
-  if (domain == CCFI_DOMAIN_FUNCTION ? ccfi_sentinel_p (value)
-				     : domain == CCFI_DOMAIN_METHOD && !value)
+  if (ccfi_null_load_p (load))
     return value;
   if (ccfi_load_valid_p (load))
     return load->pointer.value;
@@ -180,9 +193,14 @@ void
 __ccfi_require_vptr (ccfi_slot slot, uint32_t access, const char *name)
 {
   /* __dynamic_cast forgives a null "this", and programs rely on that.  */
-  if (slot)
-    ccfi_load_slowly (CCFI_CALLER (), (uintptr_t)slot,
-		      ccfi_read_word ((uintptr_t)slot), access, name);
+  if (!slot)
+    return;
+  struct ccfi_load load
+      = { (uintptr_t)slot, ccfi_read_slot ((uintptr_t)slot, access), access,
+	  name, CCFI_CALLER () };
+  if (ccfi_counting_p ())
+    ccfi_count_load (&load);
+  ccfi_load_checked (&load);
 }
 
 uintptr_t

@@ -10,7 +10,7 @@
 #include "libccfi/report/refusals.h"
 #include "libccfi/slots/copies.h"
 #include "libccfi/slots/data.h"
-#include "libccfi/slots/slots.h"
+#include "libccfi/slots/strength.h"
 
 /* LOAD's pointer is about to be copied to TO.  */
 static void
@@ -90,6 +90,8 @@ __ccfi_export_object (void *to, void *from, size_t size, const char *layout)
       {
 	struct ccfi_load load = load_from (
 	    (uintptr_t)from + offset, run->access, layout, CCFI_CALLER ());
+	if (ccfi_counting_p ())
+	  ccfi_count_load (&load);
 	if (ccfi_domain_of (run->access) == CCFI_DOMAIN_DATA)
 	  ccfi_check_data (&load);
 	else

@@ -4,6 +4,7 @@
 #ifndef CCFI_SLOTS_H
 #define CCFI_SLOTS_H
 
+#include "libccfi/report/sites.h"
 #include "libccfi/tags/tags.h"
 
 /* A load in hardened code.  */
@@ -19,6 +20,12 @@ struct ccfi_load
 /* Whether LOAD's pointer may be used.  If another thread is replacing it,
    LOAD may be given the new one.  */
 bool ccfi_load_valid_p (struct ccfi_load *load);
+
+/* Return why LOAD may be used though no tag vouches for it, if it may.  */
+enum ccfi_reason ccfi_load_excuse (const struct ccfi_load *load);
+
+/* Whether LOAD's pointer leads nowhere, and so needs no check.  */
+bool ccfi_null_load_p (const struct ccfi_load *load);
 
 /* Return LOAD's pointer if it may be used.  If not, return a stub or, for a
    vtable pointer, stop the program.  */

@@ -34,25 +34,37 @@ ccfi_add (struct ccfi_line *line, const char *text)
   ccfi_add_bytes (line, text, strnlen (text, LONGEST_NAME));
 }
 
+size_t
+ccfi_digit_count (uintptr_t number, unsigned base)
+{
+  size_t count = 1;
+  for (uintptr_t rest = number / base; rest; rest /= base)
+    count++;
+  return count;
+}
+
+void
+ccfi_write_digits (char *digits, uintptr_t number, unsigned base, size_t count)
+{
+  for (size_t i = count; i--; number /= base)
+    digits[i] = "0123456789abcdef"[number % base];
+}
+
 void
 ccfi_add_digits (struct ccfi_line *line, uintptr_t number, unsigned base,
 		 size_t count)
 {
   char digits[20];
-  for (size_t i = count; i--; number /= base)
-    digits[i] = "0123456789abcdef"[number % base];
+  ccfi_write_digits (digits, number, base, count);
   ccfi_add_bytes (line, digits, count);
 }
 
 void
 ccfi_add_number (struct ccfi_line *line, uintptr_t number, unsigned base)
 {
-  size_t count = 1;
-  for (uintptr_t rest = number / base; rest; rest /= base)
-    count++;
   if (base == 16)
     ccfi_add (line, "0x");
-  ccfi_add_digits (line, number, base, count);
+  ccfi_add_digits (line, number, base, ccfi_digit_count (number, base));
 }
 
 void
@@ -129,24 +141,30 @@ withdraw_signal (int number)
 {
   uint64_t set = (uint64_t)1 << (number - 1);
   struct timespec no_time = { 0 };
-  if (ccfi_state.mode == CCFI_AUDIT)
-    ccfi_try_syscall6 (SYS_rt_sigtimedwait, (long)&set, 0, (long)&no_time,
-		       sizeof set, 0, 0);
+  ccfi_try_syscall6 (SYS_rt_sigtimedwait, (long)&set, 0, (long)&no_time,
+		     sizeof set, 0, 0);
 }
 
-/* One write, so that the lines of threads and processes do not mix.  A filter
-   may be another thread's, so a process that is ending takes the risk.  */
+/* A filter may be another thread's, so a process that is dying takes the risk.
+ */
+long
+ccfi_write (long fd, const char *text, size_t size, bool dying)
+{
+  long written;
+  do
+    written = dying ? ccfi_syscall (SYS_write, fd, (long)text, (long)size)
+		    : ccfi_try_syscall (SYS_write, fd, (long)text, (long)size);
+  while (written == -EINTR);
+  if (!dying && (written == -EPIPE || written == -EFBIG))
+    withdraw_signal (written == -EPIPE ? SIGPIPE : SIGXFSZ);
+  return written;
+}
+
 bool
 ccfi_write_line (long fd, struct ccfi_line *line)
 {
-  long written, text = (long)line->text, size = (long)line->length + 1;
   line->text[line->length] = '\n';
-  do
-    written = ccfi_state.mode == CCFI_AUDIT
-		  ? ccfi_try_syscall (SYS_write, fd, text, size)
-		  : ccfi_syscall (SYS_write, fd, text, size);
-  while (written == -EINTR);
-  if (written == -EPIPE || written == -EFBIG)
-    withdraw_signal (written == -EPIPE ? SIGPIPE : SIGXFSZ);
-  return written > 0;
+  return ccfi_write (fd, line->text, line->length + 1,
+		     ccfi_state.mode != CCFI_AUDIT)
+	 > 0;
 }

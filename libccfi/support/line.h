@@ -21,7 +21,11 @@ void ccfi_add (struct ccfi_line *line, const char *text);
 void ccfi_add_bytes (struct ccfi_line *line, const char *text, size_t length);
 void ccfi_add_number (struct ccfi_line *line, uintptr_t number, unsigned base);
 
-/* Add the last COUNT digits of NUMBER.  */
+size_t ccfi_digit_count (uintptr_t number, unsigned base);
+
+/* These give the last COUNT digits of NUMBER.  */
+void ccfi_write_digits (char *digits, uintptr_t number, unsigned base,
+			size_t count);
 void ccfi_add_digits (struct ccfi_line *line, uintptr_t number, unsigned base,
 		      size_t count);
 
@@ -30,6 +34,10 @@ void ccfi_add_build_id (struct ccfi_line *line, uintptr_t bias,
 			const Elf64_Phdr *headers, size_t header_count);
 
 const char *ccfi_program_path (void);
+
+/* One write, so that the lines of threads and processes do not mix.  Return
+   its result.  */
+long ccfi_write (long fd, const char *text, size_t size, bool dying);
 
 /* Write LINE to FD, and return whether that worked.  */
 bool ccfi_write_line (long fd, struct ccfi_line *line);

@@ -1,4 +1,4 @@
-/* The file that log= names.
+/* The files that log= and stats= name.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_LOG_H
@@ -14,5 +14,9 @@ void ccfi_hold_log (void);
 
 /* Append LINE to the log, and return whether that worked.  */
 bool ccfi_append_to_log (struct ccfi_line *line);
+
+/* These return minus the number of an error, if there is one.  */
+long ccfi_hold_stats (void);
+long ccfi_append_to_stats (const char *text, size_t size);
 
 #endif

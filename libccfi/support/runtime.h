@@ -44,8 +44,10 @@ struct ccfi_file_id
   bool deleted; /* Then a new file may get its number once it is closed.  */
 };
 
+struct ccfi_counters;
 struct ccfi_late_entry;
 struct ccfi_module;
+struct ccfi_sites;
 struct link_map;
 
 /* Every input to a security decision that is no register and has no MAC.
@@ -56,6 +58,7 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   uint8_t round_keys[CCFI_AES_ROUNDS][16];
   /* By ccfi_function_index: no function that goes here has a stand-in.  */
   bool no_stand_in[1 << CCFI_STAND_IN_BITS];
+  struct ccfi_counters *counters; /* Null unless stats= is set.  */
   bool under_valgrind;
   enum ccfi_mode mode;
   bool require_xom;
@@ -90,12 +93,16 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   /* What descriptor 2 was at start-up, and the root that the log is under. */
   struct ccfi_file_id first_stderr;
   struct ccfi_file_id first_root;
+  /* With stats=, its read-only path and the checks that were counted.  */
+  const char *stats_path;
+  struct ccfi_sites *sites;
   /* Each is empty unless an option has called for it.  */
   char log_path[CCFI_PATH_SIZE];
   char program_path[CCFI_PATH_SIZE];
 };
 
 CCFI_CHECK_OFFSET (CCFI_STATE_NO_STAND_IN, struct ccfi_state, no_stand_in);
+CCFI_CHECK_OFFSET (CCFI_STATE_COUNTERS, struct ccfi_state, counters);
 CCFI_CHECK_OFFSET (CCFI_STATE_UNDER_VALGRIND, struct ccfi_state,
 		   under_valgrind);
 

@@ -50,7 +50,7 @@ ccfi_known_p (struct ccfi_block fact)
 	{
 	  uint64_t word = ccfi_tag_read (&bucket[i]);
 	  if (word % (1 << CCFI_TAG_FIELD_BITS) == fingerprint (hash)
-	      && ccfi_verify (fact, word))
+	      && ccfi_signed_p (fact, word))
 	    return true;
 	  if (!word)
 	    return false;

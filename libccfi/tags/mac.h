@@ -4,7 +4,7 @@
 #ifndef CCFI_MAC_H
 #define CCFI_MAC_H
 
-#include "libccfi/support/runtime.h"
+#include "libccfi/support/counters.h"
 
 static inline uint64_t
 ccfi_block_low (uintptr_t pointer, enum ccfi_domain domain, uint64_t detail)
@@ -17,8 +17,17 @@ ccfi_block_low (uintptr_t pointer, enum ccfi_domain domain, uint64_t detail)
 static inline uint64_t
 ccfi_sign (struct ccfi_block block, uint32_t fields)
 {
+  ccfi_count_slow_mac ();
   return ccfi_mac (block) >> CCFI_TAG_FIELD_BITS << CCFI_TAG_FIELD_BITS
 	 | fields;
+}
+
+/* Whether TAG is what ccfi_sign gives for BLOCK, with any fields.  */
+static inline bool
+ccfi_signed_p (struct ccfi_block block, uint64_t tag)
+{
+  ccfi_count_slow_mac ();
+  return ccfi_verify (block, tag);
 }
 
 #endif

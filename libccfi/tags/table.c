@@ -50,24 +50,35 @@ ccfi_data_visit (uintptr_t start, size_t size, bool backwards,
 			data);
 }
 
-/* NODE, at LEVEL, covers the addresses from START on.  */
-static void
+/* NODE, at LEVEL, covers the addresses from START on.  VISIT may be null.
+   Return the number of its leaves.  */
+static size_t
 visit_node (void **node, int level, uintptr_t start, ccfi_tag_visitor *visit,
 	    void *data)
 {
   if (level < 0)
     {
-      ccfi_plane_visit (start & -CCFI_PLANE (1), start % CCFI_PLANE (1),
-			CCFI_PAGE_SIZE, false, visit, data);
-      return;
+      if (visit)
+	ccfi_plane_visit (start & -CCFI_PLANE (1), start % CCFI_PLANE (1),
+			  CCFI_PAGE_SIZE, false, visit, data);
+      return 1;
     }
+  size_t leaves = 0;
   size_t links
       = node == ccfi_tables ()->root ? CCFI_ROOT_LINKS : CCFI_NODE_LINKS;
   for (uintptr_t i = 0; i < links; i++)
     if (node[i])
-      visit_node (node[i], level - 1,
-		  start | i << (CCFI_LEAF_BITS + level * CCFI_NODE_BITS),
-		  visit, data);
+      leaves += visit_node (
+	  node[i], level - 1,
+	  start | i << (CCFI_LEAF_BITS + level * CCFI_NODE_BITS), visit, data);
+  return leaves;
+}
+
+size_t
+ccfi_table_leaves (void)
+{
+  return visit_node (ccfi_tables ()->root, CCFI_NODE_LEVELS - 1, 0, NULL,
+		     NULL);
 }
 
 void

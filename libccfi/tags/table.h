@@ -82,6 +82,9 @@ ccfi_table_find (uintptr_t address)
 
 uint64_t *ccfi_table_grow (uintptr_t address);
 
+/* Return the number of pages that have had a tag, in all planes.  */
+size_t ccfi_table_leaves (void);
+
 /* Return the place of ADDRESS's tag, making room for it if need be.  */
 static inline uint64_t *
 ccfi_table_place (uintptr_t address)

@@ -157,7 +157,7 @@ ccfi_tag_matches_p (uint64_t tag, uintptr_t slot, struct ccfi_pointer pointer,
 {
   return tag % (1 << CCFI_TAG_FIELD_BITS) == ccfi_tag_fields (slot, kind)
 	 && ccfi_signable_p (pointer)
-	 && ccfi_verify (ccfi_slot_block (slot, pointer, kind), tag);
+	 && ccfi_signed_p (ccfi_slot_block (slot, pointer, kind), tag);
 }
 
 /* Whether TAG is a loose tag for SLOT, or of any kind for POINTER in it.  */

@@ -6,7 +6,9 @@
 #include "libccfi/wrappers/redirect.h"
 
 #include "libccfi/loose/callable.h"
+#include "libccfi/report/sites.h"
 #include "libccfi/slots/copies.h"
+#include "libccfi/support/counters.h"
 #include "libccfi/wrappers/signals.h"
 #include "libccfi/wrappers/sort.h"
 
@@ -124,6 +126,8 @@ ccfi_redirect_slowly (uintptr_t caller, ccfi_code function)
 ccfi_code
 ccfi_recheck (ccfi_code target, uintptr_t caller)
 {
+  if (ccfi_counting_p ())
+    ccfi_count_check (CCFI_SPILLED, caller, NULL);
   for (size_t i = 0; i < ARRAY_LENGTH (replacements); i++)
     if (target == replacements[i].stand_in)
       return target;

@@ -4,6 +4,7 @@
 #include "rtl-passes/returns/exits.h"
 
 #include "rtl-passes/assembly.h"
+#include "rtl-passes/counting.h"
 #include "rtl-passes/returns/blocks.h"
 #include "rtl-passes/returns/frame.h"
 
@@ -120,6 +121,20 @@ function_exit::add_comparisons (const copies &held)
   report_unless_zero (tests, m_insn);
 }
 
+/* Check the tag in HOLDER, and return whether that has split the block.  */
+bool
+function_exit::add_check (unsigned holder)
+{
+  bool compares = false;
+  rtx_insn *last = precede_with ([&] {
+    emit_return_count ();
+    compares = selected_abi ().emit_check (holder, m_live);
+  });
+  if (compares)
+    report_unless_zero ({ last }, m_insn);
+  return compares;
+}
+
 void
 function_exit::note (const char *reference) const
 {
@@ -141,11 +156,7 @@ function_exit::check_tag ()
 {
   unsigned holder = fetch_tag ();
   precede_with (emit_unwind_restores);
-  bool compares = false;
-  rtx_insn *last = precede_with (
-      [&] { compares = selected_abi ().emit_check (holder, m_live); });
-  if (compares)
-    report_unless_zero ({ last }, m_insn);
+  add_check (holder);
   note ("its tag");
 }
 
@@ -161,14 +172,9 @@ function_exit::compare_or_check (const copies &held)
   add_comparisons (held);
 
   /* The check goes between those and the exit, and they jump over it.  */
-  bool compares = false;
   basic_block compared = BLOCK_FOR_INSN (m_insn);
   basic_block checking = split_before (m_insn);
-  rtx_insn *last = precede_with (
-      [&] { compares = selected_abi ().emit_check (holder, m_live); });
-  if (compares)
-    report_unless_zero ({ last }, m_insn);
-  else
+  if (!add_check (holder))
     split_before (m_insn);
 
   basic_block testing = BLOCK_FOR_INSN (test);

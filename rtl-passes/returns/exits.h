@@ -44,6 +44,7 @@ public:
 private:
   template <typename Emitter> rtx_insn *precede_with (Emitter emit);
   unsigned fetch_tag ();
+  bool add_check (unsigned holder);
   void add_comparisons (const copies &held);
   void note (const char *reference) const;
 

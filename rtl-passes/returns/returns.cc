@@ -27,6 +27,7 @@
 #include "plugin/gcc-changes.h"
 #include "plugin/passes.h"
 #include "rtl-passes/assembly.h"
+#include "rtl-passes/counting.h"
 #include "rtl-passes/returns/clobbers.h"
 #include "rtl-passes/returns/exits.h"
 #include "rtl-passes/returns/frame.h"
@@ -160,6 +161,7 @@ sign_late (const signing_site &site)
     test = append (
 	test, [&] { assembly ().test_zero (abi.keeper (), live).emit (); });
   rtx_insn *last = append (test, [&] {
+    emit_return_count ();
     abi.emit_late_sign (return_slot_in_frame (), live);
     abi.emit_save_tag (tag_slot ());
   });
@@ -226,9 +228,11 @@ protect_by_tag (std::vector<function_exit> &exits)
   framed.add_after (frame.block ());
 
   HARD_REG_SET live = live_before (frame.start);
-  emit_insn_before (
-      sequence_of (prologue_location, [&] { abi.emit_sign (live); }),
-      frame.start);
+  auto sign = [&] {
+    emit_return_count ();
+    abi.emit_sign (live);
+  };
+  emit_insn_before (sequence_of (prologue_location, sign), frame.start);
   emit_insn_before (sequence_of (prologue_location,
 				 [&] { abi.emit_save_tag (tag_slot ()); }),
 		    frame.end);

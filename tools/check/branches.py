@@ -203,7 +203,9 @@ class Flow:
             elif step.routine in SAVE_NOTHING:
                 for register in LIGHT_SCRATCH:
                     state.pop(register, None)
-            elif step.routine not in KEEP_REGISTERS:
+            elif step.routine not in KEEP_REGISTERS and not step.routine.startswith(
+                "count_"
+            ):
                 state.clear()
             if step.routine in RESULTS:
                 state["rax"] = RESULTS[step.routine]

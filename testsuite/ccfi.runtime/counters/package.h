@@ -1,0 +1,5 @@
+// A header of the package's own, which is not installed.
+struct plugin
+{
+  int (*run) (int);
+};
