@@ -21,7 +21,7 @@ spelled (tree identifier)
 std::string
 own_name (tree type)
 {
-  return TYPE_NAME (type) ? spelled (TYPE_IDENTIFIER (type)) : "";
+  return spelled (identifier_of (type));
 }
 
 tree
@@ -47,6 +47,12 @@ decl_name (tree decl)
 }
 
 } // namespace
+
+tree
+identifier_of (tree type)
+{
+  return TYPE_NAME (type) ? TYPE_IDENTIFIER (type) : NULL_TREE;
+}
 
 std::string
 type_name (tree type)

@@ -10,6 +10,9 @@
 namespace ccfi
 {
 
+/* Return the name that TYPE itself was declared with, or null.  */
+tree identifier_of (tree type);
+
 /* Return TYPE's tag or else its typedef, or an empty string.  */
 std::string type_name (tree type);
 

@@ -27,6 +27,10 @@ namespace ccfi
 namespace
 {
 
+/* The names that abi.h uses.  */
+const unsigned rax = AX_REG, rcx = CX_REG, rdx = DX_REG, rsi = SI_REG,
+	       rdi = DI_REG, r8 = R8_REG, r9 = R9_REG;
+
 /* The back end numbers its own from 0.  */
 const unsigned light_abi_id = NUM_ABI_IDS - 1;
 
@@ -42,11 +46,9 @@ callee_of (const rtx_insn *call)
 unsigned
 light_argument_register (unsigned index, unsigned count)
 {
-  /* The loader's lazy binding keeps all of these.  */
-  static const unsigned registers[]
-      = { DI_REG, AX_REG, R8_REG, R9_REG, CX_REG };
+  static const unsigned registers[] = { CCFI_LIGHT_ARGUMENTS };
   gcc_assert (index < ARRAY_SIZE (registers));
-  return count == 1 ? AX_REG : registers[index];
+  return count == 1 ? CCFI_LIGHT_LONE_ARGUMENT : registers[index];
 }
 
 routine
@@ -67,7 +69,7 @@ const predefined_function_abi &
 light_abi ()
 {
   HARD_REG_SET clobbers = default_function_abi.full_reg_clobbers ();
-  for (unsigned regno : { DI_REG, SI_REG, DX_REG, CX_REG })
+  for (unsigned regno : { CCFI_LIGHT_KEPT })
     if (!fixed_regs[regno])
       CLEAR_HARD_REG_BIT (clobbers, regno);
   predefined_function_abi &abi = function_abis[light_abi_id];

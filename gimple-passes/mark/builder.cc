@@ -311,13 +311,18 @@ split_address::split_address (tree address)
 }
 
 tree
-element_at (tree address)
+type_at (tree address)
 {
   if (TREE_CODE (address) == ADDR_EXPR)
-    return strip_array_types (TREE_TYPE (TREE_OPERAND (address, 0)));
-  return POINTER_TYPE_P (TREE_TYPE (address))
-	     ? strip_array_types (TREE_TYPE (TREE_TYPE (address)))
-	     : void_type_node;
+    return TREE_TYPE (TREE_OPERAND (address, 0));
+  return POINTER_TYPE_P (TREE_TYPE (address)) ? TREE_TYPE (TREE_TYPE (address))
+					      : void_type_node;
+}
+
+tree
+element_at (tree address)
+{
+  return strip_array_types (type_at (address));
 }
 
 bool

@@ -119,7 +119,8 @@ struct split_address
   HOST_WIDE_INT offset = 0;
 };
 
-/* Return the type of what ADDRESS points at, or of its elements.  */
+/* Return the type of what ADDRESS points at, and that of its elements.  */
+tree type_at (tree address);
 tree element_at (tree address);
 
 bool string_literal_p (tree address);

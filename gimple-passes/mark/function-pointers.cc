@@ -18,17 +18,15 @@ check_load (gassign *stmt)
   if (ccfi_class_of (access) == CCFI_CLASS_LOOSE || !addressable_p (slot))
     return;
 
-  tree result = gimple_assign_lhs (stmt);
-  builder code (stmt);
-  tree address = code.address_of (slot);
-  code.insert_before (stmt);
-  /* Without optimisation the result may be a variable on the stack.  */
-  code.assign (
-      result,
-      code.call_for (TREE_TYPE (slot), routine::load_function,
-		     { address, detach_result (stmt), access_argument (access),
-		       name_argument (holder_name (context.holder)) }));
-  code.insert_after (stmt);
+  auto check = [&] (builder &code, tree address, tree raw, tree result) {
+    /* Without optimisation the result may be a variable on the stack.  */
+    code.assign (
+	result,
+	code.call_for (TREE_TYPE (slot), routine::load_function,
+		       { address, raw, access_argument (access),
+			 name_argument (holder_name (context.holder)) }));
+  };
+  add_load_check (stmt, slot, check);
 }
 
 void

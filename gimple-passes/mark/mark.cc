@@ -103,15 +103,6 @@ public:
 
 } // namespace
 
-tree
-detach_result (gimple *stmt)
-{
-  tree raw = make_ssa_name (TREE_TYPE (gimple_get_lhs (stmt)));
-  gimple_set_lhs (stmt, raw);
-  update_stmt (stmt);
-  return raw;
-}
-
 opt_pass *
 make_mark_pass ()
 {

@@ -28,9 +28,22 @@ checks_p (ccfi_protection protection, const gimple *stmt)
 /* Keep GCC from merging the exempt ones of STATEMENTS with ones that check. */
 void set_exempt_uses_apart (const std::vector<gimple *> &statements);
 
-/* Give STMT a new result, and return it.  The caller must define the old one
-   again, by a check.  */
-tree detach_result (gimple *stmt);
+/* Check what STMT loads from SLOT.  CHECK gets a builder, the slot's address,
+   the raw value and STMT's old result, which it must define again.  */
+template <typename Check>
+void
+add_load_check (gassign *stmt, tree slot, Check check)
+{
+  builder code (stmt);
+  tree address = code.address_of (slot);
+  code.insert_before (stmt);
+  tree result = gimple_assign_lhs (stmt);
+  tree raw = make_ssa_name (TREE_TYPE (result));
+  gimple_assign_set_lhs (stmt, raw);
+  update_stmt (stmt);
+  check (code, address, raw, result);
+  code.insert_after (stmt);
+}
 
 /* Each of these returns whether STMT was its kind.  */
 bool mark_function_pointer (gassign *stmt);

@@ -51,16 +51,14 @@ check_load (gassign *stmt)
 {
   tree word = gimple_assign_rhs1 (stmt);
   tree whole = whole_of (word);
-  tree result = gimple_assign_lhs (stmt);
-  builder code (stmt);
-  tree address = code.address_of (whole);
-  code.insert_before (stmt);
-  code.call (routine::load_method,
-	     { address, detach_result (stmt), code.load (other_word (word)),
-	       access_for (whole),
-	       name_argument (holder_name (context_of (whole).holder)) },
-	     result);
-  code.insert_after (stmt);
+  auto check = [&] (builder &code, tree address, tree raw, tree result) {
+    code.call (routine::load_method,
+	       { address, raw, code.load (other_word (word)),
+		 access_for (whole),
+		 name_argument (holder_name (context_of (whole).holder)) },
+	       result);
+  };
+  add_load_check (stmt, whole, check);
 }
 
 /* Return the store to the other word that goes with STMT, or null.  The front

@@ -46,19 +46,17 @@ void
 check_load (gassign *stmt, uint32_t access)
 {
   tree slot = gimple_assign_rhs1 (stmt);
-  tree result = gimple_assign_lhs (stmt);
-  tree type = TREE_TYPE (result);
-  builder code (stmt);
-  tree address = code.address_of (slot);
-  code.insert_before (stmt);
-  tree checked = code.call_for (
-      size_type_node, routine::load_data,
-      { address, widen (code, detach_result (stmt)), access_argument (access),
-	name_argument (holder_name (context_of (slot).holder)),
-	size_argument (int_size_in_bytes (type)) });
-  code.assign (result, code.value_of (reinterpret (
-			   fold_convert (bits_type (type), checked), type)));
-  code.insert_after (stmt);
+  auto check = [&] (builder &code, tree address, tree raw, tree result) {
+    tree type = TREE_TYPE (result);
+    tree checked = code.call_for (
+	size_type_node, routine::load_data,
+	{ address, widen (code, raw), access_argument (access),
+	  name_argument (holder_name (context_of (slot).holder)),
+	  size_argument (int_size_in_bytes (type)) });
+    code.assign (result, code.value_of (reinterpret (
+			     fold_convert (bits_type (type), checked), type)));
+  };
+  add_load_check (stmt, slot, check);
 }
 
 void

@@ -6,6 +6,7 @@
 #include "plugin/attributes.h"
 #include "plugin/exemptions.h"
 #include "plugin/hashes.h"
+#include "plugin/names.h"
 #include "plugin/policy.h"
 #include "plugin/source-files.h"
 
@@ -15,12 +16,6 @@ namespace
 {
 
 /* Return the identifier of TYPE, or null.  */
-tree
-identifier_of (tree type)
-{
-  return TYPE_NAME (type) ? TYPE_IDENTIFIER (type) : NULL_TREE;
-}
-
 /* Whether TYPE points to void (void), which programs use for any function.  */
 bool
 generic_function_p (tree type)

@@ -19,11 +19,7 @@ namespace
 tree
 pointee_of (tree address)
 {
-  address = origin_of (address);
-  if (TREE_CODE (address) == ADDR_EXPR)
-    return TREE_TYPE (TREE_OPERAND (address, 0));
-  return POINTER_TYPE_P (TREE_TYPE (address)) ? TREE_TYPE (TREE_TYPE (address))
-					      : void_type_node;
+  return type_at (origin_of (address));
 }
 
 /* Mark the layout SLOTS at ADDRESS loose before STMT.  */
@@ -57,9 +53,7 @@ mark_conversion (gimple *stmt, tree address, tree pointer_type)
   if ((TREE_CODE (address) != SSA_NAME && TREE_CODE (address) != ADDR_EXPR)
       || !POINTER_TYPE_P (TREE_TYPE (address)))
     return;
-  tree slot_type = TREE_CODE (address) == ADDR_EXPR
-		       ? pointee_of (address)
-		       : TREE_TYPE (TREE_TYPE (address));
+  tree slot_type = type_at (address);
   uint32_t stickiness;
   if (drops_type_p (pointer_type, slot_type, &stickiness))
     loosen_before (stmt, address, layout_of (slot_type), stickiness);

@@ -93,15 +93,13 @@ first_vptr_field (tree class_type)
 void
 check_load (gassign *stmt, uint32_t access, tree class_type)
 {
-  tree result = gimple_assign_lhs (stmt);
-  builder code (stmt);
-  tree address = code.address_of (gimple_assign_rhs1 (stmt));
-  code.insert_before (stmt);
-  code.call (routine::load_vptr,
-	     { address, detach_result (stmt), access_argument (access),
-	       name_argument (vtable_name (class_type)) },
-	     result);
-  code.insert_after (stmt);
+  auto check = [&] (builder &code, tree address, tree raw, tree result) {
+    code.call (routine::load_vptr,
+	       { address, raw, access_argument (access),
+		 name_argument (vtable_name (class_type)) },
+	       result);
+  };
+  add_load_check (stmt, gimple_assign_rhs1 (stmt), check);
 }
 
 void

@@ -34,6 +34,19 @@
 	.size \name, . - \name
 	.endm
 
+	/* A store or load of each, above the keeper in a slow path's frame.  */
+	.macro each_kept_register direction
+	.set .Lplace, 16
+	.irp name, CCFI_LIGHT_KEPT
+	.ifc \direction, store
+	mov %\name, .Lplace(%rsp)
+	.else
+	mov .Lplace(%rsp), %\name
+	.endif
+	.set .Lplace, .Lplace + 8
+	.endr
+	.endm
+
 	/* Where struct ccfi_counters has each kind of miss.  */
 	.set .Lnext_miss, CCFI_COUNTERS_MISSES
 #define PLACE_MISS(name) \
@@ -42,7 +55,7 @@
 
 	/* Call ccfi_NAME_slowly with the caller's address, and then with the
 	   routine's own arguments, of which the FIRST is in rdi or rax.  */
-	.macro slowly name, first=%rdi
+	.macro slowly name, first=rdi
 	mov ccfi_state + CCFI_STATE_COUNTERS(%rip), %r11
 	test %r11, %r11
 	jnz .Lcount\@
@@ -51,12 +64,9 @@
 	sub $72, %rsp
 	.cfi_adjust_cfa_offset 72
 	movups CCFI_KEEPER, (%rsp)
-	mov %rdi, 16(%rsp)
-	mov %rsi, 24(%rsp)
-	mov %rdx, 32(%rsp)
-	mov %rcx, 40(%rsp)
+	each_kept_register store
 	sign_slow_frame
-	mov \first, %rsi
+	mov %\first, %rsi
 	mov %rax, %rdx
 	xchg %r8, %rcx
 	xchg %r9, %r8
@@ -80,10 +90,7 @@
 	.cfi_adjust_cfa_offset 72
 .Lrestore:
 	movups (%rsp), CCFI_KEEPER
-	mov 16(%rsp), %rdi
-	mov 24(%rsp), %rsi
-	mov 32(%rsp), %rdx
-	mov 40(%rsp), %rcx
+	each_kept_register load
 	leave_slow_frame
 	ret
 	end ccfi_leave_slow_path
@@ -113,7 +120,7 @@
 	end __ccfi_load_method
 
 	begin ccfi_callable_missed
-	slowly callable, %rax
+	slowly callable, CCFI_LIGHT_LONE_ARGUMENT
 	end ccfi_callable_missed
 
 	/* As ccfi_reveal does.  */
@@ -135,7 +142,7 @@
 	shl $16, %rax
 	shr $17, %rax
 	ret
-3:	slowly reveal, %rax
+3:	slowly reveal, CCFI_LIGHT_LONE_ARGUMENT
 	end __ccfi_reveal
 
 /* Seals.  */
@@ -290,13 +297,13 @@ ccfi_return:
 	test_stand_in
 	jz 1f
 	ret
-1:	slowly redirect, %rax
+1:	slowly redirect, CCFI_LIGHT_LONE_ARGUMENT
 	end __ccfi_redirect
 
 	begin __ccfi_redirect_callable, exported
 	test_stand_in
 	jnz ccfi_quick_callable
-	slowly redirect_callable, %rax
+	slowly redirect_callable, CCFI_LIGHT_LONE_ARGUMENT
 	end __ccfi_redirect_callable
 
 	.section .note.GNU-stack, "", @progbits

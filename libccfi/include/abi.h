@@ -31,6 +31,13 @@
 #define CCFI_RECHECK_YMM __ccfi_recheck_ymm
 #define CCFI_RECHECK_ZMM __ccfi_recheck_zmm
 
+/* Where a light routine takes its arguments, or a lone one; the loader's lazy
+   binding keeps all of these.  It keeps the last list too, and the low 128
+   bits of xmm11, or under abi=pinned of xmm3.  */
+#define CCFI_LIGHT_ARGUMENTS rdi, rax, r8, r9, rcx
+#define CCFI_LIGHT_LONE_ARGUMENT rax
+#define CCFI_LIGHT_KEPT rdi, rsi, rdx, rcx
+
 /* Code that is built with "stats" calls the first before each return MAC.  It
    keeps every register.  Before a light routine with a quick MAC, such code
    calls one of __ccfi_count_callable, _load, _load_method, _redirect_callable,
@@ -198,9 +205,7 @@ struct ccfi_slots_record
    routine touches nothing but the slots it is given: a tag counts as a part
    of its slot.
 
-   The frequent routines are "light".  They take their arguments in rdi, rax,
-   r8, r9 and rcx, or a lone one in rax.  They keep rdi, rsi, rdx and rcx too,
-   and the low 128 bits of xmm11, or under abi=pinned of xmm3.  */
+   The frequent routines are "light": see CCFI_LIGHT_ARGUMENTS.  */
 typedef void (*ccfi_code) (void);
 typedef uintptr_t *ccfi_slot;
 typedef struct

@@ -67,9 +67,10 @@ finish_resume_stub (ucontext_t *frame, const ucontext_t *innermost)
 }
 
 /* If FRAME has only a part of the key, because the guard was clearing or
-   fetching it, take that out.  The fetching then starts again.  */
+   fetching it, take that out and return true.  The fetching then starts
+   again.  */
 static bool
-interrupts_guard_p (ucontext_t *frame)
+take_out_partial_key (ucontext_t *frame)
 {
   greg_t *registers = frame->uc_mcontext.gregs;
   if (within_p (registers[REG_RIP], ccfi_guard_page,
@@ -97,7 +98,7 @@ static void
 conceal (ucontext_t *frame, bool outermost)
 {
   bool guarded = outermost
-		 && (interrupts_guard_p (frame)
+		 && (take_out_partial_key (frame)
 		     || !ccfi_holds_key_p (vectors_of (frame)));
   uintptr_t rip = frame->uc_mcontext.gregs[REG_RIP];
   unsigned long long *spare = frame->uc_mcontext.__reserved1;

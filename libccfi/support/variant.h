@@ -22,10 +22,11 @@
 			    for a corrupt pointer could reach memory.
      ccfi_tables ()	    Return the roots of all that has a MAC.
      ccfi_in_vault_p (ADDRESS)
-			    Whether it is code of ours that the module's
-   headers call data. ccfi_runtime_code_p (ADDRESS, IN_LIBCCFI_SO) Whether it
-   is in the runtime's code. ccfi_allow_setcontext (FRAME) Let a handler leave
-   its signal's FRAME that way.
+			    Whether it is our code, though listed as data.
+     ccfi_runtime_code_p (ADDRESS, IN_LIBCCFI_SO)
+			    Whether it is in the runtime's code.
+     ccfi_allow_setcontext (FRAME)
+			    Let a handler leave its signal's FRAME that way.
 
    For assembly:
      CCFI_KEEPER	    The vector in which a return address may wait.
