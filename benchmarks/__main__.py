@@ -3,19 +3,23 @@
 
 import argparse
 import json
+import math
 import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
 
 from build import build
+from commits import Toolchain, built_commit, in_checkout, working_tree
 from failure import Failure, output_of, run_program
 from measure import Result, measure
 from tables import all_tables
-from variants import Variant, all_variants
+from variants import Variant, all_variants, counting_variants
 from workload import Workload, all_workloads, prepare
 
-FEWEST_ROUNDS = 2
+USUAL_VARIANTS = "clang-cfi,sysv,pinned"
+QUICK_VARIANTS = "clang-cfi,sysv"
+QUICK_WORKLOADS = ["lua", "gnugo", "xalan", "systemc", "leveldb", "tinyxml2"]
 
 
 def say(text: str) -> None:
@@ -29,14 +33,23 @@ def parse_arguments() -> argparse.Namespace:
     add("--gcc", required=True, help="the stock compiler that CCFI is built for")
     add("--gxx", required=True)
     add("--work", type=Path, help="default: benchmark-work in the build directory")
-    add("--variants", help="a list with commas; default: all")
-    add("--rounds", type=int, default=9, help="default: %(default)s")
+    add("--commit", help="build and measure this, in place of the build directory")
+    add("--against", metavar="COMMIT", help="compare with this commit, under abi=sysv")
+    add("--variants", help=f"a list with commas; default: {USUAL_VARIANTS}")
+    add("--seconds", type=float, help="for each workload; default: 60")
+    add("--quick", action="store_true", help="six workloads for 25 s each; not pinned")
     add("--jobs", type=int, default=os.cpu_count())
     add("--build-only", action="store_true")
     add("names", nargs="*", help="workloads, or the groups calls, c, c++ and servers")
+    if parser.parse_args().quick:
+        parser.set_defaults(seconds=25, variants=QUICK_VARIANTS, names=QUICK_WORKLOADS)
+    else:
+        # Only the build directory has a sysroot.
+        usual = QUICK_VARIANTS if parser.parse_args().commit else USUAL_VARIANTS
+        parser.set_defaults(seconds=60, variants=usual)
     arguments = parser.parse_args()
-    if arguments.rounds < FEWEST_ROUNDS or arguments.jobs < 1:
-        parser.error(f"it takes at least {FEWEST_ROUNDS} rounds and 1 job")
+    if not 0 < arguments.seconds < math.inf or arguments.jobs < 1:
+        parser.error("--seconds and --jobs must be above 0")
     return arguments
 
 
@@ -53,31 +66,35 @@ def choose_workloads(names: list[str]) -> list[Workload]:
     return [w for w in every if not names or w.name in names or w.group in names]
 
 
-def choose_variants(every: list[Variant], wanted: str | None) -> list[Variant]:
-    if not wanted:
-        return every
+def choose_variants(every: list[Variant], wanted: str) -> list[Variant]:
     names = wanted.split(",")
     require_known("variant", names, [variant.name for variant in every])
-    names += ["stock", *(v.baseline for v in every if v.name in names)]
+    names += ["stock", "against", *(v.baseline for v in every if v.name in names)]
     return [variant for variant in every if variant.name in names]
 
 
-def require_tools(
-    workloads: list[Workload], variants: list[Variant], directory: Path
-) -> None:
-    """Say all that is missing now, and not an hour into the run."""
-    packages = {"time", "python3-matplotlib"}
-    packages.update(need for workload in workloads for need in workload.needs)
-    if any(variant.baseline == "clang" for variant in variants):
-        packages.update(("clang", "lld", "libclang-rt-dev"))
+def require_packages(packages: set[str]) -> None:
     query = ("dpkg-query", "-W", "-f", "${Package} ${db:Status-Status}\n")
     states = output_of(*query, *packages, statuses=(0, 1)).splitlines()
     missing = sorted(name for name in packages if f"{name} installed" not in states)
     if missing:
         raise Failure(f"first install {' '.join(missing)}")
-    pinned = any(variant.abi == "pinned" for variant in variants)
-    if pinned and not (directory / "sysroot/root").exists():
-        raise Failure("the pinned variants need 'make sysroot'; or give --variants")
+
+
+def require_tools(workloads: list[Workload], arguments: argparse.Namespace) -> None:
+    """Say all that is missing now, and not an hour into the run."""
+    packages = {"time", "python3-matplotlib"}
+    packages.update(need for workload in workloads for need in workload.needs)
+    if "clang" in arguments.variants:
+        packages.update(("clang", "lld", "libclang-rt-dev"))
+    if arguments.commit or arguments.against or in_checkout():
+        packages.add("git")
+    require_packages(packages)
+    if "pinned" in arguments.variants:
+        if arguments.commit:
+            raise Failure("the pinned variants cannot be built with --commit")
+        if not (arguments.build / "sysroot/root").exists():
+            raise Failure("the pinned variants need 'make sysroot'; or give --variants")
 
 
 def processor() -> str:
@@ -85,19 +102,17 @@ def processor() -> str:
     return facts.partition("model name")[2].partition(": ")[2].partition("\n")[0]
 
 
-def report(results: list[Result], compiler: str, work: Path) -> None:
+def report(results: list[Result], origin: dict[str, str | None], work: Path) -> None:
     # Not at the top, so that require_tools can name its package.
     from chart import draw_chart
 
-    record = {
-        "processor": processor(),
-        "compiler": output_of(compiler, "--version").partition("\n")[0],
-        "results": [asdict(result) for result in results],
-    }
+    record = {**origin, "results": [asdict(result) for result in results]}
+    facts = "".join(f"- {key}: {value}\n" for key, value in origin.items() if value)
+    page = f"{facts}\n{all_tables(results)}"
     (work / "results.json").write_text(json.dumps(record, indent=1) + "\n")
-    (work / "results.md").write_text(all_tables(results))
+    (work / "results.md").write_text(page)
     draw_chart(results, work / "results.svg")
-    print(all_tables(results))
+    print(page)
     say(f"Wrote results.json, results.md and results.svg in {work}")
 
 
@@ -105,26 +120,49 @@ def main() -> int:
     arguments = parse_arguments()
     directory = arguments.build.resolve()
     work = (arguments.work or directory / "benchmark-work").resolve()
+    compilers = {"CC": arguments.gcc, "CXX": arguments.gxx}
     workloads = choose_workloads(arguments.names)
-    every = all_variants(directory, arguments.gcc, arguments.gxx)
+    require_tools(workloads, arguments)
+
+    def toolchain_of(commit: str | None) -> Toolchain | None:
+        if commit is None:
+            return None
+        say(f"Building CCFI at {commit}")
+        return built_commit(commit, work, compilers, arguments.jobs)
+
+    against = toolchain_of(arguments.against)
+    toolchain = toolchain_of(arguments.commit) or working_tree(directory)
+    every = all_variants(arguments.gcc, arguments.gxx, toolchain, against)
     variants = choose_variants(every, arguments.variants)
-    require_tools(workloads, variants, directory)
+    variants += counting_variants(variants)
+    if any(variant.abi == "pinned" for variant in variants):
+        say("Bringing the sysroot up to date")
+        output_of("make", "sysroot", cwd=directory)
 
     # Nothing is timed until all is built, so that the machine is quiet.
     ready = []
     for workload in workloads:
         say(f"Building {workload.name}")
-        tree = prepare(workload, work, {"CC": arguments.gcc, "CXX": arguments.gxx})
+        tree = prepare(workload, work, compilers)
         fit = [variant for variant in variants if variant.applies_to(workload)]
         ready.append((workload, fit, build(workload, tree, fit, arguments.jobs), tree))
     if arguments.build_only:
         return 0
 
+    # A run that fails must not leave the results of another.
+    for old in work.glob("results.*"):
+        old.unlink()
     results: list[Result] = []
     for workload, fit, builds, tree in ready:
         say(f"Measuring {workload.name}")
-        results += measure(workload, fit, builds, tree, arguments.rounds)
-    report(results, arguments.gcc, work)
+        results += measure(workload, fit, builds, tree, arguments.seconds)
+    origin = {
+        "commit": toolchain.commit,
+        "against": against.commit if against else None,
+        "processor": processor(),
+        "compiler": output_of(arguments.gcc, "--version").partition("\n")[0],
+    }
+    report(results, origin, work)
     return 0
 
 

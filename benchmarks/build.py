@@ -7,29 +7,49 @@ import os
 import shlex
 import subprocess
 import tempfile
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from failure import Failure, output_of
 from variants import Variant
 from workload import Workload, translation_units
 
 
+THIS_RUN = uuid.uuid4().hex
+
+
+class Step(NamedTuple):
+    seconds: float
+    run: str
+
+
 @dataclass
 class Build:
     program: Path
-    compile_seconds: float
     code_bytes: int
+    steps: list[Step]
+
+    @property
+    def compile_seconds(self) -> float:
+        return sum(step.seconds for step in self.steps)
+
+    def compile_time_to(self, other: "Build") -> float | None:
+        """Times from two runs of the harness differ by more than the plugin costs."""
+        if [step.run for step in self.steps] != [step.run for step in other.steps]:
+            return None
+        return self.compile_seconds / other.compile_seconds
 
 
-def timed_step(command: list[str], product: Path, tree: Path, version: str) -> float:
-    """Run COMMAND unless it has made PRODUCT at VERSION.  Return its CPU time."""
+def timed_step(command: list[str], product: Path, tree: Path, version: str) -> Step:
+    """Run COMMAND unless it has made PRODUCT at VERSION."""
     stamp = product.with_suffix(".json")
     if product.exists() and stamp.exists():
         last = json.loads(stamp.read_text())
         if last["made_by"] == [version, *command]:
-            return float(last["seconds"])
+            return Step(*last["step"])
     stamp.unlink(missing_ok=True)
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         process = subprocess.Popen([*command, "-o", product], cwd=tree, stderr=log)
@@ -37,9 +57,9 @@ def timed_step(command: list[str], product: Path, tree: Path, version: str) -> f
         if process.returncode:
             log.seek(0)
             raise Failure(f"cannot build {product}:\n{log.read(3000)}")
-    seconds = usage.ru_utime + usage.ru_stime
-    stamp.write_text(json.dumps({"made_by": [version, *command], "seconds": seconds}))
-    return seconds
+    step = Step(usage.ru_utime + usage.ru_stime, THIS_RUN)
+    stamp.write_text(json.dumps({"made_by": [version, *command], "step": step}))
+    return step
 
 
 def digest(files: list[Path] | tuple[Path, ...]) -> str:
@@ -54,20 +74,19 @@ def code_bytes(program: Path) -> int:
 def build(
     workload: Workload, tree: Path, variants: list[Variant], jobs: int
 ) -> dict[str, Build]:
-    """The variants take turns file by file, so that all meet the same load.  So
-    a new plugin, or a new choice of variants, makes all of them stale."""
+    """The variants take turns file by file, so that all meet the same load."""
     units = translation_units(workload, tree)
     has_cxx = any(unit.suffix in (".cc", ".cpp") for unit in units)
-    line_up = "".join(v.name + digest(v.toolchain)[:16] for v in variants)
+    tools = {v: digest(v.toolchain.files()) if v.toolchain else "" for v in variants}
 
     def object_of(unit: Path, variant: Variant) -> Path:
         return tree.parent / variant.name / ("-".join(unit.parts) + ".o")
 
-    def compile_unit(unit: Path, variant: Variant) -> float:
+    def compile_unit(unit: Path, variant: Variant) -> Step:
         compiler = variant.compilers[unit.suffix in (".cc", ".cpp")]
         flags = [*variant.flags_for(workload), *shlex.split(workload.flags)]
         command = [compiler, "-O2", "-w", *flags, "-c", str(unit)]
-        version = line_up + digest([tree / unit])
+        version = tools[variant] + digest([tree / unit])
         return timed_step(command, object_of(unit, variant), tree, version)
 
     def link(variant: Variant) -> Build:
@@ -76,9 +95,9 @@ def build(
         command += ["-Wl,-z,relro,-z,now,-z,noexecstack", *map(str, objects), "-lm"]
         command += shlex.split(workload.libraries)
         program = tree.parent / variant.name / "program"
-        seconds = timed_step(command, program, tree, digest(objects))
-        seconds += sum(steps[unit, variant].result() for unit in units)
-        return Build(program, seconds, code_bytes(program))
+        last = timed_step(command, program, tree, tools[variant] + digest(objects))
+        compiled = [steps[unit, variant].result() for unit in units]
+        return Build(program, code_bytes(program), [*compiled, last])
 
     for variant in variants:
         (tree.parent / variant.name).mkdir(exist_ok=True)

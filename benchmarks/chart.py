@@ -12,7 +12,7 @@ from tables import CPU_SUITE
 
 BARS = {
     "ssp": ("-fstack-protector-strong", "#bbbbbb"),
-    "clang-cfi": ("Clang CFI, to Clang with LTO", "#009e73"),
+    "clang-cfi": ("Clang CFI and SafeStack, to Clang with LTO", "#009e73"),
     "sysv": ("CCFI, abi=sysv", "#0072b2"),
     "pinned": ("CCFI, abi=pinned", "#e69f00"),
 }
@@ -20,18 +20,16 @@ BARS = {
 
 def draw_bars(axes: Axes, results: list[Result], title: str) -> None:
     workloads = list(dict.fromkeys(result.workload for result in results))
-    width = 1 / (len(BARS) + 1)
-    for place, (variant, (label, colour)) in enumerate(BARS.items()):
+    variants = [name for name in BARS if any(r.variant == name for r in results)]
+    width = 1 / (len(variants) + 1)
+    for place, variant in enumerate(variants):
+        label, colour = BARS[variant]
         shown = [result for result in results if result.variant == variant]
-        offset = (place - (len(BARS) - 1) / 2) * width
+        offset = (place - (len(variants) - 1) / 2) * width
         axes.bar(
             [workloads.index(result.workload) + offset for result in shown],
-            [result.speed for result in shown],
+            [result.time for result in shown],
             width,
-            yerr=[
-                [result.speed - result.speed_quartiles[0] for result in shown],
-                [result.speed_quartiles[1] - result.speed for result in shown],
-            ],
             color=colour,
             label=label,
         )
@@ -44,9 +42,10 @@ def draw_chart(results: list[Result], path: Path) -> None:
     figure = Figure(figsize=(11, 4), layout="constrained")
     programs, servers = figure.subplots(1, 2, width_ratios=(2, 1))
     suite = [result for result in results if result.group in CPU_SUITE]
-    draw_bars(programs, suite, "Time, to stock (lower is better)")
+    draw_bars(programs, suite, "CPU time, to stock")
     serving = [result for result in results if result.group == "servers"]
-    draw_bars(servers, serving, "Throughput, to stock (higher is better)")
-    programs.legend(loc="upper left")
+    draw_bars(servers, serving, "CPU time of a request, to stock")
+    if programs.patches:
+        programs.legend(loc="upper left")
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "ccfi"}):
         figure.savefig(path, metadata={"Date": None})

@@ -1,21 +1,27 @@
-"""Runs the variants of a workload in turn, and sums up their samples."""
+"""Runs the variants of a workload side by side, and sums up their samples."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+import json
 import shlex
+import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
+from typing import Any
 
 from build import Build
 from failure import Failure, output_of
-from programs import Sample, run_program
-from servers import run_server
+from programs import Launch, run_program
+from servers import serving
+from together import Job, Sample, loop_together
 from variants import Variant
 from workload import Workload
 
 CALL_KINDS = ("direct", "nested", "function", "method", "virtual")
 CALL_COUNT = 30_000_000
+COUNTS = "counts.jsonl"
 
 
 @dataclass
@@ -25,44 +31,90 @@ class Result:
     workload: str
     group: str
     variant: str
-    unit: str
+    baseline: str
+    # The CPU seconds of a run, a request or a call: of each sample, and of all.
     samples: list[float]
-    median: float
+    seconds: float
     peak_kib: float
     code_bytes: int
     compile_seconds: float
-    server_busy: float | None
-    # The median of each round's ratio, and the quartiles.
-    speed: float
-    speed_quartiles: tuple[float, float]
+    time: float
     memory: float
     size: float
-    compile_time: float
+    # Only if the two were compiled side by side.
+    compile_time: float | None
+    # The line of docs/counters.md, with the runs, requests or calls as "work".
+    counts: dict[str, Any] | None
 
 
-def sample(workload: Workload, program: Path, tree: Path, kind: str) -> Sample:
+def own_directory(program: Path, tree: Path) -> Path:
+    """Return a place with TREE's inputs, where PROGRAM can write undisturbed."""
+    directory = program.with_name("run")
+    shutil.rmtree(directory, ignore_errors=True)
+    directory.mkdir()
+    for entry in tree.iterdir():
+        (directory / entry.name).symlink_to(entry)
+    return directory
+
+
+@contextmanager
+def job_for(workload: Workload, kind: str, launch: Launch) -> Iterator[Job]:
+    def call() -> Sample:
+        return replace(run_program(launch, [kind, str(CALL_COUNT)]), work=CALL_COUNT)
+
+    def run() -> Sample:
+        if workload.before_each:
+            output_of("sh", "-c", workload.before_each, cwd=launch.directory)
+        return run_program(launch, shlex.split(workload.arguments))
+
     if workload.group == "servers":
-        return run_server(program, workload.name, tree)
-    if workload.group == "calls":
-        taken = run_program(program, [kind, str(CALL_COUNT)], tree)
-        taken.value *= 1e9 / CALL_COUNT
-        return taken
-    if workload.before_each:
-        output_of("sh", "-c", workload.before_each, cwd=tree)
-    return run_program(program, shlex.split(workload.arguments), tree)
+        with serving(launch, workload.name) as load:
+            yield load
+    else:
+        yield call if workload.group == "calls" else run
 
 
-def alternate(
-    workload: Workload, builds: dict[str, Build], tree: Path, kind: str, rounds: int
+def count(
+    workload: Workload, kind: str, program: Path, tree: Path
+) -> tuple[Sample, dict[str, Any]]:
+    directory = own_directory(program, tree)
+    launch = Launch(program, directory, f"mode=enforce:stats={COUNTS}")
+    with job_for(workload, kind, launch) as job:
+        sample = job()
+    lines = (directory / COUNTS).read_text().splitlines()
+    if len(lines) != 1:
+        raise Failure(f"{program} wrote {len(lines)} lines of counts, not one")
+    return sample, json.loads(lines[0]) | {"work": sample.work}
+
+
+def with_control(
+    variants: list[Variant], builds: dict[str, Build]
+) -> tuple[list[Variant], dict[str, Build]]:
+    """Add a copy of the build that matters most.  Its ratio is the run's noise."""
+    model = next(v for v in reversed(variants) if v.name in ("stock", "against"))
+    original = builds[model.name].program
+    copy = original.parent.with_name("control") / original.name
+    copy.parent.mkdir(exist_ok=True)
+    shutil.copy(original, copy)
+    control = replace(model, name="control", baseline=model.name)
+    return [*variants, control], builds | {
+        "control": replace(builds[model.name], program=copy)
+    }
+
+
+def sample_all(
+    workload: Workload, kind: str, programs: dict[str, Path], tree: Path, seconds: float
 ) -> dict[str, list[Sample]]:
-    """Every other round goes backwards, so that a drift favours no variant."""
-    samples: dict[str, list[Sample]] = {name: [] for name in builds}
-    for number in range(rounds):
-        for name in list(builds)[:: -1 if number % 2 else 1]:
-            samples[name].append(sample(workload, builds[name].program, tree, kind))
-            if samples[name][-1].output != samples["stock"][0].output:
-                raise Failure(f"{kind}: {name} does not print what stock does")
-    return samples
+    with ExitStack() as stack:
+        jobs = {}
+        for name, program in programs.items():
+            launch = Launch(program, own_directory(program, tree), "mode=enforce")
+            jobs[name] = stack.enter_context(job_for(workload, kind, launch))
+        return loop_together(jobs, seconds)
+
+
+def mean_seconds(samples: list[Sample]) -> float:
+    return sum(s.cpu_seconds for s in samples) / sum(s.work for s in samples)
 
 
 def measure(
@@ -70,32 +122,42 @@ def measure(
     variants: list[Variant],
     builds: dict[str, Build],
     tree: Path,
-    rounds: int,
+    seconds: float,
 ) -> Iterator[Result]:
-    unit = {"calls": "ns", "servers": "requests/s"}.get(workload.group, "s")
-    for kind in CALL_KINDS if workload.group == "calls" else (workload.name,):
-        samples = alternate(workload, builds, tree, kind, rounds)
-        peaks = {name: median(s.peak_kib for s in samples[name]) for name in builds}
+    timed, builds = with_control([v for v in variants if not v.counts_for], builds)
+    programs = {variant.name: builds[variant.name].program for variant in timed}
+    kinds = CALL_KINDS if workload.group == "calls" else (workload.name,)
+    for kind in kinds:
+        samples = sample_all(workload, kind, programs, tree, seconds / len(kinds))
+        counts = {}
         for variant in variants:
+            if variant.counts_for:
+                program = builds[variant.name].program
+                sample, counts[variant.counts_for] = count(
+                    workload, kind, program, tree
+                )
+                samples[variant.name] = [sample]
+        for name, taken in samples.items():
+            if any(each.output != samples["stock"][0].output for each in taken):
+                raise Failure(f"{kind}: {name} does not print what stock does")
+
+        peaks = {name: median(s.peak_kib for s in samples[name]) for name in samples}
+        for variant in timed:
             own, base = builds[variant.name], builds[variant.baseline]
-            values = [each.value for each in samples[variant.name]]
-            ratios = [a / b.value for a, b in zip(values, samples[variant.baseline])]
-            low, middle, high = quantiles(ratios, method="inclusive")
-            busy = [s.busy for s in samples[variant.name] if s.busy is not None]
+            taken = samples[variant.name]
             yield Result(
                 workload=kind,
                 group=workload.group,
                 variant=variant.name,
-                unit=unit,
-                samples=values,
-                median=median(values),
+                baseline=variant.baseline,
+                samples=[each.cpu_seconds / each.work for each in taken],
+                seconds=mean_seconds(taken),
                 peak_kib=peaks[variant.name],
                 code_bytes=own.code_bytes,
                 compile_seconds=own.compile_seconds,
-                server_busy=median(busy) if busy else None,
-                speed=middle,
-                speed_quartiles=(low, high),
+                time=mean_seconds(taken) / mean_seconds(samples[variant.baseline]),
                 memory=peaks[variant.name] / peaks[variant.baseline],
                 size=own.code_bytes / base.code_bytes,
-                compile_time=own.compile_seconds / base.compile_seconds,
+                compile_time=own.compile_time_to(base),
+                counts=counts.get(variant.name),
             )

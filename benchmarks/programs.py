@@ -9,41 +9,42 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from failure import Failure
+from together import Sample, on_core
 
 
 @dataclass
-class Sample:
-    # Seconds for a program, and requests a second for a server.
-    value: float
-    peak_kib: int
-    output: str
-    # The share of the time for which a server had work.
-    busy: float | None = None
+class Launch:
+    program: Path
+    directory: Path
+    ccfi_options: str
 
-
-def on_core(index: int) -> list[str]:
-    """Return the start of a command that stays on one processor."""
-    cores = sorted(os.sched_getaffinity(0))
-    return ["taskset", "--cpu-list", str(cores[index % len(cores)])]
-
-
-def run_program(program: Path, arguments: list[str], tree: Path) -> Sample:
-    # A child of ours would count this interpreter's memory as its own.
-    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile("w+") as log:
-        process = subprocess.Popen(
-            [*on_core(0), "timeout", "60", "time", "--format=%M", program, *arguments],
-            cwd=tree,
+    def start(
+        self, before: list[str], after: list[str], output: int, log: int
+    ) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [*on_core(0), *before, self.program, *after],
+            cwd=self.directory,
+            env=os.environ | {"CCFI_OPTIONS": self.ccfi_options},
+            stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=log,
         )
+
+
+def run_program(launch: Launch, arguments: list[str]) -> Sample:
+    # A child of ours would count this interpreter's memory as its own.
+    wrappers = ["timeout", "600", "time", "--format=%M"]
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile("w+") as log:
+        process = launch.start(wrappers, arguments, output.fileno(), log.fileno())
         _, process.returncode, usage = os.wait4(process.pid, 0)
         output.seek(0)
         log.seek(0)
         messages = log.read().splitlines()
         if process.returncode:
-            raise Failure(f"{program} failed: {' '.join(messages[-4:-1])}")
+            raise Failure(f"{launch.program} failed: {' '.join(messages[-4:-1])}")
         return Sample(
             usage.ru_utime + usage.ru_stime,
+            1,
             int(messages[-1]),
             hashlib.file_digest(output, "sha256").hexdigest(),
         )

@@ -7,12 +7,14 @@ import socket
 import ssl
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from failure import Failure, output_of
-from programs import Sample, on_core
+from programs import Launch
+from together import Job, Sample, on_core
 
 HOST = "127.0.0.1"
 PAGE = b"<p>Forty bytes of a page to serve.</p>\n\n" * 25
@@ -24,8 +26,8 @@ class Server:
     # Writes any files that it needs, and returns its arguments for a port.
     configure: Callable[[Path, int], list[str]]
     load: str
-    # Matches the requests a second in what the load prints.
-    rate: str
+    # Matches the number of requests in what the load prints.
+    requests: str
     # A request after which the server closes, and how its answer must end.
     question: bytes
     answer: bytes
@@ -61,23 +63,23 @@ def redis(_: Path, port: int) -> list[str]:
     return ["--bind", HOST, "--port", str(port), "--save", ""]
 
 
-WRK = "wrk -t 1 -c 64 -d 1s {}://{{host}}:{{port}}/page.html"
-WRK_RATE = r"Requests/sec: +([\d.]+)"
+WRK = "wrk -t 1 -c 64 -d 2s --timeout 10s {}://{{host}}:{{port}}/page.html"
+WRK_DONE = r"(\d+) requests in"
 SERVERS = {
-    "nginx": Server(nginx, WRK.format("http"), WRK_RATE, GET, PAGE),
-    "nginx-https": Server(nginx, WRK.format("https"), WRK_RATE, GET, PAGE, tls=True),
-    "lighttpd": Server(lighttpd, WRK.format("http"), WRK_RATE, GET, PAGE),
+    "nginx": Server(nginx, WRK.format("http"), WRK_DONE, GET, PAGE),
+    "nginx-https": Server(nginx, WRK.format("https"), WRK_DONE, GET, PAGE, tls=True),
+    "lighttpd": Server(lighttpd, WRK.format("http"), WRK_DONE, GET, PAGE),
     "memcached": Server(
         memcached,
         "python3 load-memcached.py {host} {port}",
-        r"(\d+) requests per second",
+        r"(\d+) requests",
         b"set k 0 0 2\r\n41\r\nincr k 1\r\nget k\r\nquit\r\n",
         b"VALUE k 0 2\r\n42\r\nEND\r\n",
     ),
     "redis": Server(
         redis,
-        "redis-benchmark -h {host} -p {port} -q -P 8 -r 100000 -n 600000 -t set",
-        r"([\d.]+) requests per second",
+        "redis-benchmark -h {host} -p {port} -P 8 -r 100000 -n 200000 -t set",
+        r"(\d+) requests completed",
         b"set k 41\r\nincr k\r\nquit\r\n",
         b":42\r\n+OK\r\n",
     ),
@@ -122,29 +124,42 @@ def peak_kib(pid: int) -> int:
     return int(status.partition("VmHWM:")[2].split()[0])
 
 
-def run_server(program: Path, name: str, tree: Path) -> Sample:
-    server, port, log = SERVERS[name], free_port(), program.with_name("server.log")
+@contextmanager
+def serving(launch: Launch, name: str) -> Iterator[Job]:
+    """Yield a job that loads the server once."""
+    server, port, directory = SERVERS[name], free_port(), launch.directory
+    log = launch.program.with_name("server.log")
     with log.open("w") as output:
-        process = subprocess.Popen(
-            [*on_core(0), program, *server.configure(tree, port)],
-            cwd=tree,
-            stdout=output,
-            stderr=output,
-        )
-    try:
-        ask(server, connect(process, port), tree)
-        used, start = cpu_seconds(process.pid), time.monotonic()
-        load = server.load.format(host=HOST, port=port).split()
-        report = output_of(*on_core(1), "timeout", "60", *load, cwd=tree)
-        busy = (cpu_seconds(process.pid) - used) / (time.monotonic() - start)
-        rates = re.findall(server.rate, report)
-        if not rates or re.search("Non-2xx|Socket errors|ERROR", report):
+        arguments = server.configure(directory, port)
+        process = launch.start([], arguments, output.fileno(), output.fileno())
+
+    @contextmanager
+    def naming_the_server() -> Iterator[None]:
+        try:
+            yield
+        except (Failure, OSError) as error:
+            raise Failure(f"{launch.program}: {error}; see {log}") from error
+
+    @naming_the_server()
+    def load() -> Sample:
+        before = cpu_seconds(process.pid)
+        command = server.load.format(host=HOST, port=port).split()
+        report = output_of(*on_core(1), "timeout", "120", *command, cwd=directory)
+        used = cpu_seconds(process.pid) - before
+        done = re.search(server.requests, report)
+        if not done or re.search("Non-2xx|Socket errors|ERROR", report):
             raise Failure(f"the load failed: {report[-300:]}")
-        answer = ask(server, connect(process, port), tree)
-        digest = hashlib.sha256(answer).hexdigest()
-        return Sample(float(rates[-1]), peak_kib(process.pid), digest, busy)
-    except (Failure, OSError) as error:
-        raise Failure(f"{program}: {error}; see {log}") from error
+        answer = hashlib.sha256(ask(server, connect(process, port), directory))
+        return Sample(used, int(done[1]), peak_kib(process.pid), answer.hexdigest())
+
+    try:
+        with naming_the_server():
+            ask(server, connect(process, port), directory)
+        yield load
+        # So that it writes its counts.
+        process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(30)
     finally:
         process.kill()
         process.wait()

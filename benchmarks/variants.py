@@ -1,12 +1,13 @@
 """The ways in which each workload is built."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
+from commits import Toolchain
 from workload import Workload
 
 CLANG_LTO = ("-flto", "-fvisibility=hidden", "-fuse-ld=lld")
+CLANG_CFI = "-fsanitize=cfi,safe-stack"
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,9 @@ class Variant:
     baseline: str = "stock"
     abi: str = ""
     protects: str = ""
-    # The files whose change calls for a new build.
-    toolchain: tuple[Path, ...] = ()
+    toolchain: Toolchain | None = None
+    # If it is run only for its counters: the variant that they describe.
+    counts_for: str = ""
 
     def applies_to(self, workload: Workload) -> bool:
         if self.abi in workload.lacks:
@@ -28,27 +30,46 @@ class Variant:
         return self.protects != "vptr" or workload.group != "c"
 
     def flags_for(self, workload: Workload) -> list[str]:
-        if "-fsanitize=cfi" in self.flags:
+        if CLANG_CFI in self.flags:
             return [*self.flags, *workload.relaxed.split()]
         return list(self.flags)
 
 
-def all_variants(build: Path, gcc: str, gxx: str) -> list[Variant]:
+def hardened(name: str, toolchain: Toolchain, abi: str, protects: str = "") -> Variant:
+    options = [f"abi={abi}", *([f"protect={protects}"] if protects else [])]
+    flags = tuple(f"-fplugin-arg-ccfi-{option}" for option in options)
+    return Variant(name, toolchain.drivers(), flags, "stock", abi, protects, toolchain)
+
+
+def all_variants(
+    gcc: str, gxx: str, toolchain: Toolchain, against: Toolchain | None
+) -> list[Variant]:
     clang = ("clang", "clang++")
-    drivers = (str(build / "tools/ccfi-gcc"), str(build / "tools/ccfi-g++"))
-    plugin = tuple(build.glob("plugin/gcc-*/ccfi-passes.so"))
     variants = [
         Variant("stock", (gcc, gxx)),
         Variant("ssp", (gcc, gxx), ("-fstack-protector-strong",)),
         Variant("clang", clang, CLANG_LTO, baseline="clang"),
-        Variant("clang-cfi", clang, (*CLANG_LTO, "-fsanitize=cfi"), baseline="clang"),
+        Variant("clang-cfi", clang, (*CLANG_LTO, CLANG_CFI), baseline="clang"),
     ]
+    if against:
+        variants.append(hardened("against", against, "sysv"))
     for abi in ("sysv", "pinned"):
-        for protects in ("", "return", "fptr", "vptr"):
-            options = [f"abi={abi}", *([f"protect={protects}"] if protects else [])]
-            flags = tuple(f"-fplugin-arg-ccfi-{option}" for option in options)
-            name = f"{abi}-{protects}" if protects else abi
-            variants.append(
-                Variant(name, drivers, flags, "stock", abi, protects, plugin)
-            )
+        variants.append(hardened(abi, toolchain, abi))
+        for protects in ("return", "fptr", "vptr"):
+            variants.append(hardened(f"{abi}-{protects}", toolchain, abi, protects))
     return variants
+
+
+def counting_variants(timed: list[Variant]) -> list[Variant]:
+    return [
+        replace(
+            variant,
+            name=f"{variant.name}-counting",
+            flags=(*variant.flags, "-fplugin-arg-ccfi-stats"),
+            counts_for=variant.name,
+        )
+        for variant in timed
+        if variant.name in ("sysv", "against")
+        and variant.toolchain
+        and variant.toolchain.counts()
+    ]

@@ -49,7 +49,7 @@ def main() -> None:
             await_answers(connection)
             done += 1
             connection.sendall(batches[done % len(batches)])
-    print(f"{done * BATCH / (time.monotonic() - start):.0f} requests per second")
+    print(f"{done * BATCH} requests")
 
 
 main()

@@ -1,0 +1,79 @@
+"""Names the CCFI that is measured, and builds other commits of it."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from failure import Failure, output_of
+
+SOURCE = Path(__file__).resolve().parent.parent
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    commit: str
+    build: Path
+
+    def drivers(self) -> tuple[str, str]:
+        return str(self.build / "tools/ccfi-gcc"), str(self.build / "tools/ccfi-g++")
+
+    def files(self) -> tuple[Path, ...]:
+        """Return those that go into a program."""
+        patterns = ("plugin/gcc-*/ccfi-passes.so", "libccfi/*.so.?", "tools/ccfi.specs")
+        return tuple(file for each in patterns for file in self.build.glob(each))
+
+    def counts(self) -> bool:
+        """Whether it is recent enough to have the option "stats"."""
+        options = ("-fplugin-arg-ccfi-stats", "-fsyntax-only", "-xc", "/dev/null")
+        return not subprocess.call(
+            [self.drivers()[0], *options], stderr=subprocess.DEVNULL
+        )
+
+
+def git(*arguments: str | Path) -> str:
+    return output_of("git", "-C", SOURCE, *arguments).strip()
+
+
+def in_checkout() -> bool:
+    return (SOURCE / ".git").exists()
+
+
+def working_tree(build: Path) -> Toolchain:
+    if not in_checkout():
+        return Toolchain(SOURCE.name, build)
+    edited = "-dirty" if git("status", "--porcelain") else ""
+    return Toolchain(git("rev-parse", "--short=12", "HEAD") + edited, build)
+
+
+def built_commit(
+    name: str, work: Path, compilers: dict[str, str], jobs: int
+) -> Toolchain:
+    if not in_checkout():
+        raise Failure(f"{SOURCE} is no git checkout, so it has no commit {name!r}")
+    try:
+        commit = git(
+            "rev-parse",
+            "--verify",
+            "--short=12",
+            "--end-of-options",
+            f"{name}^{{commit}}",
+        )
+    except Failure as failure:
+        raise Failure(f"{name!r} is no commit of {SOURCE}: {failure}") from failure
+    tree = work / "commits" / commit
+    done, settings = (
+        tree / ".built",
+        [f"{key}={value}" for key, value in compilers.items()],
+    )
+    if not done.exists() or done.read_text() != repr(settings):
+        shutil.rmtree(tree, ignore_errors=True)
+        tree.mkdir(parents=True)
+        git("archive", "--output", tree / "source.tar", commit)
+        output_of("tar", "-xf", "source.tar", cwd=tree)
+        output_of("autoreconf", "--install", cwd=tree)
+        output_of("./configure", *settings, cwd=tree)
+        output_of("make", f"-j{jobs}", cwd=tree)
+        done.write_text(repr(settings))
+    return Toolchain(commit, tree)
