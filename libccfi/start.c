@@ -28,8 +28,6 @@ start_protection (uintptr_t block)
   ccfi_system_start ();
   ccfi_log_start ();
   ccfi_key_start ();
-  if (ccfi_state.stats_path)
-    ccfi_counting_start ();
   ccfi_modules_start (block);
   for (size_t i = 0; i < ccfi_state.module_count; i++)
     {
@@ -78,6 +76,8 @@ start_runtime (char **environment, uintptr_t block)
   ccfi_random_start ();
   ccfi_redirect_start ();
   ccfi_output_start ();
+  if (ccfi_state.stats_path)
+    ccfi_counting_start (options.mode);
   if (options.mode != CCFI_OFF)
     start_protection (block);
   ccfi_state.mode = options.mode;

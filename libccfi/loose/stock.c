@@ -77,30 +77,39 @@ ccfi_stock_writer (enum ccfi_slot_class slot_class, uintptr_t site)
 	     : NULL;
 }
 
-bool
-ccfi_stock_reaches_p (enum ccfi_slot_class slot_class, uintptr_t site)
+/* The answer is the same for a whole module, so one per page will do.  */
+static uintptr_t
+page_of (enum ccfi_slot_class slot_class, uintptr_t site)
 {
-  /* The answer is the same for a whole module, so one per page will do.  */
-  uintptr_t page
-      = slot_class == CCFI_CLASS_INSTALLED ? 0 : site / CCFI_PAGE_SIZE;
-  struct ccfi_block reaches
-      = ccfi_fact (CCFI_CLAIM_STOCK_REACHES, page, slot_class);
-  if (ccfi_known_p (reaches))
+  return slot_class == CCFI_CLASS_INSTALLED ? 0 : site / CCFI_PAGE_SIZE;
+}
+
+bool
+ccfi_stock_has_reached_p (enum ccfi_slot_class slot_class, uintptr_t site)
+{
+  return ccfi_known_p (ccfi_fact (CCFI_CLAIM_STOCK_REACHES,
+				  page_of (slot_class, site), slot_class));
+}
+
+static bool
+stock_reaches_p (enum ccfi_slot_class slot_class, uintptr_t site)
+{
+  if (ccfi_stock_has_reached_p (slot_class, site))
     return true;
+  uintptr_t page = page_of (slot_class, site);
   struct ccfi_block absent = ccfi_fact (
       CCFI_CLAIM_STOCK_ABSENT, page, ccfi_module_generation () ^ slot_class);
   if (ccfi_known_p (absent))
     return false;
 
   bool found = ccfi_stock_writer (slot_class, site);
-  ccfi_learn (found ? reaches : absent);
+  ccfi_learn (found ? ccfi_fact (CCFI_CLAIM_STOCK_REACHES, page, slot_class)
+		    : absent);
   return found;
 }
 
-/* Whether VALUE is a function or vtable of the base system's, or what a copy
-   relocation or a like-named definition elsewhere has made of one.  */
-static bool
-owned_by_base_p (uintptr_t value)
+bool
+ccfi_owned_by_base_p (uintptr_t value)
 {
   struct ccfi_module module;
   if (!ccfi_module_find (value, &module))
@@ -120,16 +129,16 @@ ccfi_stock_could_write_p (uintptr_t value, enum ccfi_slot_class slot_class,
 			  uintptr_t site)
 {
   if (slot_class == CCFI_CLASS_PACKAGE)
-    return ccfi_stock_reaches_p (slot_class, site);
+    return stock_reaches_p (slot_class, site);
   if (slot_class != CCFI_CLASS_INSTALLED)
     return slot_class == CCFI_CLASS_LOOSE;
   if (CCFI_BASE_IS_HARDENED)
-    return ccfi_stock_reaches_p (slot_class, site);
+    return stock_reaches_p (slot_class, site);
 
   struct ccfi_block owned = ccfi_fact (CCFI_CLAIM_OWNED_BY_BASE, value, 0);
-  if (ccfi_known_p (owned) || ccfi_stock_reaches_p (slot_class, site))
+  if (ccfi_known_p (owned) || stock_reaches_p (slot_class, site))
     return true;
-  if (!owned_by_base_p (value))
+  if (!ccfi_owned_by_base_p (value))
     return false;
   ccfi_learn (owned);
   return true;

@@ -12,12 +12,20 @@ bool ccfi_stock_could_write_p (uintptr_t value,
 			       enum ccfi_slot_class slot_class,
 			       uintptr_t site);
 
-/* Whether stock code beyond the base system can know the type of a slot of the
-   package or the installed class.  */
-bool ccfi_stock_reaches_p (enum ccfi_slot_class slot_class, uintptr_t site);
+/* The parts of that answer, for the classes package and installed.  These
+   leave no fact behind.  */
 
-/* Return the path of the first module with such code, or null.  It is slow. */
+/* Return the path of the first module whose stock code can know the slot's
+   type, or null.  The base system does not count.  It is slow.  */
 const char *ccfi_stock_writer (enum ccfi_slot_class slot_class,
 			       uintptr_t site);
+
+/* Whether a check has ever found such a module.  */
+bool ccfi_stock_has_reached_p (enum ccfi_slot_class slot_class,
+			       uintptr_t site);
+
+/* Whether VALUE is a function or vtable of the base system's, or what a copy
+   relocation or a like-named definition elsewhere has made of one.  */
+bool ccfi_owned_by_base_p (uintptr_t value);
 
 #endif

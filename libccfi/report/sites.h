@@ -51,8 +51,11 @@ struct ccfi_site
 struct ccfi_sites
 {
   uint64_t checks[CCFI_REASONS];
+  uint64_t excuses[1 << CCFI_SITE_BITS]; /* A cache for strength.c.  */
   struct ccfi_site sites[1 << CCFI_SITE_BITS];
   struct ccfi_site_names names[1 << CCFI_SITE_BITS];
+  /* Room for the longest line: by the end, a sandbox may forbid mmap.  */
+  char line[1 << 18];
 };
 
 static inline enum ccfi_reason

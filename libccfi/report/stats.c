@@ -5,24 +5,24 @@
 
 #include "libccfi/report/sites.h"
 #include "libccfi/support/counters.h"
+#include "libccfi/support/filters.h"
 #include "libccfi/support/json.h"
 #include "libccfi/support/log.h"
 #include "libccfi/support/output.h"
-#include "libccfi/support/spare-stack.h"
-#include "libccfi/support/system.h"
 #include "libccfi/tags/facts.h"
 #include "libccfi/tags/table.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum
 {
   LISTED_SITES = 10
 };
 
-_Thread_local uint64_t ccfi_own_macs
-    __attribute__ ((tls_model ("initial-exec")));
+CCFI_THREAD_LOCAL uint64_t ccfi_own_macs;
 
 static const char reason_names[CCFI_REASONS][16]
     = { [CCFI_STOCK_WRITER] = "stock_writer",
@@ -51,10 +51,11 @@ map_counts (size_t size)
 }
 
 void
-ccfi_counting_start (void)
+ccfi_counting_start (enum ccfi_mode mode)
 {
   ccfi_state.sites = map_counts (sizeof *ccfi_state.sites);
-  ccfi_state.counters = map_counts (sizeof *ccfi_state.counters);
+  if (mode != CCFI_OFF)
+    ccfi_state.counters = map_counts (sizeof *ccfi_state.counters);
 }
 
 static uint64_t
@@ -73,11 +74,18 @@ add_text (struct ccfi_buffer *json, const char *key, const char *text)
     ccfi_json_string (json, key, text, CCFI_SITE_TEXT);
 }
 
-static void
-add_site (struct ccfi_buffer *json, struct ccfi_site *site)
+struct ranked
 {
+  struct ccfi_site site;
+  size_t index;
+};
+
+static void
+add_site (struct ccfi_buffer *json, const struct ranked *ranked)
+{
+  const struct ccfi_site *site = &ranked->site;
   const struct ccfi_site_names *names
-      = &ccfi_state.sites->names[site - ccfi_state.sites->sites];
+      = &ccfi_state.sites->names[ranked->index];
   ccfi_json_literal (json, NULL, "{");
   ccfi_json_number (json, "count", site->count);
   add_text (json, "reason", reason_names[ccfi_site_reason (site)]);
@@ -89,28 +97,30 @@ add_site (struct ccfi_buffer *json, struct ccfi_site *site)
   ccfi_json_append (json, "}");
 }
 
-/* Add the busiest sites with a reason from FIRST to before END, and forget
-   them.  */
+/* Add the busiest sites with a reason from FIRST to before END.  Threads may
+   still be counting, so each is read once.  */
 static void
 add_sites (struct ccfi_buffer *json, const char *key, enum ccfi_reason first,
 	   enum ccfi_reason end)
 {
-  struct ccfi_site *sites = ccfi_state.sites->sites;
-  ccfi_json_literal (json, key, "[");
-  for (int listed = 0; listed < LISTED_SITES; listed++)
+  struct ranked busiest[LISTED_SITES + 1];
+  size_t listed = 0;
+  for (size_t i = 0; i < 1 << CCFI_SITE_BITS; i++)
     {
-      struct ccfi_site *busiest = NULL;
-      for (struct ccfi_site *site = sites;
-	   site < sites + (1 << CCFI_SITE_BITS); site++)
-	if (site->count > (busiest ? busiest->count : 0)
-	    && ccfi_site_reason (site) >= first
-	    && ccfi_site_reason (site) < end)
-	  busiest = site;
-      if (!busiest)
-	break;
-      add_site (json, busiest);
-      *busiest = (struct ccfi_site){ 0, 0 };
+      struct ranked found = { ccfi_state.sites->sites[i], i };
+      enum ccfi_reason reason = ccfi_site_reason (&found.site);
+      if (reason < first || reason >= end)
+	continue;
+      size_t place = listed;
+      for (; place && busiest[place - 1].site.count < found.site.count;
+	   place--)
+	busiest[place] = busiest[place - 1];
+      busiest[place] = found;
+      listed += listed < LISTED_SITES;
     }
+  ccfi_json_literal (json, key, "[");
+  for (size_t i = 0; i < listed; i++)
+    add_site (json, &busiest[i]);
   ccfi_json_append (json, "]");
 }
 
@@ -165,37 +175,40 @@ complain_of (long result)
   ccfi_print (&line);
 }
 
+/* What libccfi counts by itself would be half a picture.  */
 static void
-write_stats (const void *unused)
+forget_counts (struct ccfi_counters *counters)
 {
-  (void)unused;
-  const struct ccfi_counters *counters = ccfi_state.counters;
-  /* What libccfi counts by itself would be half a picture.  */
-  bool counted
-      = counters && (counters->return_macs || counters->pointers_counted);
-  struct ccfi_buffer json = { 0 };
-  ccfi_json_literal (&json, NULL, "{");
-  ccfi_json_string (&json, "program", ccfi_program_path (), CCFI_PATH_SIZE);
-  ccfi_json_number (&json, "pid", ccfi_syscall (SYS_getpid, 0, 0, 0));
-  ccfi_json_literal (&json, "counted", counted ? "true" : "false");
-  if (counted)
-    add_counts (&json, counters);
-  else
-    ccfi_json_append (&json,
-		      ",\"macs\":{\"return\":0,\"pointer\":0},\"checks\":"
-		      "{\"bound\":0,\"fallback\":0,\"loose\":0}");
-  ccfi_json_append (&json, "}\n");
-
-  long result = ccfi_append_to_stats (json.data, json.size);
-  if (result < 0)
-    complain_of (result);
-  ccfi_buffer_release (&json);
+  *counters = (struct ccfi_counters){ 0 };
+  memset (ccfi_state.sites, 0, offsetof (struct ccfi_sites, names));
 }
 
 static void
-at_exit (void *unused)
+write_stats (void *unused)
 {
-  ccfi_on_spare_stack (write_stats, unused);
+  (void)unused;
+  struct ccfi_counters counters = { 0 };
+  if (ccfi_counting_p ())
+    counters = *ccfi_state.counters;
+  bool counted = counters.return_macs || counters.pointers_counted;
+  if (!counted)
+    forget_counts (&counters);
+
+  long pid = ccfi_try_syscall (SYS_getpid, 0, 0, 0);
+  struct ccfi_buffer json = CCFI_BUFFER_IN (ccfi_state.sites->line);
+  ccfi_json_literal (&json, NULL, "{");
+  ccfi_json_string (&json, "program", ccfi_program_path (), CCFI_PATH_SIZE);
+  ccfi_json_number (&json, "pid", pid > 0 ? pid : 0);
+  ccfi_json_literal (&json, "counted", counted ? "true" : "false");
+  add_counts (&json, &counters);
+  ccfi_json_append (&json, "}\n");
+
+  /* Later, stdio would write over the line.  */
+  if (ccfi_stats_share_file_p (STDOUT_FILENO))
+    (void)fflush (stdout);
+  long result = ccfi_append_to_stats (json.data, json.size);
+  if (result < 0)
+    complain_of (result);
 }
 
 void
@@ -209,6 +222,6 @@ ccfi_stats_start (void)
       return;
     }
   if (CCFI_BASE_IS_HARDENED)
-    ccfi_learn (ccfi_fact (CCFI_CLAIM_CALLABLE, (uintptr_t)at_exit, 0));
-  __cxa_atexit (at_exit, NULL, NULL);
+    ccfi_learn (ccfi_fact (CCFI_CLAIM_CALLABLE, (uintptr_t)write_stats, 0));
+  __cxa_atexit (write_stats, NULL, NULL);
 }

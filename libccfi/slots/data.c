@@ -46,15 +46,15 @@ valid_p (const struct ccfi_load *load)
 enum ccfi_reason
 ccfi_data_excuse (const struct ccfi_load *load)
 {
-  uintptr_t key = ccfi_tag_key (load->slot, load->access);
-  if (unbound_p (ccfi_table_get (key), load->slot))
+  uint64_t tag = ccfi_table_get (ccfi_tag_key (load->slot, load->access));
+  if (unbound_p (tag, load->slot))
     return CCFI_LOOSENED_SLOT;
   if (!load->pointer.value && !load->pointer.adjustment)
     return CCFI_ZERO_DATA;
   if (ccfi_read_only_p (load->slot))
     return CCFI_READ_ONLY_SLOT;
-  return ccfi_early_static_p (load->slot) ? CCFI_STARTING_MODULE
-					  : CCFI_NO_REASON;
+  return !tag && ccfi_early_static_p (load->slot) ? CCFI_STARTING_MODULE
+						  : CCFI_NO_REASON;
 }
 
 void

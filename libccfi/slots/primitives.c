@@ -4,6 +4,7 @@
 #include "libccfi/loose/callable.h"
 #include "libccfi/loose/vtables.h"
 #include "libccfi/report/report.h"
+#include "libccfi/report/sites.h"
 #include "libccfi/tags/tags.h"
 
 /* The header declares these only for the plugin's users.  */
@@ -37,10 +38,14 @@ __ccfi_checkptr (const void *slot)
   uintptr_t address = (uintptr_t)slot;
   uint64_t tag = ccfi_table_get (address);
   struct ccfi_pointer pointer = ccfi_read_slot (address, tag);
-  if (!ccfi_checking_p () || (!tag && ccfi_sentinel_p (pointer.value))
-      || (ccfi_tag_genuine_p (tag, address, pointer)
-	  && (ccfi_domain_of (tag) != CCFI_DOMAIN_LOOSE
-	      || ccfi_callable_p (pointer.value))))
+  if (!ccfi_checking_p () || (!tag && ccfi_sentinel_p (pointer.value)))
+    return;
+  bool loose = ccfi_domain_of (tag) == CCFI_DOMAIN_LOOSE;
+  if (ccfi_counting_p ())
+    ccfi_count_check (loose ? CCFI_LOOSENED_SLOT : CCFI_NO_REASON,
+		      CCFI_CALLER (), NULL);
+  if (ccfi_tag_genuine_p (tag, address, pointer)
+      && (!loose || ccfi_callable_p (pointer.value)))
     return;
   ccfi_report (&(struct ccfi_violation){ CCFI_DOMAIN_FUNCTION, pointer.value,
 					 address, NULL, CCFI_CALLER () });

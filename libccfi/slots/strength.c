@@ -1,22 +1,76 @@
 /* Counting a load's check by what it would do without the slot's tags.
+
+   The real check leaves signed facts behind when it finds no tag, and some of
+   those outlast dlclose.  So for a slot that has a tag, the answer is worked
+   out here in a way that leaves none.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/slots/strength.h"
 
 #include "libccfi/loose/stock.h"
+#include "libccfi/modules/modules.h"
 #include "libccfi/slots/data.h"
 
-static bool
-loosened_p (const struct ccfi_load *load)
+/* A search calls strcmp, which may be the program's own, and count.  */
+static CCFI_THREAD_LOCAL bool searching;
+
+static const char *
+writer_for (const struct ccfi_load *load)
+{
+  searching = true;
+  const char *path = ccfi_stock_writer (ccfi_class_of (load->access),
+					(uintptr_t)load->name);
+  searching = false;
+  return path;
+}
+
+static enum ccfi_reason
+search_for_writer (const struct ccfi_load *load, bool installed)
+{
+  if (writer_for (load))
+    return CCFI_STOCK_WRITER;
+  searching = true;
+  bool base = installed && !CCFI_BASE_IS_HARDENED
+	      && ccfi_owned_by_base_p (load->pointer.value);
+  searching = false;
+  return base ? CCFI_BASE_VALUE : CCFI_NO_REASON;
+}
+
+/* As ccfi_stock_could_write_p, with the reason.  */
+static enum ccfi_reason
+stock_excuse (const struct ccfi_load *load)
+{
+  enum ccfi_slot_class slot_class = ccfi_class_of (load->access);
+  bool installed = slot_class == CCFI_CLASS_INSTALLED;
+  if (!installed && slot_class != CCFI_CLASS_PACKAGE)
+    return CCFI_NO_REASON;
+  if (ccfi_stock_has_reached_p (slot_class, (uintptr_t)load->name))
+    return CCFI_STOCK_WRITER;
+
+  /* An entry is the hash of a question, with the answer in its last byte.  */
+  uint64_t hash = ccfi_mix (installed ? load->pointer.value : load->caller,
+			    ccfi_module_generation () + installed);
+  uint64_t *entry = &ccfi_state.sites->excuses[hash >> (64 - CCFI_SITE_BITS)];
+  uint64_t known = __atomic_load_n (entry, __ATOMIC_RELAXED);
+  if (known >> 8 == hash >> 8)
+    return (uint8_t)known % CCFI_REASONS;
+  enum ccfi_reason reason = search_for_writer (load, installed);
+  __atomic_store_n (entry, hash >> 8 << 8 | reason, __ATOMIC_RELAXED);
+  return reason;
+}
+
+/* Return the first of the slot's tags that is genuine, or 0.  */
+static uint64_t
+genuine_tag (const struct ccfi_load *load)
 {
   const uintptr_t keys[] = { load->slot, load->slot + CCFI_INITIAL_TAGS };
   for (size_t i = 0; i < ARRAY_LENGTH (keys); i++)
     {
       uint64_t tag = ccfi_table_get (keys[i]);
       if (ccfi_tag_genuine_p (tag, keys[i], load->pointer))
-	return ccfi_domain_of (tag) == CCFI_DOMAIN_LOOSE;
+	return tag;
     }
-  return false;
+  return 0;
 }
 
 static enum ccfi_reason
@@ -27,20 +81,26 @@ reason_for (const struct ccfi_load *load)
     return ccfi_data_excuse (load);
   if (slot_class == CCFI_CLASS_LOOSE || slot_class == CCFI_CLASS_READ_ONLY)
     return CCFI_LOOSE_SLOT;
-  if (loosened_p (load))
+  uint64_t tag = genuine_tag (load);
+  if (ccfi_domain_of (tag) == CCFI_DOMAIN_LOOSE)
     return CCFI_LOOSENED_SLOT;
+  if (!tag)
+    {
+      enum ccfi_reason reason = ccfi_load_excuse (load);
+      return reason == CCFI_STOCK_WRITER ? stock_excuse (load) : reason;
+    }
 
-  enum ccfi_reason reason = ccfi_load_excuse (load);
-  return reason == CCFI_STOCK_WRITER
-		 && !ccfi_stock_reaches_p (slot_class, (uintptr_t)load->name)
-	     ? CCFI_BASE_VALUE
+  /* What was signed is taken to pass the loose check.  */
+  enum ccfi_reason reason = stock_excuse (load);
+  return reason == CCFI_NO_REASON && ccfi_read_only_p (load->slot)
+	     ? CCFI_READ_ONLY_SLOT
 	     : reason;
 }
 
 void
 ccfi_count_load (const struct ccfi_load *load)
 {
-  if (!ccfi_checking_p ())
+  if (!ccfi_checking_p () || searching)
     return;
   if (ccfi_null_load_p (load))
     {
@@ -53,8 +113,6 @@ ccfi_count_load (const struct ccfi_load *load)
   struct ccfi_site_names *names
       = ccfi_count_check (reason, load->caller, load->name);
   if (names && reason == CCFI_STOCK_WRITER)
-    ccfi_set_site_text (names->writer,
-			ccfi_stock_writer (ccfi_class_of (load->access),
-					   (uintptr_t)load->name));
+    ccfi_set_site_text (names->writer, writer_for (load));
   ccfi_uncount_macs (macs);
 }

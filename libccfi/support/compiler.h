@@ -6,6 +6,9 @@
 
 #define CCFI_EXPORT __attribute__ ((visibility ("default")))
 #define CCFI_INTERNAL __attribute__ ((visibility ("hidden")))
+/* The other models may call malloc.  */
+#define CCFI_THREAD_LOCAL \
+  _Thread_local __attribute__ ((tls_model ("initial-exec")))
 #define likely(condition) __builtin_expect (!!(condition), 1)
 #define unlikely(condition) __builtin_expect (!!(condition), 0)
 #define ARRAY_LENGTH(array) (sizeof (array) / sizeof *(array))

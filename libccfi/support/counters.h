@@ -38,8 +38,7 @@ ccfi_count (uint64_t *counter, uint64_t amount)
 }
 
 /* This thread's share of the MACs that C has computed.  */
-extern _Thread_local uint64_t ccfi_own_macs CCFI_INTERNAL
-    __attribute__ ((tls_model ("initial-exec")));
+extern CCFI_THREAD_LOCAL uint64_t ccfi_own_macs CCFI_INTERNAL;
 
 static inline void
 ccfi_count_slow_mac (void)

@@ -71,6 +71,7 @@ void
 ccfi_begin (struct ccfi_line *line, const char *text)
 {
   line->length = 0;
+  line->dying = false;
   ccfi_add (line, "ccfi: ");
   ccfi_add (line, text);
 }
@@ -135,36 +136,52 @@ ccfi_program_path (void)
   return started_as ? started_as : "program";
 }
 
-/* A program that goes on must not get the signal for a write of ours.  */
-static void
-withdraw_signal (int number)
-{
-  uint64_t set = (uint64_t)1 << (number - 1);
-  struct timespec no_time = { 0 };
-  ccfi_try_syscall6 (SYS_rt_sigtimedwait, (long)&set, 0, (long)&no_time,
-		     sizeof set, 0, 0);
-}
-
-/* A filter may be another thread's, so a process that is dying takes the risk.
- */
-long
-ccfi_write (long fd, const char *text, size_t size, bool dying)
+static long
+write_again_if_interrupted (long fd, const char *text, size_t size, bool dying)
 {
   long written;
   do
     written = dying ? ccfi_syscall (SYS_write, fd, (long)text, (long)size)
 		    : ccfi_try_syscall (SYS_write, fd, (long)text, (long)size);
   while (written == -EINTR);
-  if (!dying && (written == -EPIPE || written == -EFBIG))
-    withdraw_signal (written == -EPIPE ? SIGPIPE : SIGXFSZ);
   return written;
 }
 
+static uint64_t
+set_of (int signal)
+{
+  return (uint64_t)1 << (signal - 1);
+}
+
+/* The program must not get the signal for a write of ours.  */
+long
+ccfi_write_unnoticed (long fd, const char *text, size_t size)
+{
+  uint64_t mask, set = set_of (SIGPIPE) | set_of (SIGXFSZ);
+  long masked = ccfi_try_syscall6 (SYS_rt_sigprocmask, SIG_BLOCK, (long)&set,
+				   (long)&mask, sizeof set, 0, 0);
+  long written = write_again_if_interrupted (fd, text, size, false);
+  if (written == -EPIPE || written == -EFBIG)
+    {
+      struct timespec no_time = { 0 };
+      set = set_of (written == -EPIPE ? SIGPIPE : SIGXFSZ);
+      ccfi_try_syscall6 (SYS_rt_sigtimedwait, (long)&set, 0, (long)&no_time,
+			 sizeof set, 0, 0);
+    }
+  if (masked == 0)
+    ccfi_try_syscall6 (SYS_rt_sigprocmask, SIG_SETMASK, (long)&mask, 0,
+		       sizeof mask, 0, 0);
+  return written;
+}
+
+/* A filter may be another thread's, so a process that is dying takes the risk.
+ */
 bool
 ccfi_write_line (long fd, struct ccfi_line *line)
 {
+  size_t size = line->length + 1;
   line->text[line->length] = '\n';
-  return ccfi_write (fd, line->text, line->length + 1,
-		     ccfi_state.mode != CCFI_AUDIT)
+  return (line->dying ? write_again_if_interrupted (fd, line->text, size, true)
+		      : ccfi_write_unnoticed (fd, line->text, size))
 	 > 0;
 }

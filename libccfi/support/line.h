@@ -14,6 +14,7 @@ struct ccfi_line
   /* A report with five names of the greatest length fits.  */
   char text[3072];
   size_t length;
+  bool dying; /* It says why the process ends.  */
 };
 
 void ccfi_begin (struct ccfi_line *line, const char *text);
@@ -35,9 +36,9 @@ void ccfi_add_build_id (struct ccfi_line *line, uintptr_t bias,
 
 const char *ccfi_program_path (void);
 
-/* One write, so that the lines of threads and processes do not mix.  Return
-   its result.  */
-long ccfi_write (long fd, const char *text, size_t size, bool dying);
+/* Make one write, so that the lines of threads and processes do not mix, for a
+   process that goes on.  Return its result.  */
+long ccfi_write_unnoticed (long fd, const char *text, size_t size);
 
 /* Write LINE to FD, and return whether that worked.  */
 bool ccfi_write_line (long fd, struct ccfi_line *line);

@@ -127,14 +127,28 @@ ccfi_append_to_log (struct ccfi_line *line)
   return written;
 }
 
+bool
+ccfi_stats_share_file_p (long fd)
+{
+  return ccfi_same_file_p (ccfi_file_at (fd), held_stats.id);
+}
+
 long
 ccfi_append_to_stats (const char *text, size_t size)
 {
-  /* The path may be /dev/stdout, and descriptor 1 another file by now.  */
+  /* The path may be /dev/stdout, and descriptor 1 the program's own by now. */
   bool held = still_held_p (&held_stats);
   long fd = held ? held_stats.fd : open_to_append (the_stats (), O_NONBLOCK);
-  long written = fd < 0 ? fd : ccfi_write (fd, text, size, false);
-  if (!held && fd >= 0)
+  if (fd < 0)
+    return fd;
+  long written = -ESTALE;
+  if (ccfi_stats_share_file_p (fd))
+    {
+      /* Wait for a pipe that is full.  */
+      ccfi_try_syscall (SYS_fcntl, fd, F_SETFL, O_APPEND);
+      written = ccfi_write_unnoticed (fd, text, size);
+    }
+  if (!held)
     ccfi_try_syscall (SYS_close, fd, 0, 0);
   return written < 0 || (size_t)written == size ? written : -ENOSPC;
 }

@@ -15,6 +15,9 @@ void ccfi_hold_log (void);
 /* Append LINE to the log, and return whether that worked.  */
 bool ccfi_append_to_log (struct ccfi_line *line);
 
+/* Whether FD is the file that stats= named at start-up.  */
+bool ccfi_stats_share_file_p (long fd);
+
 /* These return minus the number of an error, if there is one.  */
 long ccfi_hold_stats (void);
 long ccfi_append_to_stats (const char *text, size_t size);

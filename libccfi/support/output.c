@@ -79,6 +79,7 @@ log_line (struct ccfi_line *line)
   struct ccfi_line complaint;
   ccfi_begin (&complaint, "cannot append to the log ");
   ccfi_add (&complaint, ccfi_state.log_path);
+  complaint.dying = line->dying;
   ccfi_print (&complaint);
   return false;
 }
@@ -87,6 +88,7 @@ void
 ccfi_announce (struct ccfi_line *line)
 {
   struct stat status;
+  line->dying = true;
   print (line, &status);
   log_line (line);
   if (!ccfi_state.no_syslog && !terminal_p (&status))
