@@ -60,7 +60,8 @@ corpus: distdir
 	  $$CCFI_CORPUS
 
 # The suites behind docs/evidence.md.  EVIDENCEFLAGS=--quick takes a sample.
-evidence = PYTHONDONTWRITEBYTECODE=1 /usr/bin/python3 $(srcdir)/testsuite/evidence \
+evidence = PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$(srcdir)/tools \
+  /usr/bin/python3 $(srcdir)/testsuite/evidence \
   --build . --gcc '$(GCC_COMMAND)' --gxx '$(GXX_COMMAND)' $(EVIDENCEFLAGS)
 evidence_targets = check-gcc-tests check-generated check-matrix check-state \
   check-spills
@@ -80,7 +81,7 @@ check-corpus-spills: all distdir
 
 # See docs/performance.md.
 benchmark: all
-	PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$(srcdir)/tools/debian /usr/bin/python3 \
+	PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$(srcdir)/tools /usr/bin/python3 \
 	  $(srcdir)/benchmarks --build . --gcc '$(GCC_COMMAND)' --gxx '$(GXX_COMMAND)' \
 	  $(BENCHMARKFLAGS)
 

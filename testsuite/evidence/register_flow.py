@@ -6,7 +6,7 @@ nothing to the pass that is meant to close those gaps."""
 
 import re
 
-from branches import (
+from ccfi.check.branches import (
     KEEP_REGISTERS,
     RETURN_CHECKS,
     SAVE_NOTHING,

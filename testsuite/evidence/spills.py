@@ -3,7 +3,6 @@
 
 import importlib.util
 import re
-import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
@@ -12,15 +11,14 @@ from session import HERE, PROCESSORS, Unsupported, fresh_directory, require
 
 READS_ELF = importlib.util.find_spec("elftools") is not None
 if READS_ELF:
-    sys.path.append(str(HERE.parents[1] / "tools/check"))
-    from archives import read_members
-    from dead_ends import DeadEnds
-    from disassembly import disassemble
-    from elf import read_file
-    from functions import functions_of_module, functions_of_object
-    from jump_tables import JumpTables
+    from ccfi.check.archives import read_members
+    from ccfi.check.dead_ends import DeadEnds
+    from ccfi.check.disassembly import disassemble
+    from ccfi.check.elf import read_file
+    from ccfi.check.functions import functions_of_module, functions_of_object
+    from ccfi.check.jump_tables import JumpTables
     from register_flow import Function
-    from targets import name_targets
+    from ccfi.check.targets import name_targets
 
 
 def hardened_functions(path):

@@ -1,0 +1,118 @@
+"""Prints a survey for people."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from collections.abc import Iterator
+
+from ccfi.check.assess import FileReport, Functions
+from ccfi.check.host import HostReport
+from ccfi.check.libraries import WEAK_STATES, Dependency, names_in
+from ccfi.check.messages import printable
+from ccfi.check.process import ProcessReport
+from ccfi.check.survey import Survey
+
+Row = tuple[str, str]
+
+KEY_STATES = {
+    "none": "none",
+    "hidden": "in the vault, hidden by a protection key",
+    "readable": "in the vault, which can be read",
+    "registers": "in registers",
+}
+
+
+def yes_or_no(value: bool | None) -> str:
+    return "yes" if value else "no"
+
+
+def coverage(functions: Functions) -> str:
+    """Round down, so that 100% means all."""
+    share = functions.covered * 1000 // functions.total / 10 if functions.total else 100
+    return f"{functions.covered} of {functions.total} covered ({share:g}%)"
+
+
+def listed(counts: dict[str, int]) -> str:
+    return ", ".join(f"{n} {name}" for name, n in counts.items() if n) or "none"
+
+
+def library_rows(libraries: list[Dependency]) -> Iterator[Row]:
+    for state in "hardened", *WEAK_STATES:
+        if names := names_in(libraries, state):
+            yield f"{state} libraries", names
+
+
+def file_rows(file: FileReport) -> Iterator[Row]:
+    if file.functions:
+        yield "functions", coverage(file.functions)
+    for title, checks in (
+        ("returns", file.returns),
+        ("indirect branches", file.indirect_branches),
+    ):
+        if checks:
+            yield title, f"{checks.checked} checked, {checks.unchecked} unchecked"
+    if file.local_jumps:
+        yield "local jumps", f"{file.local_jumps}, by a switch or a computed goto"
+    if file.abis and file.loads_by_class:
+        yield "loads by class", listed(file.loads_by_class)
+    if file.static_slots:
+        yield "static slots", f"{file.static_slots}, signed at start-up"
+    if file.key_uses is not None:
+        yield "pinned key", f"endangered by {file.key_uses} of its instructions"
+    if file.relro is not None:
+        yield "RELRO, BIND_NOW", f"{yes_or_no(file.relro)}, {yes_or_no(file.bind_now)}"
+    yield from library_rows(file.dependencies)
+    for each in file.findings:
+        place = f"{each.member} {each.address:#x} <{each.function}>".strip()
+        yield each.kind.replace("_", " "), f"{place}: {each.instruction}"
+    yield from (("note", remark) for remark in file.remarks)
+
+
+def process_rows(process: ProcessReport) -> Iterator[Row]:
+    yield "key", KEY_STATES[process.key]
+    if process.mode:
+        yield "mode", process.mode
+    if process.left_out:
+        why = "under a seccomp filter" if process.seccomp else "the kernel lacks it"
+        yield "left out", f"{', '.join(process.left_out)} ({why})"
+    if process.options is not None:
+        yield "CCFI_OPTIONS", process.options
+    yield from library_rows([m for m in process.modules if m.name != process.program])
+
+
+def host_rows(host: HostReport) -> Iterator[Row]:
+    yield "AES-NI", yes_or_no(host.aes_ni)
+    yield "PKU", yes_or_no(host.pku)
+    yield "RDRAND", yes_or_no(host.rdrand)
+    yield "mseal", yes_or_no(host.mseal)
+    yield "libccfi.so.2", host.runtime or "not in the loader's cache"
+    yield from (("/etc/ccfi.conf", line) for line in host.configuration)
+    yield from (("note", remark) for remark in host.remarks)
+
+
+def print_section(heading: str, rows: Iterator[Row], problems: list[str]) -> None:
+    print(printable(heading))
+    for title, value in (*rows, *(("FAIL", problem) for problem in problems)):
+        print(f"  {title + ':':20}{printable(value)}")
+
+
+def print_file(file: FileReport) -> None:
+    summary = [file.kind, *(f"abi={abi}" for abi in file.abis)]
+    if file.protections:
+        summary.append(f"protect={','.join(file.protections)}")
+    elif file.functions and not file.abis:
+        summary.append("stock")
+    print_section(f"{file.path}: {', '.join(summary)}", file_rows(file), file.problems)
+
+
+def print_survey(survey: Survey) -> None:
+    for file in survey.files:
+        print_file(file)
+    for process in survey.processes:
+        heading = f"process {process.pid}: {process.program}"
+        print_section(heading, process_rows(process), process.problems)
+        for file in process.files:
+            print_file(file)
+    if survey.host:
+        print_section("this host", host_rows(survey.host), survey.host.problems)
+    if len(survey.files) > 1:
+        failed = sum(bool(file.problems) for file in survey.files)
+        print(f"{len(survey.files)} files, {failed} failed")

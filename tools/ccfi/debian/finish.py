@@ -1,0 +1,126 @@
+"""Finishes binary packages that were built with CCFI's flag."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+import argparse
+import json
+import os
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from ccfi.commands import output_of
+from ccfi.debian import reach
+from ccfi.debian.trees import Tree
+from ccfi.failure import Failure, run_program
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="ccfi-finish", description=__doc__)
+    parser.add_argument(
+        "packages",
+        metavar="TREE|DEB",
+        nargs="*",
+        type=lambda name: Path(reach.not_empty(name)),
+        help="by default, the packages that debian/files lists",
+    )
+    parser.add_argument(
+        "--check", action="store_true", help="fail if the flag did not reach a binary"
+    )
+    reach.add_options(parser)
+    parser.add_argument(
+        "--substvars",
+        metavar="FILE",
+        type=Path,
+        help="add dependencies to misc:Depends in FILE, not to the control file",
+    )
+    return parser.parse_args()
+
+
+def listed_packages() -> list[Path]:
+    """dpkg-buildpackage runs its hook in a source-only build too."""
+    listing = Path("debian/files")
+    if not listing.exists():
+        if not Path("debian/control").exists():
+            raise Failure("name a package, or run this in a source tree")
+        return []
+    names = listing.read_text(encoding="utf-8").split()
+    return [Path("..", name) for name in names if name.endswith((".deb", ".udeb"))]
+
+
+def flag_reached(package: Path, arguments: argparse.Namespace) -> bool:
+    if not output_of("ccfi-buildflags").strip():
+        return True
+    report = reach.check([package], arguments)
+    files = [file for file in json.loads(report)["files"] if file["problems"]]
+    for file in files:
+        problems = "; ".join(file["problems"])
+        print(f"ccfi-finish: error: {file['path']}: {problems}", file=sys.stderr)
+    if files:
+        print(f"ccfi-finish: CCFI's flag was lost: {reach.ADVICE}", file=sys.stderr)
+    return not files
+
+
+def finish_tree(
+    root: Path, name: Path, excluded: list[str], substvars: Path | None = None
+) -> bool:
+    """Return whether anything has changed."""
+    tree = Tree(root, excluded)
+    tree.remove_flags()
+    if libraries := tree.hardened_libraries():
+        tree.add_private_library(libraries)
+        tree.add_dependency(substvars)
+    tree.commit()
+    for change in tree.changes:
+        print(f"ccfi-finish: {name}: {change}")
+    for warning in tree.warnings:
+        print(f"ccfi-finish: warning: {name}: {warning}", file=sys.stderr)
+    return bool(tree.changes)
+
+
+def compressor_of(deb: Path) -> str:
+    """Refuse a package that has more than dpkg-deb would put back."""
+    members = output_of("ar", "t", deb).split()
+    suffix = re.fullmatch(r"data\.tar\.?(\w*)", members[-1])
+    if len(members) != 3 or not suffix:
+        raise Failure(
+            f"{deb} has a signature or another member that would be lost;"
+            " nothing was changed"
+        )
+    return {"": "none", "gz": "gzip", "zst": "zstd"}.get(suffix[1], suffix[1])
+
+
+def finish_deb(deb: Path, excluded: list[str]) -> None:
+    """The new file takes the old one's place only once it is whole."""
+    deb = deb.absolute()
+    with tempfile.TemporaryDirectory(dir=deb.parent) as scratch:
+        root, new = Path(scratch, "tree"), Path(scratch, "new.deb")
+        output_of("dpkg-deb", "--raw-extract", deb, root)
+        if not finish_tree(root, Path(deb.name), excluded):
+            return
+        output_of("dpkg-deb", f"-Z{compressor_of(deb)}", "--build", root, new)
+        shutil.copymode(deb, new)
+        new.replace(deb)
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    packages: list[Path] = arguments.packages or listed_packages()
+    # Unpacking must keep the files' owners.
+    if os.geteuid() != 0 and any(package.is_file() for package in packages):
+        os.execvp("fakeroot", ["fakeroot", "--", sys.executable, *sys.orig_argv[1:]])
+
+    status = 0
+    for package in packages:
+        if package.is_dir():
+            finish_tree(package, package, arguments.exclude, arguments.substvars)
+        else:
+            finish_deb(package, arguments.exclude)
+        if arguments.check and not flag_reached(package, arguments):
+            status = 1
+    return status
+
+
+if __name__ == "__main__":
+    run_program("ccfi-finish", main)

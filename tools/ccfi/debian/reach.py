@@ -1,0 +1,56 @@
+"""Asks ccfi-check whether the flag has reached a package's binaries."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+import argparse
+from pathlib import Path
+
+from ccfi.commands import output_of
+
+# Assembly, and a stock static library, count against a file too.
+MIN_COVERAGE = 90
+
+ADVICE = (
+    "each compilation and link must get the flags of dpkg-buildflags."
+    " ccfi-check --verbose lists the stock functions; -X or --min-coverage accepts them."
+)
+
+
+def not_empty(text: str) -> str:
+    """An unset variable would mean the current directory, or every file."""
+    if not text:
+        raise argparse.ArgumentTypeError("is empty")
+    return text
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-X",
+        "--exclude",
+        metavar="TEXT",
+        type=not_empty,
+        action="append",
+        default=[],
+        help="neither check nor change files whose path holds TEXT",
+    )
+    parser.add_argument(
+        "--min-coverage",
+        metavar="PERCENT",
+        type=int,
+        choices=range(101),
+        default=MIN_COVERAGE,
+        help="the share of each file's functions to demand (default: %(default)s)",
+    )
+
+
+def check(packages: list[Path], arguments: argparse.Namespace) -> str:
+    """Return the JSON."""
+    return output_of(
+        "ccfi-check",
+        "--json",
+        "--allow-empty",
+        f"--min-coverage={arguments.min_coverage}",
+        *(f"--exclude={text}" for text in arguments.exclude),
+        "--",
+        *packages,
+        statuses=(0, 1),
+    )
