@@ -10,11 +10,9 @@ from ccfi.check.branches import (
     KEEP_REGISTERS,
     RETURN_CHECKS,
     SAVE_NOTHING,
-    WHOLE_REGISTERS,
-    Step,
     guards_return,
-    jump_targets,
 )
+from ccfi.check.steps import Step, jump_targets, registers_in
 
 VERIFIED = 1 << 24  # CCFI_ACCESS_VERIFIED.
 # The registers of the value and of the access.
@@ -24,28 +22,10 @@ LIGHT += ["redirect_callable", "unseal"]
 LIGHT_SAVED = frozenset("rdi rsi rdx rcx".split())
 RESULTS = frozenset("rax rdx xmm0 xmm1".split())
 CALLEE_SAVED = frozenset("rbx rbp r12 r13 r14 r15".split())
-WRITES_NOTHING = re.compile(r"cmp[bwlq]?$|test|push|bt[wlq]?$|v?u?comis|v?ptest|nop|j")
 # These put rbp above the copy of the return address, and leave that alone.
 KEEPS_RBP = re.compile(r"pinsrq \$0x1,%rbp,%xmm3|punpcklqdq %xmm13,%xmm11")
 OVERWRITES = re.compile(r"v?mov|lea|pop|set|v?pextr")
 TABLE_ENTRY = re.compile(r"\((%\w+)?,(%\w+),[48]\)")
-OPERAND = re.compile(r"[^,(]*(?:\([^)]*\))?")
-
-
-def operands_of(step):
-    return [each for each in OPERAND.findall(step.operands) if each]
-
-
-def registers_in(text):
-    return {WHOLE_REGISTERS.get(x, x) for x in re.findall(r"%(\w+)", text)}
-
-
-def written_register(step):
-    operands = operands_of(step)
-    if operands and re.fullmatch(r"%\w+", operands[-1]):
-        if not WRITES_NOTHING.match(step.mnemonic):
-            return registers_in(operands[-1]).pop()
-    return None
 
 
 class Function:
@@ -76,10 +56,10 @@ class Function:
                 return CALLEE_SAVED
             saved = CALLEE_SAVED | (LIGHT_SAVED if step.routine in LIGHT else set())
             return (exposed - RESULTS) | saved
-        written = written_register(step)
+        written = step.written_register()
         if not written or KEEPS_RBP.fullmatch(step.instruction.text):
             return exposed
-        *sources, last = operands_of(step)
+        *sources, last = step.operand_list()
         if step is self.return_copy:
             return exposed - {written}
         if not OVERWRITES.match(step.mnemonic):
@@ -107,12 +87,9 @@ class Function:
                 if (target := self.targets[index]) is not None:
                     pending.append((target, exposed))
                 pending += ((case, exposed) for case in self.cases.get(index, ()))
-                if index + 1 < len(self.steps) and self.falls_through(index):
+                if index + 1 < len(self.steps) and not step.stops_p():
                     pending.append((index + 1, exposed))
         return before
-
-    def falls_through(self, index):
-        return self.steps[index].mnemonic not in ("jmp", "ret", "ud2")
 
     def last_write(self, register, index, across_calls):
         """Return the step in this straight run that set REGISTER, or None."""
@@ -120,16 +97,16 @@ class Function:
             step = self.steps[earlier]
             if step.mnemonic == "call" and not across_calls:
                 break
-            if not self.falls_through(earlier):
+            if step.stops_p():
                 break
-            if written_register(step) == register:
+            if step.written_register() == register:
                 return earlier
         return None
 
     def origin(self, register, index, across_calls=False):
         """Follow copies back.  Return the step and operand, or just the register."""
         while (at := self.last_write(register, index, across_calls)) is not None:
-            source = operands_of(self.steps[at])[0]
+            source = self.steps[at].operand_list()[0]
             if not (self.steps[at].mnemonic.startswith("mov") and source[0] == "%"):
                 return at, source
             register, index = registers_in(source).pop(), at
@@ -141,7 +118,7 @@ class Function:
     def leaves(self, index):
         """Whether the jump at INDEX follows the check of a return."""
         for earlier in reversed(range(max(index - 8, 0), index)):
-            if not self.falls_through(earlier):
+            if self.steps[earlier].stops_p():
                 break
             if self.ends_return_check(earlier):
                 return True
@@ -212,7 +189,7 @@ class Function:
             elif step.routine.startswith("recheck"):
                 kinds = ("recheck",)
             elif self.compares_copy(index):
-                copy = registers_in(operands_of(step)[0])
+                copy = registers_in(step.operand_list()[0])
                 kinds = ("copy", "gap") if copy & exposed else ("copy",)
             elif not step.operands.startswith("*") or step.operands.endswith("(%rip)"):
                 pass

@@ -12,28 +12,19 @@ from session import HERE, PROCESSORS, Unsupported, fresh_directory, require
 READS_ELF = importlib.util.find_spec("elftools") is not None
 if READS_ELF:
     from ccfi.check.archives import read_members
-    from ccfi.check.dead_ends import DeadEnds
-    from ccfi.check.disassembly import disassemble
     from ccfi.check.elf import read_file
-    from ccfi.check.functions import functions_of_module, functions_of_object
-    from ccfi.check.jump_tables import JumpTables
+    from ccfi.check.members import members_of
     from register_flow import Function
-    from ccfi.check.targets import name_targets
 
 
 def hardened_functions(path):
     archive = path.suffix == ".a"
-    members = read_members(path) if archive else [read_file(path)]
-    for elf, (_, code) in zip(members, disassemble(path, archive), strict=True):
-        if elf.kind == "object":
-            linked = []
-            own = functions_of_object(code) if elf.notes.abis else ()
-        else:
-            name_targets(path, elf, code)
-            linked = list(functions_of_module(path, elf, code))
-            own = (x for x in linked if x[0].address in elf.notes.functions)
-        tables, dead_ends = JumpTables(path, elf), DeadEnds(linked)
-        yield from (Function(each, tables.cases(each), dead_ends) for each in own)
+    headers = read_members(path) if archive else [read_file(path)]
+    for member in members_of(path, headers, archive):
+        notes = member.elf.notes
+        for each in member.functions:
+            if each[0].address in notes.functions if member.linked else notes.abis:
+                yield Function(each, member.jump_tables.cases(each), member.dead_ends)
 
 
 def scan(path):

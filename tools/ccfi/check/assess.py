@@ -2,26 +2,24 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ccfi.check.archives import ARCHIVE_MAGICS, read_members
 from ccfi.check.branches import Surroundings, examine
-from ccfi.check.dead_ends import DeadEnds
 from ccfi.check.dependencies import dependencies_of
-from ccfi.check.disassembly import Instruction, disassemble
+from ccfi.check.disassembly import Instruction
 from ccfi.check.elf import MIB, Elf, NothingToCheck, read_file
-from ccfi.check.functions import functions_of_module, functions_of_object
 from ccfi.check.inputs import Finder, Input, header_of
-from ccfi.check.jump_tables import JumpTables
 from ccfi.check.key_uses import key_uses
 from ccfi.check.libraries import ADVICE, Dependency, library_faults
+from ccfi.check.members import Member, members_of
 from ccfi.check.notes import CLASSES, PROTECTIONS
-from ccfi.check.realignment import realigned
-from ccfi.check.targets import name_targets
 from ccfi.failure import Failure
 
 OUTDATED = "it was built with CCFI 0.1.0, and needs a rebuild"
+FINDING_KINDS = ("stock_function", "unchecked_return", "unchecked_branch", "key_use")
 
 
 @dataclass(frozen=True)
@@ -79,36 +77,32 @@ class FileReport:
 class CodeSurvey:
     """Adds up the code of a file, member by member."""
 
-    def __init__(self) -> None:
+    def __init__(self, listed_kinds: Collection[str]) -> None:
+        self.listed_kinds = listed_kinds
         self.functions, self.returns, self.branches = Functions(), Checks(), Checks()
         self.local_jumps = 0
         self.any_hardened = False
         self.loads: Counter[str] = Counter()
         self.findings: list[Finding] = []
 
-    def note(self, kind: str, member: str, instructions: list[Instruction]) -> None:
-        self.findings += (
-            Finding(kind, member, each.symbol, each.address, each.text)
-            for each in instructions
-        )
+    def note(self, kind: str, member: Member, instructions: list[Instruction]) -> None:
+        if kind in self.listed_kinds:
+            self.findings += (
+                Finding(kind, member.name, each.symbol, each.address, each.text)
+                for each in instructions
+            )
 
-    def add(self, path: Path, member: str, elf: Elf, code: list[Instruction]) -> None:
-        notes = elf.notes
-        unlinked = elf.kind == "object"
-        functions = list(
-            functions_of_object(code)
-            if unlinked
-            else functions_of_module(path, elf, code)
-        )
+    def add(self, member: Member) -> None:
+        notes, functions, linked = member.elf.notes, member.functions, member.linked
         surroundings = Surroundings(
-            elf.read_only,
-            JumpTables(path, elf),
-            DeadEnds([] if unlinked else functions),
-            () if unlinked else {x.address for each in functions for x in each[1:]},
+            member.elf.read_only,
+            member.jump_tables,
+            member.dead_ends,
+            {x.address for each in functions for x in each[1:]} if linked else (),
         )
         claimed = notes.functions | notes.exempt_functions
         for function in functions:
-            listed = bool(notes.abis) if unlinked else function[0].address in claimed
+            listed = function[0].address in claimed if linked else bool(notes.abis)
             self.functions.total += 1
             tally = examine(function, surroundings)
             self.returns.checked += tally.checked_returns
@@ -146,36 +140,22 @@ def nameless_p(elf: Elf) -> bool:
 def describe_code(
     report: FileReport, path: Path, members: list[Elf], verbose: bool
 ) -> None:
-    survey = CodeSurvey()
+    key_kinds = ("key_use",) if "pinned" in report.abis else ()
+    survey = CodeSurvey(FINDING_KINDS if verbose else key_kinds)
     # An object from assembly has no note, and may be meant for a pinned link.
     if "pinned" in report.abis or (not report.abis and report.relro is None):
         report.key_uses = 0
-    unread = list(reversed(members))
-    for member, code in disassemble(path, report.kind == "archive"):
-        if not unread:
-            raise Failure("objdump finds members that ar does not")
-        elf = unread.pop()
-        if elf.code_size and not code:
-            raise Failure(f"objdump cannot read the code of {member or 'it'}")
-        if report.relro is not None:
-            code = realigned(path, elf, code)
-            name_targets(path, elf, code)
-        survey.add(path, member, elf, code)
+    for member in members_of(path, members, report.kind == "archive"):
+        survey.add(member)
         if report.key_uses is not None:
-            uses = list(key_uses(code))
+            uses = list(key_uses(member.code))
             report.key_uses += len(uses)
             survey.note("key_use", member, uses)
-    if unread:
-        raise Failure("objdump cannot read all of it")
 
     if members and members[0].has_runtime_inside and not survey.any_hardened:
         report.abis, report.protections = [], []  # The notes are the runtime's.
     report.functions = survey.functions
-    report.findings = [
-        finding
-        for finding in survey.findings
-        if verbose or (finding.kind == "key_use" and "pinned" in report.abis)
-    ]
+    report.findings = survey.findings if verbose or report.abis else []
     report.returns, report.indirect_branches = survey.returns, survey.branches
     report.local_jumps = survey.local_jumps
     report.loads_by_class = dict.fromkeys(CLASSES, 0) | survey.loads

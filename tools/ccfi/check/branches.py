@@ -17,6 +17,7 @@ from ccfi.check.disassembly import Instruction
 from ccfi.check.functions import Function
 from ccfi.check.jump_tables import JumpTables
 from ccfi.check.notes import class_of
+from ccfi.check.steps import Step, jump_targets, whole_register
 
 
 class Trust(enum.Enum):
@@ -28,12 +29,7 @@ class Trust(enum.Enum):
 State = dict[str, Trust | int]
 RETURN_ADDRESS = "return address"
 
-PREFIXES = re.compile(r"(?:(?:notrack|bnd|addr32|data16|rex\.W|repz(?= ret)) )+")
-ROUTINE = re.compile(r"[<\t]_*ccfi_(\w+)(?:@[\w@]+>|>|-0x4$)")
-ADDRESS = re.compile(r"(?:0x)?[0-9a-f]+\b")
-LAST_OPERAND = re.compile(r"(?:^|,)%(\w+)$")
 FIXED_ENTRY = re.compile(r"(?:-?0x[0-9a-f]+)?\(%(\w+)\)")
-READS_ONLY = re.compile(r"cmp[bwlq]?$|test|push|bt[wlq]?$|v?u?comis|v?ptest|nop")
 BRANCH = re.compile(r"j|call|ret")
 EPILOGUE = re.compile(r"pop |leave|add \$\w+,%rsp")
 LONGEST_EPILOGUE = 8
@@ -47,15 +43,6 @@ IMPLICIT_RESULTS = (
     ),
     (re.compile(r"push|pop|leave"), ("rsp",)),
 )
-WHOLE_REGISTERS = {
-    **{
-        f"{e}{n}": f"r{n}" for n in "ax bx cx dx si di bp sp".split() for e in ("e", "")
-    },
-    **{f"{n}{half}": f"r{n}x" for n in "abcd" for half in "lh"},
-    **{f"{n}l": f"r{n}" for n in ("si", "di", "bp", "sp")},
-    **{f"r{n}{part}": f"r{n}" for n in range(8, 16) for part in "dwb"},
-    **{f"{width}mm{n}": f"xmm{n}" for n in range(32) for width in "yz"},
-}
 
 RESULTS = {
     "load_function": Trust.TARGET,
@@ -109,34 +96,6 @@ class Tally:
     loads: Counter[str] = field(default_factory=Counter)
 
 
-class Step:
-    """An instruction, taken apart."""
-
-    __slots__ = ("instruction", "mnemonic", "operands", "routine")
-
-    def __init__(self, instruction: Instruction) -> None:
-        prefixes = PREFIXES.match(instruction.text)
-        text = instruction.text[prefixes.end() if prefixes else 0 :]
-        self.instruction = instruction
-        self.mnemonic, _, self.operands = text.partition(" ")
-        self.routine = ""
-        if self.mnemonic in ("call", "jmp"):
-            name = ROUTINE.search(instruction.relocation or instruction.comment or text)
-            self.routine = name[1] if name else ""
-
-    def destination(self) -> int | None:
-        """Return where a direct jump leads, unless the linker has yet to say."""
-        target = self.mnemonic.startswith("j") and ADDRESS.match(self.operands)
-        return (
-            int(target[0], 16) if target and not self.instruction.relocation else None
-        )
-
-
-def jump_targets(steps: list[Step]) -> list[int | None]:
-    indices = {step.instruction.address: i for i, step in enumerate(steps)}
-    return [indices.get(step.destination() or -1) for step in steps]
-
-
 def guards_return(steps: list[Step], targets: list[int | None], index: int) -> bool:
     """Whether the step at INDEX branches to the report of a bad return."""
     unequal = {"jne": targets[index], "je": index + 1}.get(steps[index].mnemonic)
@@ -167,7 +126,7 @@ class Flow:
         if operand.startswith("$"):
             return int(operand[1:], 16)
         if operand.startswith("%"):
-            return state.get(WHOLE_REGISTERS.get(operand[1:], operand[1:]))
+            return state.get(whole_register(operand[1:]))
         if operand.endswith("(%rip)"):
             instruction = step.instruction
             address = int(instruction.comment.partition(" ")[0] or "0", 16)
@@ -217,8 +176,8 @@ class Flow:
                 state[RETURN_ADDRESS] = Trust.TARGET
             return
 
-        last = LAST_OPERAND.search(step.operands)
-        written = [last[1]] if last and not READS_ONLY.match(step.mnemonic) else []
+        last = step.written_register()
+        written = [last] if last else []
         result = self.result_of(step, state) if written else None
         if state:
             if step.mnemonic in ("xchg", "xadd"):
@@ -229,7 +188,7 @@ class Flow:
                 ):
                     written += registers
         for register in written:
-            register = WHOLE_REGISTERS.get(register, register)
+            register = whole_register(register)
             state.pop(RETURN_ADDRESS if register == "rsp" else register, None)
             if result is not None:
                 state[register] = result
@@ -244,7 +203,7 @@ class Flow:
         leads to a report, so a call before one cannot return."""
         step = self.steps[index]
         if step.mnemonic != "call":
-            return step.mnemonic in ("jmp", "ret", "ud2")
+            return step.stops_p()
         following = self.steps[index + 1 : index + 2]
         return step.instruction in self.dead_ends or any(
             each.routine == "return_failed" for each in following

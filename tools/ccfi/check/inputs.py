@@ -95,14 +95,14 @@ class Finder:
             with self.noting_errors(prefix + os.path.relpath(error.filename, root)):
                 raise error
 
+        real_root = root.resolve()
         for path in sorted(
             Path(directory, name)
             for directory, _, names in os.walk(root, onerror=note)
             for name in names
         ):
             within = str(path.relative_to(root))
-            inside = root.resolve() in Path(os.path.realpath(path)).parents
-            if ".so" in path.name and inside:
+            if ".so" in path.name and real_root in Path(os.path.realpath(path)).parents:
                 self.libraries[path.name].append(path)
             if any(text in f"/{within}" for text in self.excluded):
                 continue
