@@ -1,4 +1,7 @@
-"""The instructions of a file, as objdump gives them."""
+"""The instructions of a file, as objdump gives them.
+
+Capstone 5 decodes neither AVX-IFMA, which libcrypto has, nor Key Locker, which
+key_uses.py must find."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import re

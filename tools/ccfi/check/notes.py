@@ -41,7 +41,8 @@ class Notes:
     markers: list[tuple[int, int, int]] = field(default_factory=list)
 
     def read(self, data: bytes, alignment: int) -> None:
-        """Add the notes in DATA."""
+        """Add the notes in DATA.  pyelftools' iter_notes always pads to 4 bytes, and
+        so can lose ours after a note that is padded to 8."""
         at = 0
         try:
             while at + 12 <= len(data):

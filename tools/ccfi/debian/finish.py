@@ -50,6 +50,7 @@ def listed_packages() -> list[Path]:
 
 
 def flag_reached(package: Path, arguments: argparse.Namespace) -> bool:
+    """A .deb is unpacked afresh: only then are run paths looked up inside it."""
     if not output_of("ccfi-buildflags").strip():
         return True
     report = reach.check([package], arguments)

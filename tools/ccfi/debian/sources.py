@@ -52,7 +52,9 @@ def changelog_field(tree: Path, field: str) -> str:
 
 
 def add_suffix(tree: Path, suffix: str) -> None:
-    """Give the rebuild a later version, and a date that any rebuild repeats."""
+    """Give the rebuild a later version, and a date that any rebuild repeats.
+
+    dch would need that date from us too, and devscripts brings dozens of packages."""
     name, version, maintainer, date = (
         changelog_field(tree, field)
         for field in ("Source", "Version", "Maintainer", "Date")
