@@ -5,6 +5,7 @@ import os
 import pwd
 import re
 import shlex
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -21,7 +22,7 @@ def configured_path(setting: str) -> Path:
 def as_sources(path: Path) -> bytes:
     """Change each entry's type, and leave all else for apt itself to read.
 
-    python3-apt's reader rejects signed-by, and comments that are not UTF-8."""
+    python3-apt's reader rejects signed-by, and files that are not UTF-8."""
     text = b"\n".join([*path.read_bytes().splitlines(), b""])
     if path.suffix == ".sources":
         field = rb"(?mi)^Types[ \t]*:.*(?:\n(?:#|[ \t]+\S).*)*"
@@ -35,8 +36,9 @@ def private_apt(state: Path) -> list[str]:
     It has lists of its own, so it needs neither root nor deb-src lines."""
     main = configured_path("Dir::Etc::SourceList/f")
     parts = configured_path("Dir::Etc::SourceParts/d")
+    shutil.rmtree(state / "parts", ignore_errors=True)  # Those of an earlier call.
     for directory in ("main", "parts", "lists/partial"):
-        (state / directory).mkdir(parents=True)
+        (state / directory).mkdir(parents=True, exist_ok=True)
     files = {state / "main" / main.name: main}
     for pattern in "*.list", "*.sources":
         files |= {state / "parts" / path.name: path for path in parts.glob(pattern)}
