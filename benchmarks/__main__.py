@@ -10,8 +10,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from build import build
+from ccfi.commands import output_of
+from ccfi.failure import Failure, run_program
 from commits import Toolchain, built_commit, in_checkout, working_tree
-from failure import Failure, output_of, run_program
 from measure import Result, measure
 from tables import all_tables
 from variants import Variant, all_variants, counting_variants

@@ -13,7 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from failure import Failure, output_of
+from ccfi.commands import output_of
+from ccfi.failure import Failure
 from variants import Variant
 from workload import Workload, translation_units
 

@@ -6,7 +6,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from failure import Failure, output_of
+from ccfi.commands import output_of
+from ccfi.failure import Failure
 
 SOURCE = Path(__file__).resolve().parent.parent
 

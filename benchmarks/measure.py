@@ -12,7 +12,8 @@ from statistics import median
 from typing import Any
 
 from build import Build
-from failure import Failure, output_of
+from ccfi.commands import output_of
+from ccfi.failure import Failure
 from programs import Launch, run_program
 from servers import serving
 from together import Job, Sample, loop_together

@@ -8,7 +8,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from failure import Failure
+from ccfi.failure import Failure
 from together import Sample, on_core
 
 

@@ -12,7 +12,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from failure import Failure, output_of
+from ccfi.commands import output_of
+from ccfi.failure import Failure
 from programs import Launch
 from together import Job, Sample, on_core
 

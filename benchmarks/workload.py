@@ -13,8 +13,9 @@ from fnmatch import fnmatch
 from itertools import groupby
 from pathlib import Path
 
-from failure import Failure, output_of
-from repositories import private_apt, update
+from ccfi.commands import output_of
+from ccfi.failure import Failure
+from ccfi.debian.repositories import private_apt, update
 
 HERE = Path(__file__).resolve().parent
 
