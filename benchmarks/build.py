@@ -63,7 +63,7 @@ def timed_step(command: list[str], product: Path, tree: Path, version: str) -> S
     return step
 
 
-def digest(files: list[Path] | tuple[Path, ...]) -> str:
+def digest(files: list[Path]) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
@@ -78,7 +78,10 @@ def build(
     """The variants take turns file by file, so that all meet the same load."""
     units = translation_units(workload, tree)
     has_cxx = any(unit.suffix in (".cc", ".cpp") for unit in units)
-    tools = {v: digest(v.toolchain.files()) if v.toolchain else "" for v in variants}
+    compiling, linking = (
+        {v: digest(v.toolchain.files(link) if v.toolchain else []) for v in variants}
+        for link in (False, True)
+    )
 
     def object_of(unit: Path, variant: Variant) -> Path:
         return tree.parent / variant.name / ("-".join(unit.parts) + ".o")
@@ -87,7 +90,7 @@ def build(
         compiler = variant.compilers[unit.suffix in (".cc", ".cpp")]
         flags = [*variant.flags_for(workload), *shlex.split(workload.flags)]
         command = [compiler, "-O2", "-w", *flags, "-c", str(unit)]
-        version = tools[variant] + digest([tree / unit])
+        version = compiling[variant] + digest([tree / unit])
         return timed_step(command, object_of(unit, variant), tree, version)
 
     def link(variant: Variant) -> Build:
@@ -96,7 +99,7 @@ def build(
         command += ["-Wl,-z,relro,-z,now,-z,noexecstack", *map(str, objects), "-lm"]
         command += shlex.split(workload.libraries)
         program = tree.parent / variant.name / "program"
-        last = timed_step(command, program, tree, tools[variant] + digest(objects))
+        last = timed_step(command, program, tree, linking[variant] + digest(objects))
         compiled = [steps[unit, variant].result() for unit in units]
         return Build(program, code_bytes(program), [*compiled, last])
 

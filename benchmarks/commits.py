@@ -20,10 +20,12 @@ class Toolchain:
     def drivers(self) -> tuple[str, str]:
         return str(self.build / "tools/ccfi-gcc"), str(self.build / "tools/ccfi-g++")
 
-    def files(self) -> tuple[Path, ...]:
-        """Return those that go into a program."""
-        patterns = ("plugin/gcc-*/ccfi-passes.so", "libccfi/*.so.?", "tools/ccfi.specs")
-        return tuple(file for each in patterns for file in self.build.glob(each))
+    def files(self, linking: bool) -> list[Path]:
+        """Return those whose change calls for a new object, or for a new link."""
+        patterns = ["plugin/gcc-*/ccfi-passes.so", "tools/ccfi.specs"]
+        if linking:
+            patterns += ["libccfi/*.so.?", "libccfi/b*.o", "libccfi/pinned/ccfi-*.o"]
+        return sorted(file for each in patterns for file in self.build.glob(each))
 
     def counts(self) -> bool:
         """Whether it is recent enough to have the option "stats"."""
