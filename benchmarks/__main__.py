@@ -5,11 +5,12 @@ import argparse
 import json
 import math
 import os
+import signal
 import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from build import build
+from build import build, version_of
 from ccfi.commands import output_of
 from ccfi.failure import Failure, run_program
 from commits import Toolchain, built_commit, in_checkout, working_tree
@@ -88,7 +89,7 @@ def require_tools(workloads: list[Workload], arguments: argparse.Namespace) -> N
     packages.update(need for workload in workloads for need in workload.needs)
     if "clang" in arguments.variants:
         packages.update(("clang", "lld", "libclang-rt-dev"))
-    if arguments.commit or arguments.against or in_checkout():
+    if arguments.commit or arguments.against or in_checkout(arguments.build):
         packages.add("git")
     require_packages(packages)
     if "pinned" in arguments.variants:
@@ -118,6 +119,8 @@ def report(results: list[Result], origin: dict[str, str | None], work: Path) -> 
 
 
 def main() -> int:
+    # So that no server is left running.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     arguments = parse_arguments()
     directory = arguments.build.resolve()
     work = (arguments.work or directory / "benchmark-work").resolve()
@@ -129,10 +132,12 @@ def main() -> int:
         if commit is None:
             return None
         say(f"Building CCFI at {commit}")
-        return built_commit(commit, work, compilers, arguments.jobs)
+        return built_commit(commit, directory, work, compilers, arguments.jobs)
 
+    toolchain = toolchain_of(arguments.commit) or working_tree(
+        directory, arguments.jobs
+    )
     against = toolchain_of(arguments.against)
-    toolchain = toolchain_of(arguments.commit) or working_tree(directory)
     every = all_variants(arguments.gcc, arguments.gxx, toolchain, against)
     variants = choose_variants(every, arguments.variants)
     variants += counting_variants(variants)
@@ -151,8 +156,8 @@ def main() -> int:
         return 0
 
     # A run that fails must not leave the results of another.
-    for old in work.glob("results.*"):
-        old.unlink()
+    for kind in ("json", "md", "svg"):
+        (work / f"results.{kind}").unlink(missing_ok=True)
     results: list[Result] = []
     for workload, fit, builds, tree in ready:
         say(f"Measuring {workload.name}")
@@ -161,7 +166,7 @@ def main() -> int:
         "commit": toolchain.commit,
         "against": against.commit if against else None,
         "processor": processor(),
-        "compiler": output_of(arguments.gcc, "--version").partition("\n")[0],
+        "compiler": version_of(arguments.gcc),
     }
     report(results, origin, work)
     return 0

@@ -10,6 +10,7 @@ import tempfile
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,6 +68,16 @@ def digest(files: list[Path]) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
+@cache
+def version_of(compiler: str) -> str:
+    return output_of(compiler, "--version").partition("\n")[0]
+
+
+def tools_of(variant: Variant, linking: bool) -> str:
+    files = variant.toolchain.files(linking) if variant.toolchain else []
+    return " ".join((*map(version_of, variant.compilers), digest(files)))
+
+
 def code_bytes(program: Path) -> int:
     sections = (line.split() for line in output_of("size", "-A", program).splitlines())
     return sum(int(fields[1]) for fields in sections if fields[:1] == [".text"])
@@ -78,10 +89,7 @@ def build(
     """The variants take turns file by file, so that all meet the same load."""
     units = translation_units(workload, tree)
     has_cxx = any(unit.suffix in (".cc", ".cpp") for unit in units)
-    compiling, linking = (
-        {v: digest(v.toolchain.files(link) if v.toolchain else []) for v in variants}
-        for link in (False, True)
-    )
+    compiling = {variant: tools_of(variant, linking=False) for variant in variants}
 
     def object_of(unit: Path, variant: Variant) -> Path:
         return tree.parent / variant.name / ("-".join(unit.parts) + ".o")
@@ -99,13 +107,16 @@ def build(
         command += ["-Wl,-z,relro,-z,now,-z,noexecstack", *map(str, objects), "-lm"]
         command += shlex.split(workload.libraries)
         program = tree.parent / variant.name / "program"
-        last = timed_step(command, program, tree, linking[variant] + digest(objects))
+        last = timed_step(
+            command, program, tree, tools_of(variant, linking=True) + digest(objects)
+        )
         compiled = [steps[unit, variant].result() for unit in units]
         return Build(program, code_bytes(program), [*compiled, last])
 
     for variant in variants:
         (tree.parent / variant.name).mkdir(exist_ok=True)
-    with ThreadPoolExecutor(jobs) as pool:
+    pool = ThreadPoolExecutor(jobs)
+    try:
         steps = {
             (unit, variant): pool.submit(compile_unit, unit, variant)
             for unit in units
@@ -114,3 +125,5 @@ def build(
         for step in steps.values():
             step.result()
         return dict(zip((v.name for v in variants), pool.map(link, variants)))
+    finally:
+        pool.shutdown(cancel_futures=True)

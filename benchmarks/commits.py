@@ -1,6 +1,7 @@
 """Names the CCFI that is measured, and builds other commits of it."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -8,8 +9,6 @@ from pathlib import Path
 
 from ccfi.commands import output_of
 from ccfi.failure import Failure
-
-SOURCE = Path(__file__).resolve().parent.parent
 
 
 @dataclass(frozen=True)
@@ -35,28 +34,42 @@ class Toolchain:
         )
 
 
-def git(*arguments: str | Path) -> str:
-    return output_of("git", "-C", SOURCE, *arguments).strip()
+def source_of(build: Path) -> Path:
+    setting = re.search(
+        "^abs_top_srcdir = (.*)", (build / "Makefile").read_text(), re.M
+    )
+    if not setting:
+        raise Failure(f"{build} is no build directory of CCFI's")
+    return Path(setting[1]).resolve()
 
 
-def in_checkout() -> bool:
-    return (SOURCE / ".git").exists()
+def in_checkout(build: Path) -> bool:
+    return (source_of(build) / ".git").exists()
 
 
-def working_tree(build: Path) -> Toolchain:
-    if not in_checkout():
-        return Toolchain(SOURCE.name, build)
-    edited = "-dirty" if git("status", "--porcelain") else ""
-    return Toolchain(git("rev-parse", "--short=12", "HEAD") + edited, build)
+def git(build: Path, *arguments: str | Path) -> str:
+    return output_of("git", "-C", source_of(build), *arguments).strip()
+
+
+def working_tree(build: Path, jobs: int) -> Toolchain:
+    """It is built first, or it might not be of the commit that is checked out."""
+    output_of("make", f"-j{jobs}", cwd=build)
+    if not in_checkout(build):
+        return Toolchain(source_of(build).name, build)
+    edited = "-dirty" if git(build, "status", "--porcelain") else ""
+    return Toolchain(git(build, "rev-parse", "--short=12", "HEAD") + edited, build)
 
 
 def built_commit(
-    name: str, work: Path, compilers: dict[str, str], jobs: int
+    name: str, build: Path, work: Path, compilers: dict[str, str], jobs: int
 ) -> Toolchain:
-    if not in_checkout():
-        raise Failure(f"{SOURCE} is no git checkout, so it has no commit {name!r}")
+    if not in_checkout(build):
+        raise Failure(
+            f"{source_of(build)} is no git checkout, so it has no commit {name!r}"
+        )
     try:
         commit = git(
+            build,
             "rev-parse",
             "--verify",
             "--short=12",
@@ -64,7 +77,9 @@ def built_commit(
             f"{name}^{{commit}}",
         )
     except Failure as failure:
-        raise Failure(f"{name!r} is no commit of {SOURCE}: {failure}") from failure
+        raise Failure(
+            f"{name!r} is no commit of {source_of(build)}: {failure}"
+        ) from failure
     tree = work / "commits" / commit
     done, settings = (
         tree / ".built",
@@ -73,7 +88,7 @@ def built_commit(
     if not done.exists() or done.read_text() != repr(settings):
         shutil.rmtree(tree, ignore_errors=True)
         tree.mkdir(parents=True)
-        git("archive", "--output", tree / "source.tar", commit)
+        git(build, "archive", "--output", tree / "source.tar", commit)
         output_of("tar", "-xf", "source.tar", cwd=tree)
         output_of("autoreconf", "--install", cwd=tree)
         output_of("./configure", *settings, cwd=tree)

@@ -11,17 +11,16 @@
 #include "libccfi/modules/modules.h"
 #include "libccfi/slots/data.h"
 
-/* A search calls strcmp, which may be the program's own, and count.  */
-static CCFI_THREAD_LOCAL bool searching;
+/* We call strcmp and its kin, which may be the program's own, and count.  One
+   level is allowed for that and for signal handlers.  */
+static CCFI_THREAD_LOCAL unsigned nesting;
+static CCFI_THREAD_LOCAL uintptr_t outermost_frame;
 
 static const char *
 writer_for (const struct ccfi_load *load)
 {
-  searching = true;
-  const char *path = ccfi_stock_writer (ccfi_class_of (load->access),
-					(uintptr_t)load->name);
-  searching = false;
-  return path;
+  return ccfi_stock_writer (ccfi_class_of (load->access),
+			    (uintptr_t)load->name);
 }
 
 static enum ccfi_reason
@@ -29,10 +28,8 @@ search_for_writer (const struct ccfi_load *load, bool installed)
 {
   if (writer_for (load))
     return CCFI_STOCK_WRITER;
-  searching = true;
   bool base = installed && !CCFI_BASE_IS_HARDENED
 	      && ccfi_owned_by_base_p (load->pointer.value);
-  searching = false;
   return base ? CCFI_BASE_VALUE : CCFI_NO_REASON;
 }
 
@@ -100,13 +97,22 @@ reason_for (const struct ccfi_load *load)
 void
 ccfi_count_load (const struct ccfi_load *load)
 {
-  if (!ccfi_checking_p () || searching)
+  if (!ccfi_checking_p ())
     return;
   if (ccfi_null_load_p (load))
     {
       ccfi_count (&ccfi_state.counters->null_loads, 1);
       return;
     }
+
+  /* A handler may have left us by longjmp.  */
+  uintptr_t frame = (uintptr_t)__builtin_frame_address (0);
+  unsigned depth = frame < outermost_frame ? nesting : 0;
+  if (depth > 1)
+    return;
+  if (depth == 0)
+    outermost_frame = frame;
+  nesting = depth + 1;
 
   uint64_t macs = ccfi_own_macs;
   enum ccfi_reason reason = reason_for (load);
@@ -115,4 +121,5 @@ ccfi_count_load (const struct ccfi_load *load)
   if (names && reason == CCFI_STOCK_WRITER)
     ccfi_set_site_text (names->writer, writer_for (load));
   ccfi_uncount_macs (macs);
+  nesting = depth;
 }

@@ -2,6 +2,8 @@
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/loose/callable.h"
+#include "libccfi/modules/modules.h"
+#include "libccfi/support/counters.h"
 #include "libccfi/support/filters.h"
 #include "libccfi/support/log.h"
 #include "libccfi/support/output.h"
@@ -35,6 +37,9 @@ __ccfi_before_filter (size_t call, size_t mode, void *filter)
     return;
 
   ccfi_hold_log ();
+  /* Counting looks at modules that no check may ever need.  */
+  if (ccfi_counting_p ())
+    ccfi_module_generation ();
   ccfi_look_at_stderr ();
   if (ccfi_filter_kills_p (filter, SYS_rt_sigprocmask, SIG_SETMASK))
     ccfi_learn (ccfi_fact (CCFI_CLAIM_NO_SIGNAL_MASK, 0, 0));

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
@@ -24,13 +25,22 @@ unwanted (int n)
 
 plugin folding = { same }, decoy = { unwanted };
 
-// libccfi calls this too.
+// libccfi calls these too.
 extern "C" int
 strcmp (const char *a, const char *b) noexcept
 {
   for (; *a && *a == *b; a++)
     b++;
   return HIDE (&folding)->run ((unsigned char)*a - (unsigned char)*b);
+}
+
+extern "C" size_t
+strlen (const char *text) noexcept
+{
+  size_t length = 0;
+  while (HIDE (&folding)->run (text[length]))
+    length++;
+  return length;
 }
 
 static void
@@ -69,6 +79,11 @@ main (int argc, char **argv)
       return HIDE (&folding)->run (1);
     }
   puts ("printed");
-  if (scene ("sandbox"))
+  bool sandbox = scene ("sandbox");
+  // libc loads a module for this, unseen.
+  if (sandbox || scene ("unseen"))
+    CHECK (iconv_open ("UTF-16", "UTF-8") != (iconv_t)-1);
+  if (sandbox)
     allow_only_output ();
+  return HIDE (&folding)->run (0);
 }
