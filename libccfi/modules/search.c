@@ -84,8 +84,8 @@ instruction_names_p (const struct search *search, struct ccfi_span code)
 }
 
 /* Whether the word at FIELD is in no table of the program's: it is in a
-   function, a record, an unwind entry, or a segment of its own such as
-   SFrame's.  */
+   function, a record, an unwind entry, an exception table, or a segment of its
+   own such as SFrame's.  */
 static bool
 outside_tables_p (const struct search *search, uintptr_t field)
 {
@@ -100,7 +100,8 @@ outside_tables_p (const struct search *search, uintptr_t field)
   return field - (uintptr_t)module->records < module->records_size
 	 || ccfi_unwound_at (module, field).start
 	 || ccfi_piece_at (module, field).start
-	 || ccfi_unwind_field_p (module, field);
+	 || ccfi_unwind_field_p (module, field)
+	 || ccfi_in_exception_table_p (module, field);
 }
 
 /* A position-dependent program has no relocations for its constants, and its

@@ -29,6 +29,17 @@ struct unwind_entry
   uint32_t function_size;
 };
 
+/* What such entries share, if their functions can handle exceptions.  */
+struct common_entry
+{
+  uint8_t head[9];
+  char augmentation[5];
+  uint8_t factors_and_return_column[3];
+  uint8_t data_size;
+  uint8_t personality[5];
+  uint8_t table_format;
+};
+
 static const struct unwind_index *
 index_of (const struct ccfi_module *module)
 {
@@ -140,5 +151,58 @@ ccfi_unwind_field_p (const struct ccfi_module *module, uintptr_t field)
   for (size_t i = 0; i < table->count; i++)
     if ((uintptr_t)table + table->rows[i].entry == entry)
       return true;
+  return false;
+}
+
+/* Return the exception table of ENTRY's function, or 0.  */
+static uintptr_t
+exception_table_of (const struct unwind_entry *entry)
+{
+  const uint8_t absolute = 0x03, relative = 0x1b;
+  const struct common_entry *common
+      = (const void *)((uintptr_t)&entry->common - entry->common);
+  if (memcmp (common->augmentation, "zPLR", sizeof "zPLR") != 0
+      || common->data_size != sizeof common->personality + 2)
+    return 0;
+  /* After the byte that gives its size.  */
+  uintptr_t field = (uintptr_t)(entry + 1) + 1;
+  uintptr_t table = ccfi_relative_target (field);
+  if (common->table_format == absolute)
+    return (uint32_t)(table - field);
+  return common->table_format == relative && table != field ? table : 0;
+}
+
+/* The first length in its header reaches to the end of its types or, if it has
+   none, of its call sites.  */
+static uintptr_t
+exception_table_end (const uint8_t *table)
+{
+  const uint8_t omitted = 0xff;
+  if (table[0] != omitted)
+    return 0;
+  const uint8_t *next = table + (table[1] == omitted ? 3 : 2);
+  size_t length = 0;
+  for (int shift = 0; shift < 32; shift += 7)
+    {
+      length |= (size_t)(*next & 0x7f) << shift;
+      if (*next++ < 0x80)
+	return (uintptr_t)next + length;
+    }
+  return 0;
+}
+
+bool
+ccfi_in_exception_table_p (const struct ccfi_module *module, uintptr_t field)
+{
+  const struct unwind_index *index = index_of (module);
+  for (size_t i = 0; i < index->count; i++)
+    {
+      uintptr_t table = exception_table_of (
+	  (const void *)((uintptr_t)index + index->rows[i].entry));
+      if (table < field + sizeof (uint32_t)
+	  && (ccfi_module_rights (module, table) & PF_R)
+	  && field < exception_table_end ((const uint8_t *)table))
+	return true;
+    }
   return false;
 }

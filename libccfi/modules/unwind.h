@@ -49,4 +49,9 @@ bool ccfi_linked_before_p (const struct ccfi_module *module, uintptr_t first,
    module.  */
 bool ccfi_unwind_field_p (const struct ccfi_module *module, uintptr_t field);
 
+/* Whether the word at FIELD is in what tells a function's exception handlers.
+ */
+bool ccfi_in_exception_table_p (const struct ccfi_module *module,
+				uintptr_t field);
+
 #endif
