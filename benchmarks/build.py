@@ -39,10 +39,12 @@ class Build:
         return sum(step.seconds for step in self.steps)
 
     def compile_time_to(self, other: "Build") -> float | None:
-        """Times from two runs of the harness differ by more than the plugin costs."""
-        if [step.run for step in self.steps] != [step.run for step in other.steps]:
+        """Times from two runs of the harness differ by more than the plugin costs,
+        so only the steps that ran side by side count, if most did."""
+        pairs = [(a, b) for a, b in zip(self.steps, other.steps) if a.run == b.run]
+        if 2 * len(pairs) <= len(self.steps):
             return None
-        return self.compile_seconds / other.compile_seconds
+        return sum(a.seconds for a, _ in pairs) / sum(b.seconds for _, b in pairs)
 
 
 def timed_step(command: list[str], product: Path, tree: Path, version: str) -> Step:
