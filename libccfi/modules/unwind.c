@@ -199,7 +199,7 @@ ccfi_in_exception_table_p (const struct ccfi_module *module, uintptr_t field)
     {
       uintptr_t table = exception_table_of (
 	  (const void *)((uintptr_t)index + index->rows[i].entry));
-      if (table < field + sizeof (uint32_t)
+      if (table && table < field + sizeof (uint32_t)
 	  && (ccfi_module_rights (module, table) & PF_R)
 	  && field < exception_table_end ((const uint8_t *)table))
 	return true;
