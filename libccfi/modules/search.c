@@ -60,29 +60,6 @@ operand_p (const struct ccfi_module *module, uintptr_t field, uintptr_t target)
 	 && (code[-1] & 0xc7) == 0x05;
 }
 
-static bool
-counts_p (const struct search *search, uintptr_t instruction)
-{
-  struct ccfi_piece piece = ccfi_piece_at (search->module, instruction);
-  if (piece.start)
-    return search->in_hardened || !ccfi_hardened_piece_p (&piece);
-  /* Assembly may have a section of its own.  */
-  struct ccfi_span function = ccfi_unwound_at (search->module, instruction);
-  return !function.start
-	 || ccfi_own_function_p (search->module, search->own, function);
-}
-
-static bool
-instruction_names_p (const struct search *search, struct ccfi_span code)
-{
-  for (uintptr_t field = code.start + 2; field + sizeof (int32_t) <= code.end;
-       field++)
-    if (operand_p (search->module, field, search->target)
-	&& counts_p (search, field))
-      return true;
-  return false;
-}
-
 /* Whether the word at FIELD is in no table of the program's: it is in a
    function, a record, an unwind entry, an exception table, or a segment of its
    own such as SFrame's.  */
@@ -102,6 +79,31 @@ outside_tables_p (const struct search *search, uintptr_t field)
 	 || ccfi_piece_at (module, field).start
 	 || ccfi_unwind_field_p (module, field)
 	 || ccfi_in_exception_table_p (module, field);
+}
+
+static bool
+counts_p (const struct search *search, uintptr_t instruction)
+{
+  struct ccfi_piece piece = ccfi_piece_at (search->module, instruction);
+  if (piece.start)
+    return search->in_hardened || !ccfi_hardened_piece_p (&piece);
+  struct ccfi_span function = ccfi_unwound_at (search->module, instruction);
+  if (function.start)
+    return ccfi_own_function_p (search->module, search->own, function);
+  /* Assembly may have a section of its own.  But gold, for one, puts
+     constants in the code's segment too.  */
+  return !outside_tables_p (search, instruction);
+}
+
+static bool
+instruction_names_p (const struct search *search, struct ccfi_span code)
+{
+  for (uintptr_t field = code.start + 2; field + sizeof (int32_t) <= code.end;
+       field++)
+    if (operand_p (search->module, field, search->target)
+	&& counts_p (search, field))
+      return true;
+  return false;
 }
 
 /* A position-dependent program has no relocations for its constants, and its

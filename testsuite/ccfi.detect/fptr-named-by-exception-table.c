@@ -9,7 +9,7 @@ only_called (void)
   DIVERTED ();
 }
 
-__attribute__ ((used)) OPAQUE void
+OPAQUE static void
 has_table (void)
 {
   __asm__ (".cfi_personality 3, _exit\n"
@@ -27,6 +27,7 @@ int
 main (void)
 {
   uintptr_t target;
+  has_table ();
   /* Neither a lea of the function nor its address as an immediate.  */
   __asm__ ("mov $only_called + 1, %k0" : "=r"(target));
   POKE (&loose, target - 1);
