@@ -24,8 +24,9 @@ static struct flexible flexible = { 2, { { 0, twice }, { 1, thrice } } };
 static struct nested nested
     = { .inner[1].rows[1][2] = { 1, thrice }, .u.e = { 0, twice } };
 static struct entry *literal = &(struct entry){ 1, thrice };
-static struct entry sectioned __attribute__ ((section ("entries"), used))
-= { 0, twice };
+static struct entry sectioned
+    __attribute__ ((section ("entries"), used, retain))
+    = { 0, twice };
 extern struct entry __start_entries[];
 extern _Thread_local struct entry elsewhere;
 OPAQUE static void

@@ -1,6 +1,7 @@
 // A position-dependent program has no relocations for the callbacks that
 // assembly, libc and libstdc++ keep in their data.
 /* { dg-options "-static -fno-pie -fno-lto" } */
+/* { dg-skip-with "=gold*--gc-sections" "gold cannot link libstdc++.a so" } */
 #include "case.h"
 #include <csignal>
 #include <exception>

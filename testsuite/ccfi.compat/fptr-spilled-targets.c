@@ -1,6 +1,7 @@
 /* A target that is checked again after a spill keeps its arguments, and may be
    a stand-in.  __tls_get_addr and memcpy come between check and call here.  */
 /* { dg-options "-fPIC -ftls-model=global-dynamic" } */
+/* { dg-skip-with "=gold*-flto" "gold misses __cpu_model after LTO" } */
 #include "case.h"
 #include <signal.h>
 struct large

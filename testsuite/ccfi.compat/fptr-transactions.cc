@@ -1,6 +1,7 @@
 // Transactions store callbacks and make objects, commit or cancel, and race.
 // Only for abi=sysv.  Only GCC can parse this.
 /* { dg-options "-fgnu-tm -fno-lto" } */
+/* { dg-skip-with "--gc-sections" "stock -fgnu-tm loses its clones so" } */
 #include "case.h"
 #include <thread>
 typedef int (*Callback) (int) transaction_safe;

@@ -1,6 +1,7 @@
 /* The parts of libc and libgcc that are linked in are no stock code.  */
 /* { dg-violation "corrupt function pointer" } */
 /* { dg-options "-static" } */
+/* { dg-skip-with "=gold*-flto" "a limit in docs/security.md" } */
 #include "ops.h"
 static void
 leave (void)
