@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import json
+import math
 import shlex
 import shutil
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ from workload import Workload
 CALL_KINDS = ("direct", "nested", "function", "method", "virtual")
 CALL_COUNT = 30_000_000
 COUNTS = "counts.jsonl"
+SERVER_SECONDS = 10
 
 
 @dataclass
@@ -106,12 +108,18 @@ def with_control(
 def sample_all(
     workload: Workload, kind: str, programs: dict[str, Path], tree: Path, seconds: float
 ) -> dict[str, list[Sample]]:
-    with ExitStack() as stack:
-        jobs = {}
-        for name, program in programs.items():
-            launch = Launch(program, own_directory(program, tree), "mode=enforce")
-            jobs[name] = stack.enter_context(job_for(workload, kind, launch))
-        return loop_together(jobs, seconds)
+    # A server keeps the luck of its addresses until it starts again.
+    rounds = math.ceil(seconds / SERVER_SECONDS) if workload.group == "servers" else 1
+    samples: dict[str, list[Sample]] = {name: [] for name in programs}
+    for _ in range(rounds):
+        with ExitStack() as stack:
+            jobs = {}
+            for name, program in programs.items():
+                launch = Launch(program, own_directory(program, tree), "mode=enforce")
+                jobs[name] = stack.enter_context(job_for(workload, kind, launch))
+            for name, taken in loop_together(jobs, seconds / rounds).items():
+                samples[name] += taken
+    return samples
 
 
 def mean_seconds(samples: list[Sample]) -> float:

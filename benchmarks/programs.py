@@ -8,6 +8,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from ccfi.commands import output_of
 from ccfi.failure import Failure
 from together import Sample, on_core
 
@@ -21,8 +22,12 @@ class Launch:
     def start(
         self, before: list[str], after: list[str], output: int, log: int
     ) -> subprocess.Popen[bytes]:
+        # Where a file's pages lie in memory changes its speed by some per cent,
+        # for as long as they are cached.  So each start gets new ones.
+        copy = self.directory / self.program.name
+        output_of("cp", "--remove-destination", self.program, copy)
         return subprocess.Popen(
-            [*on_core(0), *before, self.program, *after],
+            [*on_core(0), *before, copy, *after],
             cwd=self.directory,
             env=os.environ | {"CCFI_OPTIONS": self.ccfi_options},
             stdin=subprocess.DEVNULL,
