@@ -50,11 +50,11 @@ class Result:
     counts: dict[str, Any] | None
 
 
-def own_directory(program: Path, tree: Path) -> Path:
-    """Return a place with TREE's inputs, where PROGRAM can write undisturbed."""
-    directory = program.with_name("run")
+def own_directory(variant: str, tree: Path) -> Path:
+    """Return a place with TREE's inputs, where VARIANT can write undisturbed."""
+    directory = tree.parent / variant / "run"
     shutil.rmtree(directory, ignore_errors=True)
-    directory.mkdir()
+    directory.mkdir(parents=True)
     for entry in tree.iterdir():
         (directory / entry.name).symlink_to(entry)
     return directory
@@ -78,9 +78,8 @@ def job_for(workload: Workload, kind: str, launch: Launch) -> Iterator[Job]:
 
 
 def count(
-    workload: Workload, kind: str, program: Path, tree: Path
+    workload: Workload, kind: str, program: Path, directory: Path
 ) -> tuple[Sample, dict[str, Any]]:
-    directory = own_directory(program, tree)
     launch = Launch(program, directory, f"mode=enforce:stats={COUNTS}")
     with job_for(workload, kind, launch) as job:
         sample = job()
@@ -93,16 +92,10 @@ def count(
 def with_control(
     variants: list[Variant], builds: dict[str, Build]
 ) -> tuple[list[Variant], dict[str, Build]]:
-    """Add a copy of the build that matters most.  Its ratio is the run's noise."""
+    """Run the build that matters most twice.  Its ratio is the run's noise."""
     model = next(v for v in reversed(variants) if v.name in ("stock", "against"))
-    original = builds[model.name].program
-    copy = original.parent.with_name("control") / original.name
-    copy.parent.mkdir(exist_ok=True)
-    shutil.copy(original, copy)
     control = replace(model, name="control", baseline=model.name)
-    return [*variants, control], builds | {
-        "control": replace(builds[model.name], program=copy)
-    }
+    return [*variants, control], builds | {"control": builds[model.name]}
 
 
 def sample_all(
@@ -115,7 +108,7 @@ def sample_all(
         with ExitStack() as stack:
             jobs = {}
             for name, program in programs.items():
-                launch = Launch(program, own_directory(program, tree), "mode=enforce")
+                launch = Launch(program, own_directory(name, tree), "mode=enforce")
                 jobs[name] = stack.enter_context(job_for(workload, kind, launch))
             for name, taken in loop_together(jobs, seconds / rounds).items():
                 samples[name] += taken
@@ -143,7 +136,7 @@ def measure(
             if variant.counts_for:
                 program = builds[variant.name].program
                 sample, counts[variant.counts_for] = count(
-                    workload, kind, program, tree
+                    workload, kind, program, own_directory(variant.name, tree)
                 )
                 samples[variant.name] = [sample]
         for name, taken in samples.items():

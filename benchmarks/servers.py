@@ -129,7 +129,7 @@ def peak_kib(pid: int) -> int:
 def serving(launch: Launch, name: str) -> Iterator[Job]:
     """Yield a job that loads the server once."""
     server, port, directory = SERVERS[name], free_port(), launch.directory
-    log = launch.program.with_name("server.log")
+    log = directory.with_name("server.log")
     with log.open("w") as output:
         arguments = server.configure(directory, port)
         process = launch.start([], arguments, output.fileno(), output.fileno())
