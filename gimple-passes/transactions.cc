@@ -27,7 +27,7 @@ tree
 one_slot (ccfi_domain domain)
 {
   return layout_argument (
-      { { 0, 0, 1, ccfi_access (domain, CCFI_CLASS_LOOSE, 0) } }, "");
+      { { 0, 0, 1, ccfi_access (domain, CCFI_CLASS_LOOSE, 0), 0 } }, "");
 }
 
 /* Return whether MARK must go.  If so, CODE has what takes its place.  */

@@ -2,8 +2,8 @@
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/include/landmarks.h"
-#include "libccfi/loose/callable.h"
 #include "libccfi/modules/late.h"
+#include "libccfi/modules/references.h"
 #include "libccfi/modules/rivals.h"
 #include "libccfi/options.h"
 #include "libccfi/report/stats.h"
@@ -34,7 +34,7 @@ start_protection (uintptr_t block)
       ccfi_refuse_other_version (&ccfi_state.modules[i]);
       ccfi_refuse_other_copy (&ccfi_state.modules[i]);
     }
-  ccfi_callable_start ();
+  ccfi_references_start ();
   ccfi_heap_start ();
   ccfi_sort_start ();
   ccfi_signals_start ();

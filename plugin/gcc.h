@@ -7,6 +7,7 @@
 
 #define INCLUDE_ALGORITHM
 #define INCLUDE_MAP
+#define INCLUDE_SET
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 
@@ -42,6 +43,7 @@
 /* clang-format on */
 
 #include "libccfi/include/abi.h"
+#include "libccfi/include/graph.h"
 #include "plugin/versions.h"
 
 /* The text of a symbol that the ABI header names by a macro.  */

@@ -19,6 +19,15 @@ type_hash (tree pointer_type)
   return function_type_hash (TREE_TYPE (pointer_type));
 }
 
+/* Return the hash that the target of a call of the type FUNCTION must fit.
+   Method pointers are cast in ways that leave no trace.  */
+inline uint32_t
+called_type_hash (tree function)
+{
+  return TREE_CODE (function) == FUNCTION_TYPE ? function_type_hash (function)
+					       : uint32_t{ CCFI_ANY_TYPE };
+}
+
 /* Return the hash by which the runtime knows the thread-local VARIABLE.  */
 uint32_t thread_local_hash (tree variable);
 

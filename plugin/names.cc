@@ -24,13 +24,6 @@ own_name (tree type)
   return spelled (identifier_of (type));
 }
 
-tree
-first_field (tree type)
-{
-  tree field = RECORD_OR_UNION_TYPE_P (type) ? TYPE_FIELDS (type) : NULL_TREE;
-  return field && TREE_CODE (field) == FIELD_DECL ? field : NULL_TREE;
-}
-
 /* C++ calls its constructors __ct_base and the like.  */
 std::string
 decl_name (tree decl)
@@ -47,6 +40,15 @@ decl_name (tree decl)
 }
 
 } // namespace
+
+tree
+first_field (tree type)
+{
+  tree field = RECORD_OR_UNION_TYPE_P (type) ? TYPE_FIELDS (type) : NULL_TREE;
+  while (field && TREE_CODE (field) != FIELD_DECL)
+    field = DECL_CHAIN (field);
+  return field;
+}
 
 tree
 identifier_of (tree type)
@@ -67,13 +69,18 @@ type_name (tree type)
 }
 
 std::string
+bare_function_name (tree fndecl)
+{
+  /* Drop the suffix of a clone, such as ".constprop.0".  */
+  std::string name = decl_name (DECL_ORIGIN (fndecl));
+  return name.substr (0, name.find ('.'));
+}
+
+std::string
 function_name (tree fndecl)
 {
-  tree origin = DECL_ORIGIN (fndecl);
-  tree scope = DECL_CONTEXT (origin);
-  std::string name = decl_name (origin);
-  /* Drop the suffix of a clone, such as ".constprop.0".  */
-  name = name.substr (0, name.find ('.'));
+  tree scope = DECL_CONTEXT (DECL_ORIGIN (fndecl));
+  std::string name = bare_function_name (fndecl);
   std::string owner = scope && TYPE_P (scope) ? type_name (scope) : "";
   return owner.empty () ? name : owner + "::" + name;
 }

@@ -10,6 +10,9 @@
 namespace ccfi
 {
 
+/* Return null unless TYPE is a structure or union with a field.  */
+tree first_field (tree type);
+
 /* Return the name that TYPE itself was declared with, or null.  */
 tree identifier_of (tree type);
 
@@ -18,6 +21,9 @@ std::string type_name (tree type);
 
 /* Return "function", or "Class::method".  */
 std::string function_name (tree fndecl);
+
+/* Return the last part of that.  */
+std::string bare_function_name (tree fndecl);
 
 /* Return "record.field", a global variable's name, "local name", or an empty
    string.  */

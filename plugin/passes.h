@@ -12,6 +12,7 @@ namespace ccfi
 opt_pass *make_copies_pass ();
 opt_pass *make_analyser_pass ();
 opt_pass *make_mark_pass ();
+opt_pass *make_evidence_pass ();
 opt_pass *make_cancel_pass ();
 opt_pass *make_unmarked_analyzer_pass ();
 opt_pass *make_transactions_pass ();

@@ -34,6 +34,7 @@ register_passes (const char *plugin)
     { make_copies_pass (), "omplower", 1, PASS_POS_INSERT_BEFORE },
     { make_analyser_pass (), "*free_lang_data", 1, PASS_POS_INSERT_BEFORE },
     { make_mark_pass (), "nothrow", 1, PASS_POS_INSERT_BEFORE },
+    { make_evidence_pass (), "build_ssa_passes", 1, PASS_POS_INSERT_AFTER },
     { make_cancel_pass (), "fre", every_instance, PASS_POS_INSERT_AFTER },
     { make_transactions_pass (), "*tminit", 1, PASS_POS_INSERT_BEFORE },
     { make_quiet_pass (), "uninit", 1, PASS_POS_INSERT_BEFORE },

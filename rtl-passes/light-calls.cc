@@ -44,11 +44,14 @@ callee_of (const rtx_insn *call)
 } // namespace
 
 unsigned
-light_argument_register (unsigned index, unsigned count)
+light_argument_register (routine which, unsigned index)
 {
   static const unsigned registers[] = { CCFI_LIGHT_ARGUMENTS };
+  index += which == routine::callable || which == routine::reveal
+	   || which == routine::redirect
+	   || which == routine::redirect_callable;
   gcc_assert (index < ARRAY_SIZE (registers));
-  return count == 1 ? CCFI_LIGHT_LONE_ARGUMENT : registers[index];
+  return registers[index];
 }
 
 routine
@@ -86,9 +89,9 @@ place_of_light_argument (cumulative_args_t state,
   tree type = arguments->decl ? TREE_TYPE (arguments->decl) : NULL_TREE;
   if (!type || !light_type_p (type) || argument.end_marker_p ())
     return NULL_RTX;
-  return gen_rtx_REG (
-      argument.mode,
-      light_argument_register (arguments->regno, type_num_arguments (type)));
+  return gen_rtx_REG (argument.mode, light_argument_register (
+					 routine_declared_by (arguments->decl),
+					 arguments->regno));
 }
 
 } // namespace ccfi

@@ -16,8 +16,8 @@ const predefined_function_abi &light_abi ();
 rtx place_of_light_argument (cumulative_args_t state,
 			     const function_arg_info &argument);
 
-/* Return the register for argument INDEX of COUNT.  */
-unsigned light_argument_register (unsigned index, unsigned count);
+/* Return the register for argument INDEX of the routine WHICH.  */
+unsigned light_argument_register (routine which, unsigned index);
 
 /* Return the routine of libccfi's that CALL calls, or none.  */
 routine routine_of (const rtx_insn *call);

@@ -6,6 +6,7 @@
 	      ...                                   ...
 	      call *8(%rsp)                         mov 8(%rsp), %r11
 						    call __ccfi_recheck_xmm
+						    nopl TYPE(%rax)
 						    call *%r11
 
    "ccfi-settle" has seen to the calls that GIMPLE shows.  This is for what
@@ -24,6 +25,7 @@
 #include "gimple-passes/mark/slots.h"
 #include "plugin/function-record.h"
 #include "plugin/gcc-changes.h"
+#include "plugin/hashes.h"
 #include "plugin/passes.h"
 #include "plugin/routines.h"
 #include "rtl-passes/assembly.h"
@@ -75,6 +77,17 @@ recheck_routine (rtx_insn *call)
   return name;
 }
 
+/* Return the no-op that tells such a routine the type of CALL.  GCC forgets
+   that where it merges calls of several.  */
+std::string
+type_announcement (rtx_insn *call)
+{
+  tree callee
+      = call ? MEM_EXPR (XEXP (get_call_rtx_from (call), 0)) : NULL_TREE;
+  return ".byte " CCFI_RECHECK_TYPE_OPCODE "; .long "
+	 + std::to_string (callee ? called_type_hash (TREE_TYPE (callee)) : 0);
+}
+
 /* No argument travels in r11, and no callee keeps it.  */
 void
 recheck_target (rtx_insn *call, rtx *target)
@@ -88,6 +101,7 @@ recheck_target (rtx_insn *call, rtx *target)
       emit_unwind_restores ();
     assembly ()
 	.call (recheck_routine (call))
+	.line (type_announcement (call))
 	.reads (R11_REG)
 	.sets (R11_REG)
 	.clobbers (FLAGS_REG)
@@ -157,6 +171,7 @@ mend_callback (rtx_insn *call, unsigned regno, rtx address)
     assembly ()
 	.line (swap)
 	.call (recheck_routine (call))
+	.line (type_announcement (nullptr))
 	.line (swap)
 	.reads (regno)
 	.sets (regno)
@@ -259,8 +274,8 @@ mend (rtx_insn *call, const intact_registers &intact)
   routine which = routine_of (call);
   store_registers arguments = { SI_REG, CX_REG };
   if (which == routine::store)
-    arguments
-	= { light_argument_register (1, 3), light_argument_register (2, 3) };
+    arguments = { light_argument_register (which, 1),
+		  light_argument_register (which, 2) };
   return (which == routine::store || which == routine::store_method)
 	 && !intact.has (arguments.value)
 	 && (protections_at (INSN_LOCATION (call)) & CCFI_PROTECT_FPTR)

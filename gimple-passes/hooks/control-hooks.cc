@@ -5,6 +5,7 @@
 
 #include "gimple-passes/hooks/allocation-hooks.h"
 #include "plugin/attributes.h"
+#include "plugin/hashes.h"
 #include "plugin/policy.h"
 
 namespace ccfi
@@ -115,8 +116,27 @@ redirect (const call_site &site)
 			   gimple_call_flags (site.stmt) & ECF_NOTHROW);
   gimple_call_set_fn (
       site.stmt,
-      code.call_for (TREE_TYPE (target), routine::redirect, { target }));
+      code.call_for (TREE_TYPE (target), routine::redirect,
+		     { target, access_argument (called_type_hash (
+				   gimple_call_fntype (site.stmt))) }));
   site.precede_with (code);
+}
+
+void
+hook_sigaction (const call_site &site)
+{
+  tree declared = parameter_type (site.stmt, 1);
+  uint32_t access = declared && POINTER_TYPE_P (declared)
+			? handler_access (TREE_TYPE (declared))
+			: 0;
+  builder code (site.stmt);
+  if (access && protections_of (current_function_decl) & CCFI_PROTECT_FPTR
+      && !integer_zerop (site.argument (1)))
+    code.call (routine::require_handler,
+	       { site.argument (1), access_argument (access),
+		 name_argument (handler_slot_name) });
+  site.precede_with (code);
+  redirect (site);
 }
 
 bool

@@ -46,10 +46,10 @@ const library_routine library_routines[] = {
   { "dlopen", "pi", hook_dlopen, false },
   { "dlsym", "pp", hook_dlsym, false },
   { "dlvsym", "ppp", hook_dlsym, false },
-  { "sigaction", "ipp", redirect, true },
+  { "sigaction", "ipp", hook_sigaction, true },
   { "signal", "ip", redirect, true },
   { "__sysv_signal", "ip", redirect, true },
-  { "__sigaction", "ipp", redirect, true },
+  { "__sigaction", "ipp", hook_sigaction, true },
   { "bsd_signal", "ip", redirect, true },
   { "ssignal", "ip", redirect, true },
   { "sysv_signal", "ip", redirect, true },
@@ -108,7 +108,7 @@ may_need_stand_in_p (gcall *stmt)
     if (candidate.has_stand_in && candidate.hook != hook_longjmp
 	&& arguments_fit_p (stmt, candidate.shape))
       {
-	if (candidate.hook != redirect)
+	if (candidate.hook != redirect && candidate.hook != hook_sigaction)
 	  return (!parameters || takes_void_pointer_p (stmt))
 		 && options.untyped_copies;
 	tree second = TREE_TYPE (gimple_call_arg (stmt, 1));

@@ -24,14 +24,14 @@ few_slots_p (const layout &slots)
 			  });
 }
 
-/* Call VISIT with the offset and the access of each slot in RUNS.  */
+/* Call VISIT with the offset and the run of each slot in RUNS.  */
 template <typename Visitor>
 void
 for_each_slot (const std::vector<ccfi_run> &runs, Visitor visit)
 {
   for (const ccfi_run &run : runs)
     for (HOST_WIDE_INT i = 0; i < run.count; i++)
-      visit (run.offset + i * run.stride, run.access);
+      visit (run.offset + i * run.stride, run);
 }
 
 /* One slot of an object, with its contents loaded.  */
@@ -39,10 +39,10 @@ class loaded_slot
 {
 public:
   loaded_slot (builder &code, tree object, HOST_WIDE_INT offset,
-	       uint32_t access, const layout &slots)
-      : m_code (code), m_object (object), m_offset (offset), m_access (access),
-	m_name (ccfi_domain_of (access) == CCFI_DOMAIN_VTABLE ? ""
-							      : slots.name),
+	       const ccfi_run &run, const layout &slots)
+      : m_code (code), m_object (object), m_offset (offset),
+	m_access (run.access),
+	m_name (run.key ? slots.slot_names.at (run.key) : ""),
 	m_value (code.load (value_in (code, object)))
   {
     if (method_p ())
@@ -68,7 +68,7 @@ public:
 			     { address_in (m_object), m_value, m_adjustment,
 			       access (), name_argument (m_name) });
     else if (ccfi_class_of (m_access) == CCFI_CLASS_LOOSE)
-      m_value = m_code.call_for (type, routine::callable, { m_value });
+      m_value = m_code.check_loosely (m_value, m_access & CCFI_TYPE_MASK);
     else
       m_value = m_code.call_for (type, routine::load_function,
 				 { address_in (m_object), m_value, access (),
@@ -161,8 +161,8 @@ void
 move_typed_slots (builder &before, builder &after, tree to, tree from,
 		  const layout &slots)
 {
-  for_each_slot (slots.typed, [&] (HOST_WIDE_INT offset, uint32_t access) {
-    loaded_slot slot (before, from, offset, access, slots);
+  for_each_slot (slots.typed, [&] (HOST_WIDE_INT offset, const ccfi_run &run) {
+    loaded_slot slot (before, from, offset, run, slots);
     if (!slot.method_p ())
       {
 	slot.move_to (to);
@@ -236,8 +236,8 @@ export_object (builder &code, tree to, tree from)
 		   layout_argument (slots.typed, slots.name) });
       return;
     }
-  for_each_slot (slots.typed, [&] (HOST_WIDE_INT offset, uint32_t access) {
-    loaded_slot slot (code, from, offset, access, slots);
+  for_each_slot (slots.typed, [&] (HOST_WIDE_INT offset, const ccfi_run &run) {
+    loaded_slot slot (code, from, offset, run, slots);
     slot.check ();
     slot.write (code, to);
   });
@@ -256,12 +256,13 @@ import_object (builder &code, tree object)
 	       { code.address_of (object), size_argument (slots.size),
 		 layout_argument (runs, "") });
   if (separate)
-    for_each_slot (slots.typed, [&] (HOST_WIDE_INT offset, uint32_t access) {
-      loaded_slot slot (code, object, offset, access, slots);
-      slot.sign_for (object);
-      slot.reveal ();
-      slot.write (code, object);
-    });
+    for_each_slot (slots.typed,
+		   [&] (HOST_WIDE_INT offset, const ccfi_run &run) {
+		     loaded_slot slot (code, object, offset, run, slots);
+		     slot.sign_for (object);
+		     slot.reveal ();
+		     slot.write (code, object);
+		   });
 }
 
 } // namespace ccfi

@@ -134,6 +134,13 @@ builder::call_for (tree type, routine which,
 }
 
 tree
+builder::check_loosely (tree value, uint32_t type)
+{
+  return call_for (TREE_TYPE (value), routine::callable,
+		   { value, access_argument (type) });
+}
+
+tree
 builder::reveal (tree value)
 {
   return call_for (TREE_TYPE (value), routine::reveal, { value });
@@ -331,6 +338,16 @@ string_literal_p (tree address)
   return TREE_CODE (address) == ADDR_EXPR
 	 && TREE_CODE (get_base_address (TREE_OPERAND (address, 0)))
 		== STRING_CST;
+}
+
+tree
+parameter_type (const gcall *call, unsigned index)
+{
+  tree list = TYPE_ARG_TYPES (gimple_call_fntype (call));
+  for (; list && index; index--)
+    list = TREE_CHAIN (list);
+  return list && !VOID_TYPE_P (TREE_VALUE (list)) ? TREE_VALUE (list)
+						  : NULL_TREE;
 }
 
 std::vector<unsigned>

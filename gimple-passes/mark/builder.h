@@ -54,6 +54,9 @@ public:
   tree call_for (tree type, routine which,
 		 std::initializer_list<tree> arguments);
 
+  /* Return VALUE after the loose check for the type whose hash is TYPE.  */
+  tree check_loosely (tree value, uint32_t type);
+
   /* Return VALUE as the program must see it, should it be a stub.  */
   tree reveal (tree value);
 
@@ -124,6 +127,9 @@ tree type_at (tree address);
 tree element_at (tree address);
 
 bool string_literal_p (tree address);
+
+/* Return the type that CALL's callee gives its argument INDEX, or null.  */
+tree parameter_type (const gcall *call, unsigned index);
 
 /* Return which of CALL's arguments its callee takes as function pointers.  */
 std::vector<unsigned> callback_arguments (const gcall *call);

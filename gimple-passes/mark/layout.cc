@@ -42,8 +42,9 @@ union_needs_tags_p (tree type)
 {
   return any_field_p (type, [] (tree field) {
     tree member = TREE_TYPE (field);
-    return function_pointer_type_p (member) ? lang_GNU_CXX ()
-					    : !layout_of (member).empty_p ();
+    return function_pointer_type_p (member)
+	       ? lang_GNU_CXX () || signal_handler_p (field)
+	       : !layout_of (member).empty_p ();
   });
 }
 
@@ -56,15 +57,16 @@ repeat (std::vector<ccfi_run> &runs, const std::vector<ccfi_run> &element,
     {
       uint32_t start = offset + run.offset;
       if (run.count * run.stride == stride)
-	runs.push_back ({ start, run.stride, run.count * count, run.access });
+	runs.push_back (
+	    { start, run.stride, run.count * count, run.access, run.key });
       else if (run.count <= count)
 	for (uint32_t i = 0; i < run.count; i++)
 	  runs.push_back (
-	      { start + i * run.stride, stride, count, run.access });
+	      { start + i * run.stride, stride, count, run.access, run.key });
       else
 	for (uint32_t i = 0; i < count; i++)
-	  runs.push_back (
-	      { start + i * stride, run.stride, run.count, run.access });
+	  runs.push_back ({ start + i * stride, run.stride, run.count,
+			    run.access, run.key });
     }
 }
 
@@ -85,17 +87,21 @@ add_slots (layout &result, tree type, uint32_t offset, slot_context context)
   auto stride = static_cast<uint32_t> (size);
 
   if (uint32_t access = data_access (type, context))
-    result.typed.push_back ({ offset, stride, 1, access });
+    result.typed.push_back ({ offset, stride, 1, access, 0 });
   else if (callback_type_p (type))
-    result.typed.push_back (
-	{ offset, stride, 1, callback_access (type, context) });
+    {
+      uint32_t key = slot_key (context.holder, type);
+      result.typed.push_back (
+	  { offset, stride, 1, callback_access (type, context), key });
+      result.slot_names[key] = holder_name (context.holder);
+    }
   else if ((buffer_p (type) && !protected_data_p (context.holder))
 	   || (TREE_CODE (type) == UNION_TYPE && union_needs_tags_p (type)))
     {
       if (size >= word)
 	result.storage.push_back (
 	    { offset, word, static_cast<uint32_t> (size / word),
-	      ccfi_access (CCFI_DOMAIN_LOOSE, CCFI_CLASS_LOOSE, 0) });
+	      ccfi_access (CCFI_DOMAIN_LOOSE, CCFI_CLASS_LOOSE, 0), 0 });
       add_storage_bytes (result, offset, offset + size);
     }
   else if (TREE_CODE (type) == ARRAY_TYPE)
@@ -104,6 +110,7 @@ add_slots (layout &result, tree type, uint32_t offset, slot_context context)
       stride = static_cast<uint32_t> (element.size);
       repeat (result.typed, element.typed, offset, stride, size / stride);
       repeat (result.storage, element.storage, offset, stride, size / stride);
+      result.slot_names.merge (element.slot_names);
       if (element.storage_end)
 	add_storage_bytes (result, offset, offset + size);
     }
@@ -113,7 +120,7 @@ add_slots (layout &result, tree type, uint32_t offset, slot_context context)
 	return false;
       uint32_t position = offset + int_byte_position (field);
       if (DECL_VIRTUAL_P (field))
-	result.typed.push_back ({ position, word, 1, vptr_access (field) });
+	result.typed.push_back ({ position, word, 1, vptr_access (field), 0 });
       else
 	add_slots (result, TREE_TYPE (field), position,
 		   context.in_field (field));

@@ -24,6 +24,9 @@ struct layout
   HOST_WIDE_INT size = 0;
   std::string name;
 
+  /* Those of the callbacks, by the keys of their runs.  */
+  std::map<uint32_t, std::string> slot_names;
+
   bool
   empty_p () const
   {

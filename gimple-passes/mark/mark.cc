@@ -19,6 +19,7 @@
    folding merges functions that store different types.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "gimple-passes/evidence/evidence.h"
 #include "gimple-passes/mark/aggregates.h"
 #include "gimple-passes/mark/marking.h"
 #include "gimple-passes/mark/reveals.h"
@@ -56,7 +57,7 @@ mark_statement (gimple *stmt, const by_value_traffic &traffic)
     }
   else if (auto *call = dyn_cast<gcall *> (stmt))
     {
-      mark_dynamic_cast (call);
+      mark_delegated_use (call);
       traffic.mark_call (call);
     }
   else if (auto *exit = dyn_cast<greturn *> (stmt))
@@ -76,6 +77,7 @@ public:
   unsigned
   execute (function *fn) override
   {
+    gather_evidence (fn);
     std::vector<gimple *> statements = statements_of (fn);
     by_value_traffic traffic (statements);
     std::vector<tree> results = pointer_results_of (statements);

@@ -51,7 +51,8 @@ bool mark_method_pointer (gassign *stmt);
 bool mark_vptr (gassign *stmt);
 bool mark_protected_data (gassign *stmt);
 
-void mark_dynamic_cast (gcall *stmt);
+/* If STMT has the C++ library use a vtable pointer for it, check that.  */
+void mark_delegated_use (gcall *stmt);
 
 /* STATEMENTS are those of a function.  If it is a destructor, drop the tags
    of the vtable pointers in its object before it returns.  */
@@ -59,6 +60,9 @@ void mark_destructor (const std::vector<gimple *> &statements);
 
 /* Mark the slots loose whose type STMT drops.  */
 void mark_type_drops (gimple *stmt);
+
+/* Whether it does so to the callback that its argument INDEX points at.  */
+bool loosens_argument_p (gcall *stmt, unsigned index);
 
 /* Have the thread-locals that STMT names signed before it.  */
 void mark_thread_locals (gimple *stmt);

@@ -15,16 +15,6 @@ namespace ccfi
 namespace
 {
 
-/* Return the identifier of TYPE, or null.  */
-/* Whether TYPE points to void (void), which programs use for any function.  */
-bool
-generic_function_p (tree type)
-{
-  tree function = TREE_TYPE (type);
-  return VOID_TYPE_P (TREE_TYPE (function)) && prototype_p (function)
-	 && VOID_TYPE_P (TREE_VALUE (TYPE_ARG_TYPES (function)));
-}
-
 /* Whether the user has made TYPE's slots of PROTECTION loose.  */
 bool
 loose_type_p (tree type, ccfi_protection protection)
@@ -69,14 +59,23 @@ gobject_class_p (tree record)
       std::string name = type_name (record);
       if (name == "_GTypeClass" || name == "_GTypeInterface")
 	return true;
-      tree first = TYPE_FIELDS (record);
-      while (first && TREE_CODE (first) != FIELD_DECL)
-	first = DECL_CHAIN (first);
+      tree first = first_field (record);
       if (!first)
 	break;
       record = TREE_TYPE (first);
     }
   return false;
+}
+
+} // namespace
+
+bool
+signal_handler_p (tree holder)
+{
+  return TREE_CODE (holder) == FIELD_DECL && DECL_NAME (holder)
+	 && (id_equal (DECL_NAME (holder), "sa_handler")
+	     || id_equal (DECL_NAME (holder), "sa_sigaction"))
+	 && kind_of_file (holder) == file_kind::libc_header;
 }
 
 ccfi_slot_class
@@ -89,7 +88,7 @@ class_of (tree holder)
     return CCFI_CLASS_PRIVATE;
   file_kind file = kind_of_file (holder);
   if (file == file_kind::libc_header)
-    return CCFI_CLASS_LOOSE;
+    return signal_handler_p (holder) ? CCFI_CLASS_PACKAGE : CCFI_CLASS_LOOSE;
   if (file == file_kind::installed_header)
     return CCFI_CLASS_INSTALLED;
   /* Wherever a variable was declared last, its linkage says who sees it.  */
@@ -102,7 +101,13 @@ class_of (tree holder)
   return file == file_kind::source ? CCFI_CLASS_PRIVATE : CCFI_CLASS_PACKAGE;
 }
 
-} // namespace
+bool
+generic_function_p (tree type)
+{
+  tree function = TREE_TYPE (type);
+  return VOID_TYPE_P (TREE_TYPE (function)) && prototype_p (function)
+	 && VOID_TYPE_P (TREE_VALUE (TYPE_ARG_TYPES (function)));
+}
 
 bool
 vtable_entry_type_p (tree type)
@@ -151,7 +156,8 @@ slot_context::in_field (tree field) const
   /* libgomp copies the records that OpenMP makes for shared variables.  */
   tree record = DECL_CONTEXT (field);
   tree name = identifier_of (record);
-  bool untracked = TREE_CODE (record) != RECORD_TYPE || DECL_PACKED (field)
+  bool untracked = TREE_CODE (record) != RECORD_TYPE
+		   || signal_handler_p (field) || DECL_PACKED (field)
 		   || TREE_THIS_VOLATILE (field)
 		   || loose_field_p (field, holder)
 		   || loose_type_p (record, CCFI_PROTECT_FPTR)
@@ -207,6 +213,46 @@ callback_access (tree type, slot_context context)
 }
 
 uint32_t
+slot_key (tree holder, tree type)
+{
+  if (holder)
+    return ccfi_node (CCFI_NODE_SLOT,
+		      ccfi_name_hash (signal_handler_p (holder)
+					  ? handler_slot_name
+					  : holder_name (holder).c_str ()));
+  return ccfi_node (CCFI_NODE_BARE,
+		    callback_access (type, {}) & CCFI_TYPE_MASK);
+}
+
+std::string
+vtable_name (tree class_type)
+{
+  tree binfo
+      = class_type ? TYPE_BINFO (TYPE_MAIN_VARIANT (class_type)) : NULL_TREE;
+  tree table = binfo ? BINFO_VTABLE (binfo) : NULL_TREE;
+  while (table && !VAR_P (table))
+    table = EXPR_P (table) ? TREE_OPERAND (table, 0) : NULL_TREE;
+  return table ? IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (table)) : "";
+}
+
+tree
+first_vptr_field (tree class_type)
+{
+  if (!class_type || TREE_CODE (class_type) != RECORD_TYPE)
+    return NULL_TREE;
+  /* Bases are artificial fields, and members are not.  */
+  for (tree field = TYPE_FIELDS (class_type); field;
+       field = DECL_CHAIN (field))
+    if (TREE_CODE (field) == FIELD_DECL && DECL_ARTIFICIAL (field)
+	&& integer_zerop (byte_position (field)))
+      if (tree found = DECL_VIRTUAL_P (field)
+			   ? field
+			   : first_vptr_field (TREE_TYPE (field)))
+	return found;
+  return NULL_TREE;
+}
+
+uint32_t
 vptr_access (tree field, tree class_type)
 {
   bool loose
@@ -224,6 +270,22 @@ data_access (tree type, slot_context context)
     return 0;
   return ccfi_access (CCFI_DOMAIN_DATA, CCFI_CLASS_PRIVATE,
 		      int_size_in_bytes (type));
+}
+
+uint32_t
+handler_access (tree action)
+{
+  /* Unless only ISO C is asked for, the handler is in a union.  */
+  tree field
+      = TREE_CODE (action) == RECORD_TYPE ? first_field (action) : NULL_TREE;
+  if (field && TREE_CODE (TREE_TYPE (field)) == UNION_TYPE)
+    field = first_field (TREE_TYPE (field));
+  if (!field || !signal_handler_p (field)
+      || loosened_here_p (CCFI_PROTECT_FPTR)
+      || (exemptions_of_field (field, action).any () & CCFI_PROTECT_FPTR)
+      || loose_type_p (action, CCFI_PROTECT_FPTR))
+    return 0;
+  return ccfi_access (CCFI_DOMAIN_FUNCTION, CCFI_CLASS_PACKAGE, CCFI_ANY_TYPE);
 }
 
 bool

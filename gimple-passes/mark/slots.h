@@ -15,6 +15,9 @@ bool vtable_entry_type_p (tree type);
 /* Whether TYPE is any other pointer or reference to a function.  */
 bool function_pointer_type_p (tree type);
 
+/* Whether TYPE points to void (void), which programs use for any function.  */
+bool generic_function_p (tree type);
+
 /* Whether TYPE is the record that stands for a pointer to member function.  */
 bool method_pointer_type_p (tree type);
 
@@ -40,8 +43,20 @@ struct slot_context
 
 slot_context context_of (tree reference);
 
+/* Return the class that the declaration of HOLDER, or null, gives a slot.  */
+ccfi_slot_class class_of (tree holder);
+
 /* Return the access for a slot of the function or method pointer TYPE.  */
 uint32_t callback_access (tree type, slot_context context);
+
+/* Return the node by which the runtime knows such a slot in HOLDER.  */
+uint32_t slot_key (tree holder, tree type);
+
+/* Return the symbol of CLASS_TYPE's vtable, or an empty string.  */
+std::string vtable_name (tree class_type);
+
+/* Return the vtable pointer at the start of CLASS_TYPE, or null.  */
+tree first_vptr_field (tree class_type);
 
 /* Return the access for the vtable pointer FIELD of an object of CLASS_TYPE.
    Either may be null.  */
@@ -49,6 +64,16 @@ uint32_t vptr_access (tree field, tree class_type = NULL_TREE);
 
 /* Return the access for a scalar of TYPE if it is protected data, or 0.  */
 uint32_t data_access (tree type, slot_context context);
+
+/* The handler in a struct sigaction is loose, but for the call that installs
+   it.  It has this name under either of its two types.  */
+const char handler_slot_name[] = "sigaction.sa_handler";
+
+bool signal_handler_p (tree holder);
+
+/* Return the access for that call, if ACTION is that type and is not exempt;
+   else 0.  */
+uint32_t handler_access (tree action);
 
 /* Whether DECL comes from a header that other packages use too.  */
 bool installed_p (tree decl);

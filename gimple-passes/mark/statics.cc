@@ -80,7 +80,7 @@ initializer_scan::add_slot (HOST_WIDE_INT offset, uint32_t access)
 	  return;
 	}
     }
-  m_runs.push_back ({ start, sizeof (uintptr_t), 1, access });
+  m_runs.push_back ({ start, sizeof (uintptr_t), 1, access, 0 });
 }
 
 /* A table such as { "name", (void **) &slot } drops the type of a slot

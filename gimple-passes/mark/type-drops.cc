@@ -246,6 +246,18 @@ drops_type_p (tree pointer_type, tree slot_type, uint32_t *stickiness)
 	 && function_slot_at (slot_type, 0);
 }
 
+bool
+loosens_argument_p (gcall *stmt, unsigned index)
+{
+  tree argument = gimple_call_arg (stmt, index);
+  tree type = parameter_type (stmt, index);
+  uint32_t stickiness;
+  return type && function_pointer_type_p (pointee_of (argument))
+	 && (lookup_by_name_p (stmt, argument, type)
+	     || out_parameter_p (gimple_call_fndecl (stmt), type)
+	     || drops_type_p (type, pointee_of (argument), &stickiness));
+}
+
 void
 mark_type_drops (gimple *stmt)
 {

@@ -29,21 +29,10 @@ vptr_p (tree reference)
 	     && vtable_entry_type_p (TREE_TYPE (type)));
 }
 
-/* Return the symbol of CLASS_TYPE's vtable, or an empty string.  */
-std::string
-vtable_name (tree class_type)
-{
-  tree binfo
-      = class_type ? TYPE_BINFO (TYPE_MAIN_VARIANT (class_type)) : NULL_TREE;
-  tree table = binfo ? BINFO_VTABLE (binfo) : NULL_TREE;
-  while (table && !VAR_P (table))
-    table = EXPR_P (table) ? TREE_OPERAND (table, 0) : NULL_TREE;
-  return table ? IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (table)) : "";
-}
-
-/* Return the statement that VALUE ends up in, by way of its only uses.  */
+/* Return the statement that VALUE ends up in, by way of its only uses, and
+   make VALUE what it has become by then.  */
 gimple *
-final_user (tree value)
+final_user (tree &value)
 {
   use_operand_p use;
   gimple *user;
@@ -59,35 +48,31 @@ final_user (tree value)
   return nullptr;
 }
 
-/* Return the class whose method is called by way of the vtable pointer VALUE,
-   virtually or through a method pointer, or null.  */
+/* Return the class whose method USER calls by way of ENTRY, virtually or
+   through a method pointer, or null.  */
 tree
-called_class (tree value)
+called_class (gimple *user, tree entry)
 {
-  auto *call = safe_dyn_cast<gcall *> (final_user (value));
-  if (!call || gimple_call_internal_p (call) || gimple_call_fndecl (call))
+  auto *call = safe_dyn_cast<gcall *> (user);
+  if (!call || gimple_call_internal_p (call))
     return NULL_TREE;
+  tree target = gimple_call_fn (call);
+  if (TREE_CODE (target) == OBJ_TYPE_REF)
+    target = OBJ_TYPE_REF_EXPR (target);
   tree method = gimple_call_fntype (call);
-  return TREE_CODE (method) == METHOD_TYPE ? TYPE_METHOD_BASETYPE (method)
-					   : NULL_TREE;
+  return target == entry && TREE_CODE (method) == METHOD_TYPE
+	     ? TYPE_METHOD_BASETYPE (method)
+	     : NULL_TREE;
 }
 
-/* Return the vtable pointer at the start of CLASS_TYPE, or null.  */
-tree
-first_vptr_field (tree class_type)
+/* Return how many functions the vtable of CLASS_TYPE has.  */
+uint32_t
+entry_count (tree class_type)
 {
-  if (!class_type || TREE_CODE (class_type) != RECORD_TYPE)
-    return NULL_TREE;
-  /* Bases are artificial fields, and members are not.  */
-  for (tree field = TYPE_FIELDS (class_type); field;
-       field = DECL_CHAIN (field))
-    if (TREE_CODE (field) == FIELD_DECL && DECL_ARTIFICIAL (field)
-	&& integer_zerop (byte_position (field)))
-      if (tree found = DECL_VIRTUAL_P (field)
-			   ? field
-			   : first_vptr_field (TREE_TYPE (field)))
-	return found;
-  return NULL_TREE;
+  tree binfo = TYPE_BINFO (TYPE_MAIN_VARIANT (class_type));
+  return binfo ? std::min (list_length (BINFO_VIRTUALS (binfo)),
+			   int{ CCFI_TYPE_MASK })
+	       : 0;
 }
 
 void
@@ -111,13 +96,18 @@ check_object_load (gassign *stmt)
   if (user && gimple_call_internal_p (user, IFN_UBSAN_VPTR))
     return;
 
-  tree class_type = called_class (value);
+  /* A method pointer's adjustment may lead to any base.  */
+  tree class_type = called_class (user, value);
   tree field = vptr_field (gimple_assign_rhs1 (stmt));
+  bool exact = field;
   if (!field)
     field = first_vptr_field (class_type);
   if (field && vtable_name (class_type).empty ())
     class_type = DECL_CONTEXT (field);
-  check_load (stmt, vptr_access (field, class_type), class_type);
+  check_load (stmt,
+	      vptr_access (field, class_type)
+		  | (exact ? entry_count (class_type) : 0),
+	      class_type);
 }
 
 /* The constructor of a base takes its vtable pointers from a VTT, whose
@@ -152,6 +142,51 @@ sign_store (gassign *stmt)
   code.insert_at_store (stmt);
 }
 
+bool
+dynamic_cast_p (gcall *stmt, tree callee)
+{
+  return DECL_NAME (callee) && id_equal (DECL_NAME (callee), "__dynamic_cast")
+	 && gimple_call_num_args (stmt) == 4;
+}
+
+/* Return the class that STMT casts from, or null.  The front end keeps it in
+   the name of its type_info.  */
+tree
+source_class (gcall *stmt)
+{
+  tree type_info = origin_of (gimple_call_arg (stmt, 1));
+  return TREE_CODE (type_info) == ADDR_EXPR
+		 && VAR_P (TREE_OPERAND (type_info, 0))
+	     ? TREE_TYPE (DECL_NAME (TREE_OPERAND (type_info, 0)))
+	     : NULL_TREE;
+}
+
+/* Whether CALLEE is an inline method of an extern template, such as a stream
+   buffer's.  With optimisation its virtual calls would be made here.  */
+bool
+left_to_library_p (tree callee)
+{
+  return !optimize && DECL_EXTERNAL (callee) && DECL_DECLARED_INLINE_P (callee)
+	 && !DECL_STRUCT_FUNCTION (callee) && installed_p (callee)
+	 && TREE_CODE (TREE_TYPE (callee)) == METHOD_TYPE
+	 && !DECL_CXX_CONSTRUCTOR_P (callee)
+	 && !DECL_CXX_DESTRUCTOR_P (callee);
+}
+
+/* STMT's first argument is an object of CLASS_TYPE, which may be null.  */
+void
+require_vptr (gcall *stmt, tree class_type)
+{
+  tree field = first_vptr_field (class_type);
+  builder code (stmt);
+  code.call (
+      routine::require_vptr,
+      { gimple_call_arg (stmt, 0),
+	access_argument (vptr_access (field, field ? class_type : NULL_TREE)),
+	name_argument (field ? vtable_name (class_type) : "") });
+  code.insert_before (stmt);
+}
+
 } // namespace
 
 bool
@@ -167,29 +202,16 @@ mark_vptr (gassign *stmt)
 }
 
 void
-mark_dynamic_cast (gcall *stmt)
+mark_delegated_use (gcall *stmt)
 {
   tree callee = gimple_call_fndecl (stmt);
-  if (!callee || !DECL_NAME (callee)
-      || !id_equal (DECL_NAME (callee), "__dynamic_cast")
-      || gimple_call_num_args (stmt) != 4 || !checks_p (CCFI_PROTECT_VPTR))
+  if (!callee || !checks_p (CCFI_PROTECT_VPTR))
     return;
-
-  /* The front end keeps a class in the name of its type_info.  */
-  tree type_info = origin_of (gimple_call_arg (stmt, 1));
-  tree class_type = NULL_TREE;
-  if (TREE_CODE (type_info) == ADDR_EXPR
-      && VAR_P (TREE_OPERAND (type_info, 0)))
-    class_type = TREE_TYPE (DECL_NAME (TREE_OPERAND (type_info, 0)));
-  tree field = first_vptr_field (class_type);
-
-  builder code (stmt);
-  code.call (
-      routine::require_vptr,
-      { gimple_call_arg (stmt, 0),
-	access_argument (vptr_access (field, field ? class_type : NULL_TREE)),
-	name_argument (field ? vtable_name (class_type) : "") });
-  code.insert_before (stmt);
+  if (dynamic_cast_p (stmt, callee))
+    require_vptr (stmt, source_class (stmt));
+  else if (left_to_library_p (callee)
+	   && first_vptr_field (TYPE_METHOD_BASETYPE (TREE_TYPE (callee))))
+    require_vptr (stmt, TYPE_METHOD_BASETYPE (TREE_TYPE (callee)));
 }
 
 void

@@ -28,6 +28,7 @@ effects_of (const gimple *stmt)
     case routine::load_method:
     case routine::load_vptr:
     case routine::load_data:
+    case routine::require_handler:
     case routine::require_vptr:
       return { NONE, 0 };
     case routine::store:

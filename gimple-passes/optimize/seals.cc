@@ -88,8 +88,7 @@ seals::fresh_choice (gphi *choice)
 		       ? build_zero_cst (TREE_TYPE (result))
 		       : refresh (code, value);
       if (!fresh)
-	fresh
-	    = code.call_for (TREE_TYPE (result), routine::callable, { value });
+	fresh = code.check_loosely (value, CCFI_ANY_TYPE);
       SET_PHI_ARG_DEF (twin, i, fresh);
       code.insert_on (gimple_phi_arg_edge (twin, i));
     }

@@ -23,6 +23,7 @@
 #include "gimple-passes/optimize/seals.h"
 #include "plugin/function-record.h"
 #include "plugin/gcc-changes.h"
+#include "plugin/hashes.h"
 #include "plugin/lto.h"
 #include "plugin/notes.h"
 #include "plugin/passes.h"
@@ -50,25 +51,25 @@ redirected_p (tree value, int depth = 2)
 }
 
 /* Return VALUE, which may have been spilled, after the best check that CODE
-   can make.  */
+   can make for the hash TYPE.  */
 tree
-checked_again (builder &code, seals &sealed, tree value, gimple *user)
+checked_again (builder &code, seals &sealed, tree value, uint32_t type,
+	       gimple *user)
 {
   tree fresh = sealed.refresh (code, value, user);
-  return fresh
-	     ? fresh
-	     : code.call_for (TREE_TYPE (value), routine::callable, { value });
+  return fresh ? fresh : code.check_loosely (value, type);
 }
 
 /* The same for the OPERAND of STMT that a callee or the caller gets.  Hardened
    code makes the loose check itself, so that is only if it GOES_OUT.  */
 void
-guard_operand (gimple *stmt, tree *operand, bool goes_out, seals &sealed)
+guard_operand (gimple *stmt, tree *operand, bool goes_out, uint32_t type,
+	       seals &sealed)
 {
   if (!checks_p (CCFI_PROTECT_FPTR, stmt) || fresh_p (*operand, stmt))
     return;
   builder code (stmt);
-  tree fresh = goes_out ? checked_again (code, sealed, *operand, stmt)
+  tree fresh = goes_out ? checked_again (code, sealed, *operand, type, stmt)
 			: sealed.refresh (code, *operand, stmt);
   if (!fresh)
     return;
@@ -87,7 +88,16 @@ guard_callbacks (gcall *stmt, seals &sealed)
 					  gimple_call_fntype (stmt),
 					  gimple_call_fndecl (stmt));
   for (unsigned index : callback_arguments (stmt))
-    guard_operand (stmt, gimple_call_arg_ptr (stmt, index), goes_out, sealed);
+    {
+      /* GCC merges indirect calls whose callbacks differ in type.  */
+      tree declared = gimple_call_fndecl (stmt) ? parameter_type (stmt, index)
+						: NULL_TREE;
+      guard_operand (stmt, gimple_call_arg_ptr (stmt, index), goes_out,
+		     declared && !generic_function_p (declared)
+			 ? called_type_hash (TREE_TYPE (declared))
+			 : uint32_t{ CCFI_ANY_TYPE },
+		     sealed);
+    }
 }
 
 void
@@ -98,7 +108,8 @@ guard_results (function *fn, seals &sealed)
       if (auto *exit = safe_dyn_cast<greturn *> (
 	      gsi_stmt (gsi_last_nondebug_bb (path->src)));
 	  exit && gimple_return_retval (exit))
-	guard_operand (exit, gimple_return_retval_ptr (exit), false, sealed);
+	guard_operand (exit, gimple_return_retval_ptr (exit), false,
+		       CCFI_ANY_TYPE, sealed);
 }
 
 /* If TARGET is chosen just before STMT, check only the choices that need it,
@@ -126,7 +137,9 @@ guard_choices (tree target, gcall *stmt, seals &sealed)
     return false;
   builder code (stmt);
   use_operand_p use = PHI_ARG_DEF_PTR_FROM_EDGE (choice, stale[0]);
-  SET_USE (use, checked_again (code, sealed, USE_FROM_PTR (use), nullptr));
+  SET_USE (use, checked_again (code, sealed, USE_FROM_PTR (use),
+			       called_type_hash (gimple_call_fntype (stmt)),
+			       nullptr));
   code.insert_on (stale[0]);
   return true;
 }
@@ -148,7 +161,10 @@ guard_indirect_call (gcall *stmt, seals &sealed)
     return;
 
   builder code (stmt);
-  gimple_call_set_fn (stmt, checked_again (code, sealed, target, stmt));
+  gimple_call_set_fn (
+      stmt,
+      checked_again (code, sealed, target,
+		     called_type_hash (gimple_call_fntype (stmt)), stmt));
   update_stmt (stmt);
   code.insert_before (stmt);
 }

@@ -67,9 +67,13 @@
 	each_kept_register store
 	sign_slow_frame
 	mov %\first, %rsi
+	.ifc \first, rax
+	mov %r8, %rdx
+	.else
 	mov %rax, %rdx
 	xchg %r8, %rcx
 	xchg %r9, %r8
+	.endif
 	mov 72(%rsp), %rdi
 	call_with_room ccfi_\name\()_slowly
 	jmp .Lrestore
@@ -120,7 +124,7 @@
 	end __ccfi_load_method
 
 	begin ccfi_callable_missed
-	slowly callable, CCFI_LIGHT_LONE_ARGUMENT
+	slowly callable, rax
 	end ccfi_callable_missed
 
 	/* As ccfi_reveal does.  */
@@ -142,7 +146,7 @@
 	shl $16, %rax
 	shr $17, %rax
 	ret
-3:	slowly reveal, CCFI_LIGHT_LONE_ARGUMENT
+3:	slowly reveal, rax
 	end __ccfi_reveal
 
 /* Seals.  */
@@ -297,13 +301,13 @@ ccfi_return:
 	test_stand_in
 	jz 1f
 	ret
-1:	slowly redirect, CCFI_LIGHT_LONE_ARGUMENT
+1:	slowly redirect, rax
 	end __ccfi_redirect
 
 	begin __ccfi_redirect_callable, exported
 	test_stand_in
 	jnz ccfi_quick_callable
-	slowly redirect_callable, CCFI_LIGHT_LONE_ARGUMENT
+	slowly redirect_callable, rax
 	end __ccfi_redirect_callable
 
 	.section .note.GNU-stack, "", @progbits

@@ -34,8 +34,9 @@ observe_load (const struct ccfi_saved_registers *saved, intptr_t adjustment,
 	      uint32_t access, uintptr_t name)
 {
   struct ccfi_load load
-      = { saved->rdi, ccfi_pointer_of (saved->rax, adjustment), access,
-	  (const char *)name, saved->caller };
+      = { saved->rdi,	 ccfi_pointer_of (saved->rax, adjustment),
+	  access,	 (const char *)name,
+	  saved->caller, 0 };
   count_call (quick_p (load.pointer.value, load.slot)
 	      && !load.pointer.adjustment
 	      && ccfi_class_of (access) != CCFI_CLASS_READ_ONLY

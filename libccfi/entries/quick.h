@@ -102,19 +102,22 @@
 	  | (CCFI_DOMAIN_RUNTIME << CCFI_BLOCK_DOMAIN_SHIFT))
 	.endm
 
-	/* Return rax if the cache has the fact that it is callable.  */
+	/* Return rax if the cache has the fact that it is callable as the type
+	   r8.  */
 	.macro quick_callable
 	cmp $CCFI_LOWEST_MAPPING, %rax
 	jump_out b, ccfi_return
 	test_addresses %rax, %rax
 	jump_out nz, ccfi_callable_missed
 	tables_in %r10
-	imul $CCFI_CALLABLE_MULTIPLIER, %eax, %r11d
+	mov %r8d, %r11d
+	xor %eax, %r11d
+	imul $CCFI_CALLABLE_MULTIPLIER, %r11d, %r11d
 	shr $32 - CCFI_CALLABLE_TAG_BITS, %r11d
 	mov CCFI_TABLES_CALLABLE_TAGS(%r10,%r11,8), %r10
 	expect %r10
 	fact_low %rax, CCFI_CLAIM_CALLABLE
-	xor %r10d, %r10d
+	mov %r8d, %r10d
 	block_high %r10
 	verify
 	jump_out nz, ccfi_callable_missed

@@ -26,16 +26,18 @@
 
 /* The loose check of a call's target in r11, which is replaced by a stub if it
    fails.  These keep all other registers but the flags, at the width given for
-   the vectors that carry arguments.  */
+   the vectors that carry arguments.  Their call is followed by a no-op: these
+   three bytes, and the call's type hash.  */
+#define CCFI_RECHECK_TYPE_OPCODE "0x0f, 0x1f, 0x80"
 #define CCFI_RECHECK_XMM __ccfi_recheck_xmm
 #define CCFI_RECHECK_YMM __ccfi_recheck_ymm
 #define CCFI_RECHECK_ZMM __ccfi_recheck_zmm
 
-/* Where a light routine takes its arguments, or a lone one; the loader's lazy
-   binding keeps all of these.  It keeps the last list too, and the low 128
-   bits of xmm11, or under abi=pinned of xmm3.  */
+/* Where a light routine takes its arguments; the loader's lazy binding keeps
+   all of these.  One whose first is a function pointer leaves out rdi.  It
+   keeps the second list, and the low 128 bits of xmm11, or under abi=pinned of
+   xmm3.  */
 #define CCFI_LIGHT_ARGUMENTS rdi, rax, r8, r9, rcx
-#define CCFI_LIGHT_LONE_ARGUMENT rax
 #define CCFI_LIGHT_KEPT rdi, rsi, rdx, rcx
 
 /* Code that is built with "stats" calls the first before each return MAC.  It
@@ -113,6 +115,12 @@
 #define CCFI_RECORD_STATIC_SLOTS 9
 #define CCFI_RECORD_THREAD_SLOTS 10 /* The target is an offset in TLS.  */
 
+/* These are a struct ccfi_node_record; see graph.h.  The first has the edges'
+   labels for detail, and their ends for contents.  The second has the node's
+   kind, and a part of its name, which ends with a null.  */
+#define CCFI_RECORD_EDGES 11
+#define CCFI_RECORD_NODE_NAME 12
+
 /* The first word of a unit note.  */
 #define CCFI_UNIT_SYSV 1
 #define CCFI_UNIT_PINNED 2
@@ -154,6 +162,8 @@ struct __attribute__ ((packed)) ccfi_run
   uint32_t stride;
   uint32_t count;
   uint32_t access;
+  /* In a layout, a callback's node; in a record, a thread-local's hash.  */
+  uint32_t key;
 };
 
 enum ccfi_abi_kind
@@ -193,13 +203,19 @@ struct ccfi_slots_record
 {
   struct ccfi_record head;
   struct ccfi_run run;
-  uint32_t name_hash; /* Of a thread-local variable.  */
+};
+
+struct ccfi_node_record
+{
+  uint32_t word;
+  uint32_t node;
+  uint32_t contents[];
 };
 
 /* The routines that hardened code calls.  NAME tells a report which slot is
-   meant and, by its address, which module asks; for a vtable pointer it is
-   the symbol of the static type's vtable, or empty.  A layout's address does
-   the same.  The plugin reads this list through the macro.
+   meant, and the graph its node; for a vtable pointer it is the symbol of the
+   static type's vtable, or empty.  The plugin reads this list through the
+   macro.
 
    The third column is GCC's "fn spec", which tells the optimisers that a
    routine touches nothing but the slots it is given: a tag counts as a part
@@ -229,8 +245,12 @@ typedef struct
   /* Check the vtable pointer in SLOT for code that will read it again.  */   \
   X (require_vptr, WRITES, ".cRt. X ", void,                                  \
      (ccfi_slot slot, uint32_t access, const char *name))                     \
-  /* The loose check: return VALUE if it is callable, else a stub.  */        \
-  X (callable, LIGHT_CONST, "", ccfi_code, (ccfi_code value))                 \
+  /* Likewise for the handler of a struct sigaction, which may be null.  */   \
+  X (require_handler, WRITES, ".cRt. X ", void,                               \
+     (ccfi_slot slot, uint32_t access, const char *name))                     \
+  /* The loose check: return VALUE if it may be called with that TYPE hash,   \
+     else a stub.  */                                                         \
+  X (callable, LIGHT_CONST, "", ccfi_code, (ccfi_code value, uint32_t type))  \
   /* The next two save no register, and so count as no call at all.           \
      Return the value that VALUE stands for if it is a stub, else VALUE.  */  \
   X (reveal, LIGHT_CONST, "", ccfi_code, (ccfi_code value))                   \
@@ -333,8 +353,10 @@ typedef struct
   /* Return a stand-in if FUNCTION is a libc routine that moves pointers or   \
      installs signal handlers, else FUNCTION.  The second form also makes     \
      the loose check.  Not CONST, so that they stay next to their call.  */   \
-  X (redirect, LIGHT_WRITES, ".cRt", ccfi_code, (ccfi_code function))         \
-  X (redirect_callable, LIGHT_WRITES, ".cRt", ccfi_code, (ccfi_code function))
+  X (redirect, LIGHT_WRITES, ".cRt. ", ccfi_code,                             \
+     (ccfi_code function, uint32_t type))                                     \
+  X (redirect_callable, LIGHT_WRITES, ".cRt. ", ccfi_code,                    \
+     (ccfi_code function, uint32_t type))
 /* clang-format on */
 
 #endif /* !__ASSEMBLER__ */

@@ -41,7 +41,9 @@ CCFI_ENUM (ccfi_slot_class,
   CCFI_IS (CCFI_CLASS_LOOSE, 3)		/* Anybody.  */
   CCFI_IS (CCFI_CLASS_READ_ONLY, 4))	/* Only the loader: an entry of a VTT.  */
 
-/* An "access" is an immediate that describes a load or store.  */
+/* An "access" is an immediate that describes a load or store.  To load the
+   vtable pointer of just its class, it has the number of that class's virtual
+   functions in place of a type hash.  */
 CCFI_ENUM (ccfi_access_field,
   CCFI_IS (CCFI_TYPE_MASK, (1 << 17) - 1)
   CCFI_IS (CCFI_ANY_TYPE, 0)		/* The hash that matches every other.  */

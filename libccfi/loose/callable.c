@@ -3,13 +3,14 @@
 
 #include "libccfi/loose/callable.h"
 
-#include "libccfi/modules/functions.h"
+#include "libccfi/evidence/exposure.h"
+#include "libccfi/evidence/writers.h"
+#include "libccfi/loose/base.h"
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/origin.h"
 #include "libccfi/modules/references.h"
 #include "libccfi/modules/search.h"
 #include "libccfi/report/refusals.h"
-#include "libccfi/support/memory.h"
 #include "libccfi/support/spare-stack.h"
 #include "libccfi/support/valgrind.h"
 #include "libccfi/tags/facts.h"
@@ -20,34 +21,25 @@
 static bool
 takes_address_p (const struct ccfi_module *module, void *target)
 {
-  return module->role != CCFI_MODULE_RUNTIME
-	 && (ccfi_named_any (module, ccfi_same_address_p, target)
-	     || ccfi_relocated_any (module, ccfi_same_address_p, target));
+  return ccfi_named_any (module, ccfi_same_address_p, target)
+	 || ccfi_relocated_any (module, ccfi_same_address_p, target);
 }
 
+/* Under abi=pinned, the base system is hardened code too.  */
 static bool
-relocated_at_start_p (uintptr_t target)
+hardened_takes_address_p (const struct ccfi_module *module, void *target)
 {
-  for (size_t i = 0; i < ccfi_state.relocated_count; i++)
-    if (ccfi_state.relocated[i] == target)
-      return true;
-  return false;
+  return (module->role == CCFI_MODULE_HARDENED
+	  || (CCFI_BASE_IS_HARDENED && module->role == CCFI_MODULE_BASE))
+	 && takes_address_p (module, target);
 }
 
-/* Whether MODULE takes TARGET's address, or writable data had it at start-up.
- */
+/* Whether hardened code, or a writer, takes the address of TARGET.  */
 static bool
-address_taken_p (const struct ccfi_module *module, uintptr_t target)
+imported_p (uintptr_t target)
 {
-  return takes_address_p (module, (void *)target)
-	 || relocated_at_start_p (target);
-}
-
-static bool
-looks_up_unseen_p (const struct ccfi_module *module, void *data)
-{
-  (void)data;
-  return ccfi_looks_up_unseen_p (module);
+  return ccfi_module_any (hardened_takes_address_p, (void *)target)
+	 || ccfi_writer_imports_any (ccfi_same_address_p, (void *)target);
 }
 
 /* Whether TARGET, in code of the base system, may be called.  */
@@ -57,49 +49,76 @@ valid_in_base_p (const struct ccfi_module *module, uintptr_t target)
   /* ld.so and programs find the vDSO's functions with no relocation.  */
   if (module->permanent && strcmp (module->path, "linux-vdso.so.1") == 0)
     return ccfi_export_any (module, ccfi_same_address_p, (void *)target);
-  return relocated_at_start_p (target)
-	 || ccfi_module_any (takes_address_p, (void *)target)
+  if (imported_p (target))
+    return true;
+  if (module->role == CCFI_MODULE_HARDENED)
+    return ccfi_linked_reference_p (module, target, false);
+  if (ccfi_dangerous_p (module, target))
+    return false;
+  return (ccfi_unseen_lookups_p () && ccfi_exported_p (module, target))
 	 || (ccfi_unwound_at (module, target).start == target
-	     && ccfi_module_any (looks_up_unseen_p, NULL))
-	 || (module->role == CCFI_MODULE_HARDENED
+	     && ccfi_writer_p (module)
 	     && ccfi_linked_reference_p (module, target, false));
 }
 
-/* Whether TARGET, in PIECE of the hardened MODULE, may be called.  */
+/* Whether stock code can get at FUNCTION, a piece of MODULE, and so cast it.
+   Stock objects in the module can take the address of public functions and
+   leave no trace.  A static pinned libc is not for them to name.  */
 static bool
-valid_in_piece_p (const struct ccfi_module *module,
-		  const struct ccfi_piece *piece, uintptr_t target)
+open_to_stock_code_p (const struct ccfi_module *module,
+		      const struct ccfi_piece *function)
 {
-  /* Relocations also take labels.  Only an asm can name such a place.  */
-  if (target != piece->start)
-    return ccfi_named_any (module, ccfi_same_address_p, (void *)target);
-  if (address_taken_p (module, target))
-    return true;
-
-  /* Stock objects in the module can take the address of public functions and
-     leave no trace.  A static pinned libc is not for them to name.  */
-  unsigned kind = ccfi_piece_kind (piece);
+  unsigned kind = ccfi_piece_kind (function);
   if (kind == CCFI_RECORD_PUBLIC_FUNCTION
       || kind == CCFI_RECORD_EXEMPT_FUNCTION)
     {
       struct ccfi_own_code own;
       ccfi_own_code_of (module, &own);
-      if ((!CCFI_BASE_IS_HARDENED || ccfi_own_code_p (&own, target))
-	  && ccfi_has_stock_code_p (module))
+      if ((!CCFI_BASE_IS_HARDENED || ccfi_own_code_p (&own, function->start))
+	  && ccfi_writer_p (module))
 	return true;
     }
   return kind < CCFI_RECORD_CONSTRUCTOR
-	 && ccfi_linked_reference_p (module, target, false);
+	 && ccfi_linked_reference_p (module, function->start, false);
 }
 
-/* Whether TARGET, in the hardened MODULE, may be called.  */
 static bool
-valid_in_hardened_p (const struct ccfi_module *module, uintptr_t target)
+type_fits_p (const struct ccfi_module *module,
+	     const struct ccfi_piece *function, uint32_t type)
+{
+  uint32_t defined = ccfi_piece_type (function);
+  return type == CCFI_ANY_TYPE || defined == CCFI_ANY_TYPE || defined == type
+	 || !ccfi_hardened_piece_p (function) || ccfi_foreign_p (module)
+	 || ccfi_cast_to_p (module, function, type)
+	 || ccfi_stock_imports_any (ccfi_same_address_p,
+				    (void *)function->start)
+	 || (ccfi_piece_kind (function) == CCFI_RECORD_PUBLIC_FUNCTION
+	     && ccfi_unseen_lookups_p ());
+}
+
+/* Whether TARGET, in PIECE of the hardened MODULE, may be called as TYPE.  */
+static bool
+valid_in_piece_p (const struct ccfi_module *module,
+		  const struct ccfi_piece *piece, uintptr_t target,
+		  uint32_t type)
+{
+  /* Relocations also take labels.  Only an asm can name such a place.  */
+  if (target != piece->start)
+    return ccfi_named_any (module, ccfi_same_address_p, (void *)target);
+  return (takes_address_p (module, (void *)target)
+	  && type_fits_p (module, piece, type))
+	 || open_to_stock_code_p (module, piece);
+}
+
+/* Whether TARGET, in the hardened MODULE, may be called as TYPE.  */
+static bool
+valid_in_hardened_p (const struct ccfi_module *module, uintptr_t target,
+		     uint32_t type)
 {
   struct ccfi_piece piece = ccfi_piece_at (module, target);
   if (piece.start)
-    return valid_in_piece_p (module, &piece, target);
-  if (address_taken_p (module, target))
+    return valid_in_piece_p (module, &piece, target, type);
+  if (takes_address_p (module, (void *)target))
     return true;
   if (ccfi_base_function_p (module, target))
     return valid_in_base_p (module, target);
@@ -112,13 +131,14 @@ valid_in_hardened_p (const struct ccfi_module *module, uintptr_t target)
      PLT entry may be an ifunc's address for other modules too.  */
   return ccfi_unlisted_code_p (module, target)
 	 || ccfi_linked_reference_p (module, target, true)
-	 || ccfi_module_any (takes_address_p, (void *)target);
+	 || imported_p (target);
 }
 
-/* Whether TARGET, in one of MODULE's executable pages, may be called through a
-   pointer.  */
+/* Whether TARGET, in one of MODULE's executable pages, may be called as TYPE.
+ */
 static bool
-valid_target_p (const struct ccfi_module *module, uintptr_t target)
+valid_target_p (const struct ccfi_module *module, uintptr_t target,
+		uint32_t type)
 {
   if (ccfi_signal_entry_p (target))
     return true;
@@ -126,12 +146,13 @@ valid_target_p (const struct ccfi_module *module, uintptr_t target)
       || !(ccfi_module_rights (module, target) & PF_X))
     return false;
   if (module->role == CCFI_MODULE_HARDENED)
-    return valid_in_hardened_p (module, target);
+    return valid_in_hardened_p (module, target, type);
   if (module->role == CCFI_MODULE_BASE)
     return valid_in_base_p (module, target);
   uintptr_t entry = ccfi_unwound_at (module, target).start;
-  return !entry || entry == target
-	 || ccfi_named_any (module, ccfi_same_address_p, (void *)target);
+  return (!entry || entry == target
+	  || ccfi_named_any (module, ccfi_same_address_p, (void *)target))
+	 && (ccfi_writer_p (module) || imported_p (target));
 }
 
 bool
@@ -143,39 +164,45 @@ ccfi_harmless_p (uintptr_t value)
 	     && !(ccfi_module_page_rights (&module, value) & PF_X));
 }
 
+struct call
+{
+  uintptr_t value;
+  uint32_t type;
+};
+
 /* Only a verdict on a module's code is kept: other memory may change its
    rights.  */
 __attribute__ ((noinline)) static bool
-examine (uintptr_t value)
+examine (uintptr_t data)
 {
-  if (!ccfi_checking_p () || ccfi_refusal_p (value))
+  const struct call call = *(const struct call *)data;
+  if (!ccfi_checking_p () || ccfi_refusal_p (call.value))
     return true;
+  bool valid = ccfi_known_p (ccfi_fact (CCFI_CLAIM_ALLOWED, call.value, 0));
   struct ccfi_module module;
-  for (int attempts = 2; attempts; attempts--)
+  for (int attempts = 2; attempts && !valid; attempts--)
     {
       /* Code anywhere else was generated at run time.  */
-      if (!ccfi_module_find (value, &module)
-	  || !(ccfi_module_page_rights (&module, value) & PF_X))
+      if (!ccfi_module_find (call.value, &module)
+	  || !(ccfi_module_page_rights (&module, call.value) & PF_X))
 	return true;
-      if (valid_target_p (&module, value))
-	{
-	  ccfi_learn (ccfi_fact (CCFI_CLAIM_CALLABLE, value, 0));
-	  return true;
-	}
-      if (!ccfi_late_replaced_p (&module))
+      valid = valid_target_p (&module, call.value, call.type);
+      if (!valid && !ccfi_late_replaced_p (&module))
 	break;
     }
-  return false;
+  if (valid)
+    ccfi_learn (ccfi_fact (CCFI_CLAIM_CALLABLE, call.value, call.type));
+  return valid;
 }
 
-/* Whether VALUE is known to be callable.  The quick path sees only the cache.
- */
+/* Whether VALUE is known to be callable as TYPE.  The quick path sees only the
+   cache.  */
 static bool
-known_callable_p (uintptr_t value)
+known_callable_p (uintptr_t value, uint32_t type)
 {
-  struct ccfi_block fact = ccfi_fact (CCFI_CLAIM_CALLABLE, value, 0);
+  struct ccfi_block fact = ccfi_fact (CCFI_CLAIM_CALLABLE, value, type);
   uint64_t *cached = &ccfi_tables ()->callable_tags[ccfi_function_index (
-      value, CCFI_CALLABLE_TAG_BITS)];
+      value ^ type, CCFI_CALLABLE_TAG_BITS)];
   uint64_t tag = ccfi_tag_read (cached);
   if (tag && ccfi_signed_p (fact, tag))
     return true;
@@ -186,58 +213,47 @@ known_callable_p (uintptr_t value)
 }
 
 bool
-ccfi_callable_p (uintptr_t value)
+ccfi_callable_p (uintptr_t value, uint32_t type)
 {
-  return ccfi_sentinel_p (value) || known_callable_p (value)
-	 || (!ccfi_in_vault_p (value) && ccfi_test_with_room (examine, value));
+  return ccfi_sentinel_p (value) || known_callable_p (value, type)
+	 || (!ccfi_in_vault_p (value)
+	     && ccfi_test_with_room (
+		 examine, (uintptr_t)&(struct call){ value, type }));
 }
 
 ccfi_code
-ccfi_callable_slowly (uintptr_t caller, ccfi_code value)
+ccfi_callable_slowly (uintptr_t caller, ccfi_code value, uint32_t type)
 {
   value = (ccfi_code)ccfi_defined ((uintptr_t)value);
-  if (likely (ccfi_callable_p ((uintptr_t)value)))
+  bool refused = ccfi_refusal_p ((uintptr_t)value);
+  if (likely (!refused && ccfi_callable_p ((uintptr_t)value, type)))
     return value;
-  return ccfi_refuse (&(struct ccfi_violation){ .domain = CCFI_DOMAIN_LOOSE,
-						.value = (uintptr_t)value,
-						.caller = caller });
+  struct ccfi_violation violation = { .domain = CCFI_DOMAIN_LOOSE,
+				      .value = (uintptr_t)value,
+				      .caller = caller,
+				      .access = type };
+  return refused ? ccfi_refuse_again (violation) : ccfi_refuse (&violation);
 }
 
 ccfi_code
 ccfi_check_callable (ccfi_code value)
 {
-  return ccfi_callable_slowly (CCFI_CALLER (), value);
+  return ccfi_callable_slowly (CCFI_CALLER (), value, CCFI_ANY_TYPE);
+}
+
+void
+ccfi_allow (uintptr_t function)
+{
+  /* Before start-up, only such a key can sign.  */
+  if (ccfi_checking_p () ? !ccfi_harmless_p (function) : CCFI_KEY_IN_REGISTERS)
+    ccfi_learn (ccfi_fact (CCFI_CLAIM_ALLOWED, function, 0));
 }
 
 void
 __ccfi_allow (ccfi_code symbol)
 {
-  uintptr_t value = (uintptr_t)symbol;
-  /* Before start-up, only such a key can sign.  */
-  if (ccfi_checking_p () ? !ccfi_harmless_p (value) : CCFI_KEY_IN_REGISTERS)
-    ccfi_learn (ccfi_fact (CCFI_CLAIM_CALLABLE, value, 0));
-}
-
-static bool
-remember_if_writable (const struct ccfi_relocation *relocation, void *list)
-{
   struct ccfi_module module;
-  uintptr_t address = relocation->address;
-  if (!relocation->certain && ccfi_module_find (address, &module)
-      && (module.role == CCFI_MODULE_BASE || !module.bias)
-      && (ccfi_module_rights (&module, address) & PF_X))
-    *(uintptr_t *)ccfi_buffer_extend (list, sizeof address) = address;
-  return false;
-}
-
-void
-ccfi_callable_start (void)
-{
-  struct ccfi_buffer list = { 0 };
-  for (size_t i = 0; i < ccfi_state.module_count; i++)
-    ccfi_relocation_any (&ccfi_state.modules[i], CCFI_READ_WRITABLE,
-			 remember_if_writable, &list);
-  ccfi_seal (list.data, list.capacity);
-  ccfi_state.relocated = (const uintptr_t *)list.data;
-  ccfi_state.relocated_count = list.size / sizeof *ccfi_state.relocated;
+  ccfi_allow ((uintptr_t)symbol);
+  if (ccfi_checking_p () && ccfi_module_find ((uintptr_t)symbol, &module))
+    ccfi_note_looked_up (&module);
 }

@@ -21,22 +21,22 @@ ccfi_sentinel_p (uintptr_t value)
    change that, so do not keep the answer.  */
 bool ccfi_harmless_p (uintptr_t value);
 
-/* Whether VALUE is a function that the process may call through a pointer,
-   or harmless.  */
-bool ccfi_callable_p (uintptr_t value);
+/* Whether VALUE is a function that the process may call through a pointer of
+   the type whose hash is TYPE, or harmless.  */
+bool ccfi_callable_p (uintptr_t value, uint32_t type);
 
 /* Return VALUE if it is callable, else a stub that names CALLER.  */
-ccfi_code ccfi_callable_slowly (uintptr_t caller, ccfi_code value);
+ccfi_code ccfi_callable_slowly (uintptr_t caller, ccfi_code value,
+				uint32_t type);
 
-/* Likewise for the caller of this.  */
+/* Likewise for the caller of this, and any type.  */
 __attribute__ ((noinline)) ccfi_code ccfi_check_callable (ccfi_code value);
 
 /* Likewise for a TARGET that was spilled, and may be a stand-in.  The stub
-   names CALLER.  */
+   names CALLER, where the type is.  */
 ccfi_code ccfi_recheck (ccfi_code target, uintptr_t caller);
 
-/* Note which of the base system's addresses the loader has put in writable
-   memory, before anything can overwrite them.  */
-void ccfi_callable_start (void);
+/* Make FUNCTION callable, as any type.  */
+void ccfi_allow (uintptr_t function);
 
 #endif

@@ -1,145 +1,240 @@
-/* Could stock code, which signs nothing, have written this slot?
+/* Could someone who signs nothing have put this pointer in this slot?  The
+   table in docs/security.md has the same rules.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/loose/stock.h"
 
+#include "libccfi/evidence/exposure.h"
+#include "libccfi/evidence/memo.h"
+#include "libccfi/evidence/writers.h"
 #include "libccfi/loose/vtables.h"
-#include "libccfi/modules/dynamic.h"
-#include "libccfi/modules/functions.h"
+#include "libccfi/modules/late.h"
+#include "libccfi/modules/linkage.h"
 #include "libccfi/modules/origin.h"
-#include "libccfi/support/line.h"
-#include "libccfi/tags/facts.h"
+#include "libccfi/modules/references.h"
 
-#include <string.h>
-
-static bool
-base_defines_p (const struct ccfi_module *module, void *name)
+struct symbol
 {
-  return module->role == CCFI_MODULE_BASE && ccfi_defines_p (module, name);
-}
-
-static bool
-same_name_p (const char *name, void *other)
-{
-  return strcmp (name, other) == 0;
-}
-
-/* A program also exports its overrides of malloc and its copies of libraries'
-   variables; only for those has it a relocation of its own.  To use either is
-   not to know the program's types.  */
-static bool
-exported_by_p (const char *name, void *data)
-{
-  const struct ccfi_module *module = data;
-  return ccfi_defines_p (module, name)
-	 && !ccfi_module_any (base_defines_p, (void *)name)
-	 && (*module->path
-	     || !ccfi_import_any (module, same_name_p, (void *)name));
-}
-
-/* Whether MODULE has stock code that can know the types in the private
-   headers of the module OWNER.  */
-static bool
-stock_user_p (const struct ccfi_module *module, void *data)
-{
-  const struct ccfi_module *owner = data;
-  return ccfi_has_stock_code_p (module)
-	 && (module->start == owner->start || !module->permanent
-	     || !owner->permanent || ccfi_needs_p (module, owner)
-	     || ccfi_import_any (module, exported_by_p, data));
-}
-
-struct writer_search
-{
-  /* Whose private headers the writer must know, or null.  */
-  struct ccfi_module *owner;
-  const char *path;
+  uintptr_t address;
+  uintptr_t start;
+  uint32_t node;
 };
 
 static bool
-writer_p (const struct ccfi_module *module, void *data)
+find_symbol (const struct ccfi_module *module, void *data)
 {
-  struct writer_search *search = data;
-  search->path = *module->path ? module->path : ccfi_program_path ();
-  return search->owner ? stock_user_p (module, search->owner)
-		       : ccfi_has_stock_code_p (module);
+  struct symbol *symbol = data;
+  const char *name = ccfi_symbol_at (module, symbol->address, &symbol->start);
+  symbol->node = name ? ccfi_symbol_node (name) : 0;
+  return name;
 }
 
-const char *
-ccfi_stock_writer (enum ccfi_slot_class slot_class, uintptr_t site)
+/* Whether VALUE, in MODULE, is a function or vtable of the base system's, or
+   what a copy relocation or a like-named definition has made of one.  */
+static bool
+owned_by_base_p (const struct ccfi_module *module, uintptr_t value)
 {
-  struct ccfi_module owner;
-  struct writer_search search
-      = { slot_class == CCFI_CLASS_INSTALLED ? NULL : &owner, NULL };
-  return (!search.owner || ccfi_module_find (site, &owner))
-		 && ccfi_module_any (writer_p, &search)
-	     ? search.path
-	     : NULL;
-}
-
-/* The answer is the same for a whole module, so one per page will do.  */
-static uintptr_t
-page_of (enum ccfi_slot_class slot_class, uintptr_t site)
-{
-  return slot_class == CCFI_CLASS_INSTALLED ? 0 : site / CCFI_PAGE_SIZE;
-}
-
-bool
-ccfi_stock_has_reached_p (enum ccfi_slot_class slot_class, uintptr_t site)
-{
-  return ccfi_known_p (ccfi_fact (CCFI_CLAIM_STOCK_REACHES,
-				  page_of (slot_class, site), slot_class));
+  struct symbol symbol = { .address = value };
+  return (ccfi_base_function_p (module, value)
+	  && !(module->role == CCFI_MODULE_HARDENED
+	       && ccfi_linkage_table_p (value)))
+	 || ccfi_standard_vtable_p (value)
+	 || (ccfi_late_in_place (module, find_symbol, &symbol)
+	     && ccfi_base_defines_p (symbol.node));
 }
 
 static bool
-stock_reaches_p (enum ccfi_slot_class slot_class, uintptr_t site)
+base_could_write_p (const struct ccfi_unsigned_pointer *pointer)
 {
-  if (ccfi_stock_has_reached_p (slot_class, site))
-    return true;
-  uintptr_t page = page_of (slot_class, site);
-  struct ccfi_block absent = ccfi_fact (
-      CCFI_CLAIM_STOCK_ABSENT, page, ccfi_module_generation () ^ slot_class);
-  if (ccfi_known_p (absent))
-    return false;
-
-  bool found = ccfi_stock_writer (slot_class, site);
-  ccfi_learn (found ? ccfi_fact (CCFI_CLAIM_STOCK_REACHES, page, slot_class)
-		    : absent);
-  return found;
+  return !CCFI_BASE_IS_HARDENED
+	 && (ccfi_class_of (pointer->access) == CCFI_CLASS_INSTALLED
+	     || ccfi_exposed_p (pointer->node, CCFI_EDGE_TYPED));
 }
 
-bool
-ccfi_owned_by_base_p (uintptr_t value)
+static bool
+ask_whether_base_value (const void *value)
 {
   struct ccfi_module module;
-  if (!ccfi_module_find (value, &module))
-    return false;
-  if ((ccfi_base_function_p (&module, value)
-       && !(module.role == CCFI_MODULE_HARDENED
-	    && ccfi_linkage_table_p (value)))
-      || ccfi_standard_vtable_p (value))
-    return true;
-  uintptr_t start;
-  const char *name = ccfi_symbol_at (&module, value, &start);
-  return name && ccfi_module_any (base_defines_p, (void *)name);
+  return ccfi_module_find ((uintptr_t)value, &module)
+	 && owned_by_base_p (&module, (uintptr_t)value);
 }
 
-bool
-ccfi_stock_could_write_p (uintptr_t value, enum ccfi_slot_class slot_class,
-			  uintptr_t site)
+static bool
+base_value_p (uintptr_t value)
 {
-  if (slot_class == CCFI_CLASS_PACKAGE)
-    return stock_reaches_p (slot_class, site);
-  if (slot_class != CCFI_CLASS_INSTALLED)
-    return slot_class == CCFI_CLASS_LOOSE;
-  if (CCFI_BASE_IS_HARDENED)
-    return stock_reaches_p (slot_class, site);
+  return value >> CCFI_ADDRESS_BITS == 0
+	 && ccfi_answer (ccfi_fact (CCFI_CLAIM_OWNED_BY_BASE, value, 0),
+			 ask_whether_base_value, (const void *)value);
+}
 
-  struct ccfi_block owned = ccfi_fact (CCFI_CLAIM_OWNED_BY_BASE, value, 0);
-  if (ccfi_known_p (owned) || stock_reaches_p (slot_class, site))
+/* Callbacks.  */
+
+static bool
+names_p (const struct ccfi_module *module, void *function)
+{
+  return module->role == CCFI_MODULE_HARDENED
+	 && ccfi_named_any (module, ccfi_same_address_p, function);
+}
+
+/* Whether stock code can come by FUNCTION, a hardened one in MODULE.  */
+static bool
+within_reach_p (const struct ccfi_module *module,
+		const struct ccfi_piece *function, uint32_t type)
+{
+  return ccfi_handed_over_p (module, function, type)
+	 || ccfi_writer_imports_any (ccfi_same_address_p,
+				     (void *)function->start)
+	 || (ccfi_piece_kind (function) != CCFI_RECORD_LOCAL_FUNCTION
+	     && ccfi_unseen_lookups_p ());
+}
+
+/* The slot is known to be filled or copied.  */
+static bool
+ask_whether_code_fits (const void *data)
+{
+  const struct ccfi_unsigned_pointer *pointer = data;
+  uint32_t type = pointer->access & CCFI_TYPE_MASK;
+  bool filled = ccfi_exposed_p (pointer->node, CCFI_EDGE_FILLS);
+  struct ccfi_module module;
+  struct ccfi_piece function = { 0 };
+  if (ccfi_module_find (pointer->value, &module) && !ccfi_foreign_p (&module))
+    function = ccfi_piece_at (&module, pointer->value);
+
+  if (!ccfi_hardened_piece_p (&function))
+    return filled || ccfi_stored_in_p (NULL, NULL, type, pointer->node)
+	   || ccfi_module_any (names_p, (void *)pointer->value);
+  if (ccfi_stored_in_p (&module, &function, type, pointer->node))
     return true;
-  if (!ccfi_owned_by_base_p (value))
+  /* A bare pointer may lead into any record.  */
+  return (filled || pointer->access & CCFI_ACCESS_BARE)
+	 && within_reach_p (&module, &function, type);
+}
+
+/* A plug-in is built with the package's headers, and may be given anything. */
+static bool
+from_plug_in_p (const struct ccfi_unsigned_pointer *pointer)
+{
+  struct ccfi_module module;
+  return ccfi_class_of (pointer->access) == CCFI_CLASS_PACKAGE
+	 && ccfi_module_find (pointer->value, &module)
+	 && ccfi_looked_up_p (&module);
+}
+
+static bool
+callback_excused_p (const struct ccfi_unsigned_pointer *pointer)
+{
+  if (!ccfi_exposed_p (pointer->node, CCFI_EDGE_FILLS)
+      && !ccfi_exposed_p (pointer->node, CCFI_EDGE_COPIES))
+    return from_plug_in_p (pointer);
+  /* The graph does not follow methods, and leftovers are legion.  */
+  if (ccfi_domain_of (pointer->access) == CCFI_DOMAIN_METHOD
+      || !ccfi_read_only_p (pointer->value))
+    return true;
+  return ccfi_answer (
+      ccfi_fact (CCFI_CLAIM_CODE_FITS, pointer->value,
+		 pointer->node ^ (pointer->access & CCFI_TYPE_MASK)),
+      ask_whether_code_fits, pointer);
+}
+
+/* Vtable pointers.  */
+
+struct vtable
+{
+  const struct ccfi_module *module;
+  struct symbol symbol;
+};
+
+/* Whether an import of ADDRESS gives the vtable, or a VTT that lists it.  */
+static bool
+gives_vtable_p (uintptr_t address, void *data)
+{
+  const size_t longest_list = 64;
+  const struct vtable *vtable = data;
+  if (address >= vtable->symbol.start && address <= vtable->symbol.address)
+    return true;
+  for (size_t i = 0; i < longest_list; i++, address += sizeof address)
+    if (address % sizeof address
+	|| (ccfi_module_rights (vtable->module, address) & ~PF_X) != PF_R
+	|| !ccfi_module_rights (vtable->module, ccfi_read_word (address)))
+      return false;
+    else if (ccfi_read_word (address) == vtable->symbol.address)
+      return true;
+  return false;
+}
+
+static bool
+imported_vtable_p (const struct ccfi_module *module, void *vptr)
+{
+  struct vtable vtable = { module, { (uintptr_t)vptr, (uintptr_t)vptr, 0 } };
+  find_symbol (module, &vtable.symbol);
+  return ccfi_stock_imports_any (gives_vtable_p, &vtable);
+}
+
+/* Whether stock code can construct an object with the vtable pointer VPTR.  */
+static bool
+ask_whether_stock_constructs (const void *vptr)
+{
+  struct ccfi_module module;
+  if (!ccfi_module_find ((uintptr_t)vptr, &module)
+      || module.role == CCFI_MODULE_RUNTIME)
     return false;
-  ccfi_learn (owned);
-  return true;
+  return ccfi_foreign_p (&module)
+	 || (module.role == CCFI_MODULE_HARDENED && ccfi_writer_p (&module))
+	 || ccfi_late_in_place (&module, imported_vtable_p, (void *)vptr);
+}
+
+static bool
+class_copied_p (const char *name, void *data)
+{
+  (void)data;
+  return ccfi_exposed_p (ccfi_node (CCFI_NODE_CLASS, ccfi_name_hash (name)),
+			 CCFI_EDGE_COPIES);
+}
+
+static bool
+ask_whether_class_copied (const void *vptr)
+{
+  return ccfi_class_name_any ((uintptr_t)vptr, class_copied_p, NULL);
+}
+
+static bool
+vptr_excused_p (const struct ccfi_unsigned_pointer *pointer)
+{
+  const void *vptr = (const void *)pointer->value;
+  if (!ccfi_constant_p (pointer->value - sizeof vptr))
+    return false;
+  if ((ccfi_class_of (pointer->access) != CCFI_CLASS_PRIVATE
+       || ccfi_exposed_p (pointer->node, CCFI_EDGE_FILLS))
+      && ccfi_answer (ccfi_fact (CCFI_CLAIM_CONSTRUCTS, pointer->value, 0),
+		      ask_whether_stock_constructs, vptr))
+    return true;
+  return ccfi_exposed_p (pointer->node, CCFI_EDGE_COPIES)
+	 || ccfi_answer (ccfi_fact (CCFI_CLAIM_COPIED, pointer->value, 0),
+			 ask_whether_class_copied, vptr);
+}
+
+enum ccfi_reason
+ccfi_stock_excuse (const struct ccfi_unsigned_pointer *pointer)
+{
+  if (ccfi_domain_of (pointer->access) == CCFI_DOMAIN_VTABLE
+	  ? vptr_excused_p (pointer)
+	  : callback_excused_p (pointer))
+    return CCFI_STOCK_WRITER;
+  return ccfi_read_only_p (pointer->value) && base_could_write_p (pointer)
+		 && base_value_p (pointer->value)
+	     ? CCFI_BASE_VALUE
+	     : CCFI_NO_REASON;
+}
+
+const char *
+ccfi_likely_writer (const struct ccfi_unsigned_pointer *pointer)
+{
+  struct ccfi_module module;
+  const uintptr_t clues[] = { pointer->value, pointer->slot };
+  for (size_t i = 0; i < ARRAY_LENGTH (clues); i++)
+    if (ccfi_module_find (clues[i], &module) && ccfi_foreign_p (&module))
+      return ccfi_path_of (&module);
+  const char *found = pointer->node ? ccfi_exposed_to (pointer->node) : NULL;
+  found = found ? found : ccfi_some_writer (false);
+  return found ? found : ccfi_some_import ();
 }

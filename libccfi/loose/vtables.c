@@ -4,7 +4,12 @@
 
 #include "libccfi/loose/vtables.h"
 
+#include "libccfi/evidence/exposure.h"
+#include "libccfi/evidence/paths.h"
+#include "libccfi/evidence/writers.h"
 #include "libccfi/modules/late.h"
+#include "libccfi/modules/linkage.h"
+#include "libccfi/support/spare-stack.h"
 #include "libccfi/tags/facts.h"
 
 #include <string.h>
@@ -79,41 +84,170 @@ inheritance_of (const struct type_info *type)
   return NOT_A_CLASS;
 }
 
+/* Stands for an offset that is not known, or that does not matter.  */
+#define ANYWHERE INTPTR_MIN
+
+/* Whether TEST holds for the name of TYPE or of a base, which lies OFFSET
+   bytes into it.  */
 static bool
-derives_from_p (const struct type_info *type, const char *base_name)
+subobject_any (const struct type_info *type, intptr_t offset,
+	       ccfi_string_test *test, void *data)
 {
+  const int offset_shift = 8, virtual_flag = 1;
   enum inheritance inheritance = inheritance_of (type);
   if (inheritance == NOT_A_CLASS)
     return false;
   /* A star marks the name of a class with internal linkage.  */
-  if (!*base_name
-      || strcmp (type->name + (*type->name == '*'), base_name) == 0)
+  if ((offset == 0 || offset == ANYWHERE)
+      && test (type->name + (*type->name == '*'), data))
     return true;
   if (inheritance == SINGLE_BASE)
-    return derives_from_p (type->single_base, base_name);
-  if (inheritance == MANY_BASES)
-    for (uint32_t i = 0; i < type->base_count; i++)
-      if (derives_from_p (type->bases[i].type, base_name))
+    return subobject_any (type->single_base, offset, test, data);
+  for (uint32_t i = 0; inheritance == MANY_BASES && i < type->base_count; i++)
+    {
+      intptr_t place = type->bases[i].offset_and_flags;
+      if (subobject_any (type->bases[i].type,
+			 offset == ANYWHERE || place & virtual_flag
+			     ? ANYWHERE
+			     : offset - (place >> offset_shift),
+			 test, data))
 	return true;
+    }
   return false;
 }
 
-static bool
-examine (uintptr_t vptr, const char *name)
+/* Return the head of the table at VPTR if that is read-only, or null.  */
+static const struct vtable_head *
+head_of (uintptr_t vptr)
 {
   const struct vtable_head *head = (const struct vtable_head *)vptr - 1;
-  if (vptr % sizeof vptr || !constant_p (head) || !constant_p (&head->type)
-      || head->offset_to_top != (int32_t)head->offset_to_top)
-    return false;
-  if (head->type)
-    return derives_from_p (head->type, *name ? name + strlen ("_ZTV") : name);
+  return vptr % sizeof vptr == 0 && constant_p (head)
+		 && constant_p (&head->type)
+	     ? head
+	     : NULL;
+}
 
-  /* Built with -fno-rtti, which the base system is not: libc's tables of
-     stream functions also start with two zeros.  */
+/* Likewise for the class that its RTTI gives.  */
+static const struct type_info *
+class_of (uintptr_t vptr)
+{
+  const struct vtable_head *head = head_of (vptr);
+  return head && head->offset_to_top == (int32_t)head->offset_to_top
+		 && inheritance_of (head->type) != NOT_A_CLASS
+	     ? head->type
+	     : NULL;
+}
+
+bool
+ccfi_class_name_any (uintptr_t vptr, ccfi_string_test *test, void *data)
+{
+  const struct type_info *type = class_of (vptr);
+  return type && subobject_any (type, ANYWHERE, test, data);
+}
+
+static const char *
+class_name (const char *vtable_symbol)
+{
+  return vtable_symbol + (*vtable_symbol ? strlen ("_ZTV") : 0);
+}
+
+uint32_t
+ccfi_class_node (const char *name)
+{
+  return ccfi_node (CCFI_NODE_CLASS, ccfi_name_hash (class_name (name)));
+}
+
+static bool
+wanted_class_p (const char *name, void *wanted)
+{
+  return !*(const char *)wanted || strcmp (name, wanted) == 0;
+}
+
+static bool
+code_p (uintptr_t address)
+{
   struct ccfi_module module;
-  return ccfi_module_find ((uintptr_t)head, &module)
-	 && module.role != CCFI_MODULE_BASE
-	 && module.role != CCFI_MODULE_RUNTIME;
+  return ccfi_module_find (address, &module)
+	 && ccfi_module_rights (&module, address) & PF_X;
+}
+
+/* Whether the COUNT words at TABLE are read-only, and one at least is code.
+   While a class is abstract, its two destructors are null.  */
+static bool
+real_entries_p (const uintptr_t *table, size_t count, size_t most_nulls)
+{
+  if (count && !(constant_p (table) && constant_p (&table[count - 1])))
+    return false;
+  for (size_t i = 0; i < count; i++)
+    if (code_p (table[i]))
+      return true;
+  return count <= most_nulls;
+}
+
+/* Whether TABLE is an entry of a vtable with RTTI.  */
+static bool
+within_vtable_p (const uintptr_t *table)
+{
+  while (constant_p (table - 1) && code_p (table[-1]))
+    table--;
+  return class_of ((uintptr_t)table);
+}
+
+struct use
+{
+  uintptr_t vptr;
+  const char *name;
+  uint32_t access;
+};
+
+/* The base system has RTTI; libc's tables of stream functions have none, and
+   also start with two zeros.  */
+static bool
+fits_without_rtti_p (const struct ccfi_module *module, const struct use *use)
+{
+  const uintptr_t *table = (const uintptr_t *)use->vptr;
+  size_t count = use->access & CCFI_TYPE_MASK;
+  const struct vtable_head *head = head_of (use->vptr);
+  if (!head || module->role == CCFI_MODULE_BASE
+      || module->role == CCFI_MODULE_RUNTIME)
+    return false;
+
+  bool writer = ccfi_writer_p (module);
+  if (!head->type && head->offset_to_top == (int32_t)head->offset_to_top
+      && real_entries_p (table, count, 2)
+      && ((writer && ccfi_links_as_cxx_p (module))
+	  || ccfi_lists_p (module, CCFI_PLACE_NO_RTTI,
+			   ccfi_place_node (CCFI_PLACE_NO_RTTI))))
+    return true;
+
+  /* C may make an interface from a table of functions, as for COM.  */
+  return writer && real_entries_p (table, count ? count : 1, 0)
+	 && !within_vtable_p (table)
+	 && (ccfi_class_of (use->access) == CCFI_CLASS_LOOSE
+	     || ccfi_exposed_p (ccfi_class_node (use->name), CCFI_EDGE_FILLS));
+}
+
+static bool
+examine (uintptr_t data)
+{
+  const struct use *use = (const struct use *)data;
+  struct ccfi_module module;
+  if (!ccfi_module_find (use->vptr - sizeof (struct vtable_head), &module))
+    return false;
+  const struct type_info *type = class_of (use->vptr);
+  if (!type)
+    return fits_without_rtti_p (&module, use);
+
+  bool exact = use->access & CCFI_TYPE_MASK;
+  if (!subobject_any (type,
+		      exact ? -head_of (use->vptr)->offset_to_top : ANYWHERE,
+		      wanted_class_p, (void *)class_name (use->name)))
+    return false;
+  /* An exception can come through any import, and its methods are called.  */
+  if (module.role != CCFI_MODULE_HARDENED && *use->name
+      && !ccfi_writer_p (&module))
+    ccfi_note_writer (&module);
+  return true;
 }
 
 bool
@@ -121,9 +255,9 @@ ccfi_standard_vtable_p (uintptr_t vptr)
 {
   struct ccfi_module module;
   if (!ccfi_module_find (vptr, &module)
-      || ccfi_module_header (&module, PT_INTERP) || !examine (vptr, ""))
+      || ccfi_module_header (&module, PT_INTERP))
     return false;
-  const struct type_info *type = ((const struct vtable_head *)vptr - 1)->type;
+  const struct type_info *type = class_of (vptr);
   if (!type || *module.path)
     return false;
 
@@ -136,18 +270,19 @@ ccfi_standard_vtable_p (uintptr_t vptr)
 }
 
 bool
-ccfi_vtable_fits_p (uintptr_t vptr, const char *name)
+ccfi_vtable_fits_p (uintptr_t vptr, const char *name, uint32_t access)
 {
   if (vptr >> CCFI_ADDRESS_BITS)
     return false;
-  struct ccfi_block fact
-      = ccfi_fact (CCFI_CLAIM_VTABLE, vptr, *name ? (uintptr_t)name : 0);
+  struct ccfi_block fact = ccfi_fact (
+      CCFI_CLAIM_VTABLE, vptr, ccfi_mix (*name ? (uintptr_t)name : 0, access));
   if (ccfi_known_p (fact))
     return true;
+  struct use use = { vptr, name, access };
   struct ccfi_module module;
-  if (!examine (vptr, name)
+  if (!ccfi_test_with_room (examine, (uintptr_t)&use)
       && !(ccfi_module_find (vptr, &module) && ccfi_late_replaced_p (&module)
-	   && examine (vptr, name)))
+	   && ccfi_test_with_room (examine, (uintptr_t)&use)))
     return false;
   ccfi_learn (fact);
   return true;

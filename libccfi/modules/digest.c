@@ -3,8 +3,8 @@
 
 #include "libccfi/modules/digest.h"
 
-#include "libccfi/modules/dynamic.h"
-#include "libccfi/modules/origin.h"
+#include "libccfi/include/graph.h"
+#include "libccfi/modules/linkage.h"
 #include "libccfi/modules/records.h"
 #include "libccfi/modules/references.h"
 #include "libccfi/support/probes.h"
@@ -37,6 +37,27 @@ static bool
 copy_piece (const struct ccfi_piece *piece, void *buffer)
 {
   append (buffer, piece, sizeof *piece);
+  return false;
+}
+
+static bool
+copy_import (struct ccfi_import import, void *buffer)
+{
+  append (buffer, &import, sizeof import);
+  return false;
+}
+
+static bool
+copy_name (uint32_t name, void *buffer)
+{
+  append (buffer, &name, sizeof name);
+  return false;
+}
+
+static bool
+copy_edges (const struct ccfi_node_record *edges, void *buffer)
+{
+  append (buffer, edges, ccfi_record_words (edges->word) * sizeof edges->word);
   return false;
 }
 
@@ -119,7 +140,7 @@ copy_parts (struct ccfi_buffer *buffer, const struct ccfi_module *module)
       = { buffer, { module->start, module->end }, code_of (module) };
   ccfi_named_any (module, copy_address, &copy);
   DIGEST->named = close_part (buffer, &start, sizeof (uintptr_t));
-  /* Any function of a stock module may be called, taken or not.  */
+  /* Any function of a writer may be called, taken or not.  */
   if (module->role == CCFI_MODULE_STOCK)
     copy.code.end = 0;
   ccfi_relocated_any (module, copy_address, &copy);
@@ -127,6 +148,13 @@ copy_parts (struct ccfi_buffer *buffer, const struct ccfi_module *module)
 
   ccfi_copy_definitions (module, buffer);
   DIGEST->definitions = close_part (buffer, &start, sizeof (uint32_t));
+
+  ccfi_imported_any (module, copy_import, buffer);
+  DIGEST->imports = close_part (buffer, &start, sizeof (struct ccfi_import));
+  ccfi_dependency_any (module, copy_name, buffer);
+  DIGEST->dependencies = close_part (buffer, &start, sizeof (uint32_t));
+  ccfi_edges_any (module, copy_edges, buffer);
+  DIGEST->edges = close_part (buffer, &start, sizeof (uint32_t));
 
   append (buffer, module->path, strlen (module->path) + 1);
   DIGEST->path = close_part (buffer, &start, 1);
@@ -144,7 +172,12 @@ ccfi_digest_make (struct ccfi_buffer *buffer, const struct ccfi_module *module)
   digest->witnesses[0] = witness_at ((const uint32_t *)file);
   digest->witnesses[1] = witness_at ((const uint32_t *)&file->e_shoff);
   digest->witnesses[2] = witness_at (distinctive_word (module));
-  digest->has_stock_code = ccfi_has_stock_code_p (module);
+  digest->soname = ccfi_symbol_node (ccfi_soname (module));
+  digest->stock_code = ccfi_stock_code_of (module);
+  /* Each pinned libc has the runtime, and they share their tables.  */
+  digest->other_runtime
+      = !CCFI_RUNTIME_IN_LIBC && module->role == CCFI_MODULE_HARDENED
+	&& !ccfi_starts_with_p (module, ccfi_state.module_start);
   digest->looks_up_unseen = ccfi_looks_up_unseen_p (module);
   digest->module = *module;
   digest->module.headers = CCFI_DIGEST_PART (digest, headers);

@@ -6,7 +6,7 @@
 #define CCFI_DIGEST_H
 
 #include "libccfi/modules/functions.h"
-#include "libccfi/modules/unwind.h"
+#include "libccfi/modules/origin.h"
 #include "libccfi/support/memory.h"
 
 /* An array that lies OFFSET bytes after the start of the digest.  */
@@ -33,8 +33,13 @@ struct ccfi_digest
   struct ccfi_digest_part unwound; /* struct ccfi_short_span.  */
   struct ccfi_digest_part named;   /* Addresses, as in references.h.  */
   struct ccfi_digest_part relocated;
-  struct ccfi_digest_part definitions; /* See ccfi_defines_p.  */
-  bool has_stock_code;
+  struct ccfi_digest_part definitions; /* Nodes, as in linkage.h.  */
+  struct ccfi_digest_part imports;
+  struct ccfi_digest_part dependencies;
+  struct ccfi_digest_part edges; /* The words of those records.  */
+  uint32_t soname;
+  enum ccfi_stock_code stock_code;
+  bool other_runtime;
   bool looks_up_unseen;
   struct ccfi_module module; /* Last, since it points into the digest.  */
 };

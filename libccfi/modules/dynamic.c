@@ -3,6 +3,7 @@
 
 #include "libccfi/modules/dynamic.h"
 
+#include "libccfi/include/graph.h"
 #include "libccfi/modules/digest.h"
 #include "libccfi/support/probes.h"
 
@@ -64,48 +65,54 @@ ccfi_constructors (const struct ccfi_module *module, size_t *count)
   return table_of (module, DT_INIT_ARRAY);
 }
 
-const char *
-ccfi_needed_like (const struct ccfi_module *module, const char *prefix)
+bool
+ccfi_needed_any (const struct ccfi_module *module, ccfi_string_test *test,
+		 void *data)
 {
   const char *strings = table_of (module, DT_STRTAB);
   for (const Elf64_Dyn *entry = entries_of (module); entry->d_tag; entry++)
-    if (entry->d_tag == DT_NEEDED)
-      {
-	const char *needed = ccfi_file_name (strings + entry->d_un.d_val);
-	if (strncmp (needed, prefix, strlen (prefix)) == 0)
-	  return needed;
-      }
-  return NULL;
+    if (entry->d_tag == DT_NEEDED && test (strings + entry->d_un.d_val, data))
+      return true;
+  return false;
+}
+
+/* If PATH's file name starts with *PREFIX, put it there.  */
+static bool
+complete_prefix (const char *path, void *data)
+{
+  const char **prefix = data;
+  const char *name = ccfi_file_name (path);
+  if (strncmp (name, *prefix, strlen (*prefix)) != 0)
+    return false;
+  *prefix = name;
+  return true;
+}
+
+const char *
+ccfi_needed_like (const struct ccfi_module *module, const char *prefix)
+{
+  return ccfi_needed_any (module, complete_prefix, (void *)&prefix) ? prefix
+								    : NULL;
+}
+
+static bool
+same_file_name_p (const char *path, void *other)
+{
+  return strcmp (ccfi_file_name (path), ccfi_file_name (other)) == 0;
 }
 
 bool
 ccfi_needs_file_p (const struct ccfi_module *user, const char *path)
 {
-  const char *name = ccfi_file_name (path);
-  const char *strings = table_of (user, DT_STRTAB);
-  for (const Elf64_Dyn *entry = entries_of (user); entry->d_tag; entry++)
-    if (entry->d_tag == DT_NEEDED
-	&& strcmp (ccfi_file_name (strings + entry->d_un.d_val), name) == 0)
-      return true;
-  return false;
+  return ccfi_needed_any (user, same_file_name_p, (void *)path);
 }
 
 bool
 ccfi_needs_p (const struct ccfi_module *user,
 	      const struct ccfi_module *library)
 {
-  const char *name = ccfi_file_name (library->path);
-  const char *soname = ccfi_soname (library);
-  const char *strings = table_of (user, DT_STRTAB);
-  for (const Elf64_Dyn *entry = entries_of (user); entry->d_tag; entry++)
-    if (entry->d_tag == DT_NEEDED)
-      {
-	const char *needed = strings + entry->d_un.d_val;
-	if (strcmp (needed, soname) == 0 || strcmp (needed, name) == 0
-	    || strcmp (needed, library->path) == 0)
-	  return true;
-      }
-  return false;
+  return ccfi_needs_file_p (user, ccfi_soname (library))
+	 || ccfi_needs_file_p (user, library->path);
 }
 
 static const uint32_t *
@@ -143,23 +150,14 @@ symbol_limit (const struct ccfi_module *module)
   return chain_end (hash, last_chain);
 }
 
-/* DT_GNU_HASH keeps all but the lowest bit of this for each symbol.  */
-static uint32_t
-hash_of (const char *name)
-{
-  uint32_t key = 5381;
-  for (const char *c = name; *c; c++)
-    key = key * 33 + (unsigned char)*c;
-  return key;
-}
-
 /* Return MODULE's definition of NAME, or null.  */
 static const Elf64_Sym *
 definition_of (const struct ccfi_module *module, const char *name)
 {
   const struct gnu_hash *hash = table_of (module, DT_GNU_HASH);
   size_t first
-      = hash ? buckets_of (hash)[hash_of (name) % hash->bucket_count] : 0;
+      = hash ? buckets_of (hash)[ccfi_name_hash (name) % hash->bucket_count]
+	     : 0;
   size_t end = hash ? chain_end (hash, first) : symbol_limit (module);
 
   const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
@@ -178,16 +176,45 @@ ccfi_address_in (const struct ccfi_module *module, const char *name)
   return symbol ? module->bias + symbol->st_value : 0;
 }
 
-bool
-ccfi_defines_p (const struct ccfi_module *module, const char *name)
+/* Return the node of MODULE's symbol INDEX, or 0 if it is no definition.
+   DT_GNU_HASH keeps all but the lowest bit of each name's hash.  */
+static uint32_t
+defined_node (const struct ccfi_module *module, const struct gnu_hash *hash,
+	      const Elf64_Sym *symbols, size_t index)
 {
-  if (!module->digest)
-    return definition_of (module, name) != NULL;
-  const uint32_t *hashes = CCFI_DIGEST_PART (module->digest, definitions);
-  uint32_t wanted = hash_of (name) | 1;
-  for (size_t i = 0; i < module->digest->definitions.count; i++)
-    if (hashes[i] == wanted)
-      return true;
+  if (symbols[index].st_shndx == SHN_UNDEF)
+    return 0;
+  if (hash)
+    return buckets_of (hash)[hash->bucket_count + index - hash->first_symbol]
+	   | 1;
+  return ccfi_symbol_node ((const char *)table_of (module, DT_STRTAB)
+			   + symbols[index].st_name);
+}
+
+bool
+ccfi_defines_node_p (const struct ccfi_module *module, uint32_t symbol)
+{
+  if (module->digest)
+    {
+      const uint32_t *nodes = CCFI_DIGEST_PART (module->digest, definitions);
+      for (size_t i = 0; i < module->digest->definitions.count; i++)
+	if (nodes[i] == symbol)
+	  return true;
+      return false;
+    }
+
+  const struct gnu_hash *hash = table_of (module, DT_GNU_HASH);
+  const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
+  for (uint32_t low_bit = 0; low_bit < (hash ? 2 : 1); low_bit++)
+    {
+      size_t first
+	  = hash ? buckets_of (hash)[(symbol ^ low_bit) % hash->bucket_count]
+		 : 0;
+      size_t end = hash ? chain_end (hash, first) : symbol_limit (module);
+      for (size_t i = first; i < end; i++)
+	if (defined_node (module, hash, symbols, i) == symbol)
+	  return true;
+    }
   return false;
 }
 
@@ -197,14 +224,11 @@ ccfi_copy_definitions (const struct ccfi_module *module,
 {
   const struct gnu_hash *hash = table_of (module, DT_GNU_HASH);
   const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
-  const char *strings = table_of (module, DT_STRTAB);
   size_t first = hash ? hash->first_symbol : 0;
   for (size_t i = first, end = symbol_limit (module); i < end; i++)
     if (symbols[i].st_shndx != SHN_UNDEF)
       *(uint32_t *)ccfi_buffer_extend (buffer, sizeof (uint32_t))
-	  = 1
-	    | (hash ? buckets_of (hash)[hash->bucket_count + i - first]
-		    : hash_of (strings + symbols[i].st_name));
+	  = defined_node (module, hash, symbols, i);
 }
 
 const char *
@@ -240,6 +264,27 @@ ccfi_export_any (const struct ccfi_module *module, ccfi_address_test *test,
   return false;
 }
 
+bool
+ccfi_function_symbol_any (const struct ccfi_module *module,
+			  ccfi_symbol_test *test, void *data)
+{
+  const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
+  const char *strings = table_of (module, DT_STRTAB);
+  for (size_t i = 0, end = symbol_limit (module); i < end; i++)
+    {
+      unsigned type = ELF64_ST_TYPE (symbols[i].st_info);
+      if (symbols[i].st_shndx != SHN_UNDEF
+	  && (type == STT_FUNC || type == STT_GNU_IFUNC)
+	  && test (
+	      &(struct ccfi_function_symbol){
+		  strings + symbols[i].st_name,
+		  module->bias + symbols[i].st_value, type == STT_GNU_IFUNC },
+	      data))
+	return true;
+    }
+  return false;
+}
+
 /* Skip what may come before the jump in an entry of a PLT.  */
 static const uint8_t *
 after_prefixes (uintptr_t function)
@@ -260,9 +305,20 @@ ccfi_linkage_table_p (uintptr_t function)
   return code[0] == 0xff && (code[1] == 0x25 || code[1] == 0x35);
 }
 
-bool
-ccfi_import_any (const struct ccfi_module *module, ccfi_import_test *test,
-		 void *data)
+uintptr_t
+ccfi_linkage_word (uintptr_t function)
+{
+  const uint8_t *code = after_prefixes (function);
+  return code[0] == 0xff && code[1] == 0x25
+	     ? ccfi_relative_target ((uintptr_t)code + 2) + sizeof (int32_t)
+	     : 0;
+}
+
+/* Return the name of a symbol for which TEST holds, and which a relocation of
+   MODULE looks up for PLACE or, if that is 0, for any; or null.  */
+static const char *
+find_import (const struct ccfi_module *module, uintptr_t place,
+	     ccfi_string_test *test, void *data)
 {
   static const Elf64_Sxword lists[][2]
       = { { DT_RELA, DT_RELASZ }, { DT_JMPREL, DT_PLTRELSZ } };
@@ -275,11 +331,25 @@ ccfi_import_any (const struct ccfi_module *module, ccfi_import_test *test,
       for (size_t i = 0; i < count; i++)
 	{
 	  size_t index = ELF64_R_SYM (entries[i].r_info);
-	  if (index && test (strings + symbols[index].st_name, data))
-	    return true;
+	  if (index && (!place || place == module->bias + entries[i].r_offset)
+	      && (!test || test (strings + symbols[index].st_name, data)))
+	    return strings + symbols[index].st_name;
 	}
     }
-  return false;
+  return NULL;
+}
+
+bool
+ccfi_import_any (const struct ccfi_module *module, ccfi_string_test *test,
+		 void *data)
+{
+  return find_import (module, 0, test, data);
+}
+
+const char *
+ccfi_import_at (const struct ccfi_module *module, uintptr_t place)
+{
+  return place ? find_import (module, place, NULL, NULL) : NULL;
 }
 
 /* A walk over the words that a module's relocations have filled in.  */

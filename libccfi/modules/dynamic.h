@@ -20,6 +20,12 @@ const uintptr_t *ccfi_constructors (const struct ccfi_module *module,
 const char *ccfi_needed_like (const struct ccfi_module *module,
 			      const char *prefix);
 
+typedef bool ccfi_string_test (const char *name, void *data);
+
+/* Whether TEST holds for one of MODULE's dependencies.  */
+bool ccfi_needed_any (const struct ccfi_module *module, ccfi_string_test *test,
+		      void *data);
+
 /* Whether a dependency of USER has the same file name as PATH.  */
 bool ccfi_needs_file_p (const struct ccfi_module *user, const char *path);
 
@@ -30,11 +36,11 @@ bool ccfi_needs_p (const struct ccfi_module *user,
 /* Return the address of MODULE's own definition of NAME, or 0.  */
 uintptr_t ccfi_address_in (const struct ccfi_module *module, const char *name);
 
-/* Whether MODULE defines NAME.  For one with a digest, which may be gone, a
-   match of the name's hash must do.  */
-bool ccfi_defines_p (const struct ccfi_module *module, const char *name);
+/* Whether MODULE defines a name whose node in the graph is SYMBOL.  This works
+   with a digest too.  */
+bool ccfi_defines_node_p (const struct ccfi_module *module, uint32_t symbol);
 
-/* Add those hashes to BUFFER.  */
+/* Add those nodes to BUFFER.  */
 struct ccfi_buffer;
 void ccfi_copy_definitions (const struct ccfi_module *module,
 			    struct ccfi_buffer *buffer);
@@ -51,13 +57,32 @@ typedef bool ccfi_address_test (uintptr_t address, void *data);
 bool ccfi_export_any (const struct ccfi_module *module,
 		      ccfi_address_test *test, void *data);
 
+struct ccfi_function_symbol
+{
+  const char *name;
+  uintptr_t address;
+  bool indirect; /* Then ADDRESS is its resolver's.  */
+};
+
+typedef bool ccfi_symbol_test (const struct ccfi_function_symbol *symbol,
+			       void *data);
+
+/* Whether TEST holds for a function that MODULE defines and exports.  */
+bool ccfi_function_symbol_any (const struct ccfi_module *module,
+			       ccfi_symbol_test *test, void *data);
+
+/* Return the name whose address a relocation of MODULE puts at PLACE, or null.
+ */
+const char *ccfi_import_at (const struct ccfi_module *module, uintptr_t place);
+
+/* Return the word through which FUNCTION, an entry of a PLT, jumps; or 0.  */
+uintptr_t ccfi_linkage_word (uintptr_t function);
+
 /* Whether FUNCTION starts as a PLT or one of its entries does.  */
 bool ccfi_linkage_table_p (uintptr_t function);
 
-typedef bool ccfi_import_test (const char *name, void *data);
-
 /* Whether TEST holds for a symbol that a relocation of MODULE looks up.  */
-bool ccfi_import_any (const struct ccfi_module *module, ccfi_import_test *test,
+bool ccfi_import_any (const struct ccfi_module *module, ccfi_string_test *test,
 		      void *data);
 
 struct ccfi_relocation

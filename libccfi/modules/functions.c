@@ -83,7 +83,7 @@ ccfi_function_has_type_p (uintptr_t address, uint32_t type)
     return false;
   struct ccfi_piece piece = ccfi_piece_at (&module, address);
   if (!ccfi_hardened_piece_p (&piece) || piece.start != address
-      || piece.word >> CCFI_RECORD_DETAIL_SHIFT != type)
+      || ccfi_piece_type (&piece) != type)
     return false;
   ccfi_learn (fact);
   return true;

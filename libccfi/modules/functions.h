@@ -21,6 +21,12 @@ ccfi_piece_kind (const struct ccfi_piece *piece)
   return piece->word & CCFI_RECORD_KIND_MASK;
 }
 
+static inline uint32_t
+ccfi_piece_type (const struct ccfi_piece *piece)
+{
+  return piece->word >> CCFI_RECORD_DETAIL_SHIFT;
+}
+
 static inline bool
 ccfi_hardened_piece_p (const struct ccfi_piece *piece)
 {

@@ -36,6 +36,7 @@ struct ccfi_late_entry
   uintptr_t end;
   const struct ccfi_digest *digest; /* Null at the end of the list.  */
   enum state state;
+  bool opened_by_hardened_code;
 };
 
 enum
@@ -57,26 +58,39 @@ ccfi_late_start (void)
   ccfi_seal (ccfi_state.late_modules, size);
 }
 
+/* Return SEALED, which is writable until it is sealed again.  */
+static struct ccfi_late_entry *
+unseal (const struct ccfi_late_entry *sealed)
+{
+  if (ccfi_syscall (SYS_mprotect, (long)sealed & -CCFI_PAGE_SIZE,
+		    CCFI_PAGE_SIZE, PROT_READ | PROT_WRITE)
+      < 0)
+    ccfi_fatal ("mprotect cannot change the runtime's list of modules");
+  return (struct ccfi_late_entry *)sealed;
+}
+
+static void
+reseal (const struct ccfi_late_entry *entry)
+{
+  ccfi_seal ((void *)((uintptr_t)entry & -CCFI_PAGE_SIZE), CCFI_PAGE_SIZE);
+}
+
 static void
 write_entry (const struct ccfi_late_entry *sealed,
 	     const struct ccfi_digest *digest, enum state state)
 {
   if (sealed->digest == digest && sealed->state == state)
     return;
-  struct ccfi_late_entry *entry = (struct ccfi_late_entry *)sealed;
-  uintptr_t page = (uintptr_t)entry & -CCFI_PAGE_SIZE;
-  if (ccfi_syscall (SYS_mprotect, (long)page, CCFI_PAGE_SIZE,
-		    PROT_READ | PROT_WRITE)
-      < 0)
-    ccfi_fatal ("mprotect cannot change the runtime's list of modules");
+  struct ccfi_late_entry *entry = unseal (sealed);
   if (entry->digest != digest)
     {
       entry->start = digest->module.start;
       entry->end = digest->module.end;
+      entry->opened_by_hardened_code = false;
       __atomic_store_n (&entry->digest, digest, __ATOMIC_RELEASE);
     }
   __atomic_store_n (&entry->state, state, __ATOMIC_RELEASE);
-  ccfi_seal ((void *)page, CCFI_PAGE_SIZE);
+  reseal (entry);
 }
 
 /* What the loader says of the module at an address; zeros if it knows none. */
@@ -415,6 +429,13 @@ enter_opened (const struct sighting *seen)
       && ccfi_relocated_any (&module, in_other_late_module_p, &module)
       && read_module (seen, 0, &module))
     enter (&module, OPEN);
+
+  const struct ccfi_late_entry *entry = open_entry (seen);
+  if (entry && !entry->opened_by_hardened_code)
+    {
+      unseal (entry)->opened_by_hardened_code = true;
+      reseal (entry);
+    }
 }
 
 /* Whether the module at LIBRARY was loaded for the one at USER or for one
@@ -451,6 +472,15 @@ ccfi_late_opened (const void *handle)
     enter_opened (&cursor.seen);
   while (advance (&cursor) && find_user (&user, &cursor));
   ccfi_turn_end ();
+}
+
+bool
+ccfi_late_opened_unseen_p (const struct ccfi_module *module)
+{
+  FOR_EACH_ENTRY (entry)
+  if (entry->digest == module->digest)
+    return !entry->opened_by_hardened_code;
+  return !module->permanent;
 }
 
 static const struct ccfi_late_entry *

@@ -35,6 +35,9 @@ void ccfi_late_ending (uintptr_t block);
    came with it.  Not for checks: it may wait.  */
 void ccfi_late_opened (const void *handle);
 
+/* Whether MODULE came by a dlopen that we have not been told of.  */
+bool ccfi_late_opened_unseen_p (const struct ccfi_module *module);
+
 /* Whether MODULE is in the list, and nobody has claimed it.  */
 bool ccfi_late_unclaimed_p (const struct ccfi_module *module);
 

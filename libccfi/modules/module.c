@@ -5,6 +5,7 @@
 
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/records.h"
+#include "libccfi/support/line.h"
 
 #include <string.h>
 
@@ -61,6 +62,12 @@ ccfi_module_page_rights (const struct ccfi_module *module, uintptr_t address)
 }
 
 const char *
+ccfi_path_of (const struct ccfi_module *module)
+{
+  return *module->path ? module->path : ccfi_program_path ();
+}
+
+const char *
 ccfi_file_name (const char *path)
 {
   const char *slash = strrchr (path, '/');
@@ -94,7 +101,8 @@ signs_pointers_p (const struct ccfi_record *record, void *data)
 {
   (void)data;
   unsigned kind = ccfi_record_kind (record);
-  return kind < CCFI_RECORD_CONSTRUCTOR || kind > CCFI_RECORD_OWN_CODE_ENDS;
+  return kind < CCFI_RECORD_CONSTRUCTOR
+	 || (kind > CCFI_RECORD_OWN_CODE_ENDS && kind < CCFI_RECORD_EDGES);
 }
 
 static enum ccfi_module_role

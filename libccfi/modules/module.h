@@ -58,6 +58,9 @@ unsigned ccfi_module_rights (const struct ccfi_module *module,
 unsigned ccfi_module_page_rights (const struct ccfi_module *module,
 				  uintptr_t address);
 
+/* Return MODULE's path, also if it is the program.  */
+const char *ccfi_path_of (const struct ccfi_module *module);
+
 /* Return the last part of PATH.  */
 const char *ccfi_file_name (const char *path);
 

@@ -47,7 +47,8 @@ add_to_generation (const struct ccfi_module *module, void *data)
 {
   uint64_t *generation = data;
   *generation += ccfi_mix (module->start ^ (uintptr_t)module->digest << 16,
-			   module->end << 2 | module->role);
+			   module->end << 3 | module->role << 1
+			       | ccfi_late_opened_unseen_p (module));
   return false;
 }
 
@@ -87,7 +88,7 @@ ccfi_implementer_of (uintptr_t function, struct ccfi_module *module)
   const char *name
       = module->bias ? NULL : ccfi_symbol_at (module, function, &start);
   for (size_t i = 0; name && i < ccfi_state.module_count; i++)
-    if (ccfi_defines_p (&ccfi_state.modules[i], name))
+    if (ccfi_address_in (&ccfi_state.modules[i], name))
       {
 	*module = ccfi_state.modules[i];
 	break;

@@ -241,21 +241,50 @@ skip_piece (const struct ccfi_piece *piece, void *data)
   return gap->address >= gap->end;
 }
 
-/* Whether GAP, which has no unwind entry, has code with no record.  */
+/* Whether an instruction in CODE may call or jump out of it, or use a
+   variable.  Bytes that only look like one seldom lead into the module.  */
 static bool
-foreign_code_p (const struct ccfi_module *module, struct gap gap)
+names_others_p (const struct ccfi_module *module, struct gap code)
+{
+  const size_t size = sizeof (int32_t);
+  for (uintptr_t field = code.address + 1; field + size <= code.end; field++)
+    {
+      uint8_t before = ((const uint8_t *)field)[-1];
+      uintptr_t target = ccfi_relative_target (field) + size;
+      const Elf64_Phdr *segment = ccfi_module_segment (module, target);
+      unsigned rights = segment ? segment->p_flags : 0;
+      if ((before & 0xc7) == 0x05 && rights & PF_W)
+	return true;
+      if (((before & 0xfe) == 0xe8 || (before & 0xc7) == 0x05) && rights & PF_X
+	  && (target < code.address || target >= code.end))
+	return true;
+    }
+  return false;
+}
+
+/* Return what GAP, which has no unwind entry, has of code with no record.  */
+static enum ccfi_stock_code
+stock_code_in (const struct ccfi_module *module, struct gap gap)
 {
   const size_t usual_alignment = 16;
   if (gap.address + usual_alignment > gap.end
       && gap.end % usual_alignment == 0)
-    return false;
+    return CCFI_NO_STOCK_CODE;
   gap.address = after_padding (gap.address, gap.end);
   for (uintptr_t before = 0; gap.address < gap.end && gap.address != before;)
     {
       before = gap.address;
       ccfi_piece_any (module, skip_piece, &gap);
     }
-  return gap.address < gap.end;
+  if (gap.address >= gap.end)
+    return CCFI_NO_STOCK_CODE;
+
+  /* Hardened functions with no unwind entry may follow, and be its callees. */
+  uintptr_t end = gap.end;
+  ccfi_piece_any (module, shorten_gap, &gap);
+  return !module->bias || gap.end != end || names_others_p (module, gap)
+	     ? CCFI_STOCK_CALLERS
+	     : CCFI_STOCK_LEAVES;
 }
 
 /* Return where the hole that holds ADDRESS ends, or ADDRESS.  */
@@ -268,46 +297,54 @@ after_hole (const struct ccfi_own_code *own, uintptr_t address)
   return address;
 }
 
-/* Whether plain text has code with neither a record nor an unwind entry:
-   assembly, or Go.  */
-static bool
-unlisted_code_in_p (const struct ccfi_module *module,
-		    const struct ccfi_own_code *own)
+/* Return what plain text has of code with neither a record nor an unwind
+   entry: assembly, or Go.  */
+static enum ccfi_stock_code
+unlisted_code_of (const struct ccfi_module *module,
+		  const struct ccfi_own_code *own)
 {
+  enum ccfi_stock_code most = CCFI_NO_STOCK_CODE;
   struct ccfi_span text = own->spans[0];
   uintptr_t next = text.start;
-  for (size_t i = 0, count = ccfi_unwound_count (module); i < count; i++)
+  size_t count = ccfi_unwound_count (module);
+  for (size_t i = 0; i <= count && most != CCFI_STOCK_CALLERS; i++)
     {
-      struct ccfi_span function = ccfi_unwound (module, i);
-      if (!ccfi_within_p (text, function.start))
+      struct ccfi_span function
+	  = i < count ? ccfi_unwound (module, i)
+		      : (struct ccfi_span){ text.end, text.end };
+      if (i < count && !ccfi_within_p (text, function.start))
 	continue;
-      if (foreign_code_p (module, (struct gap){ next, function.start }))
-	return true;
+      enum ccfi_stock_code found
+	  = stock_code_in (module, (struct gap){ next, function.start });
+      most = found > most ? found : most;
       if (function.end > next)
 	next = after_hole (own, function.end);
     }
-  return foreign_code_p (module, (struct gap){ next, text.end });
+  return most;
 }
 
-bool
-ccfi_has_stock_code_p (const struct ccfi_module *module)
+enum ccfi_stock_code
+ccfi_stock_code_of (const struct ccfi_module *module)
 {
   if (module->digest)
-    return module->digest->has_stock_code;
+    return module->digest->stock_code;
   if (module->role != CCFI_MODULE_HARDENED)
-    return module->role == CCFI_MODULE_STOCK;
+    return module->role == CCFI_MODULE_STOCK ? CCFI_STOCK_CALLERS
+					     : CCFI_NO_STOCK_CODE;
   /* Only a static link without our specs makes no index.  */
   if (!ccfi_module_header (module, PT_GNU_EH_FRAME)
       && !ccfi_module_header (module, PT_DYNAMIC))
-    return true;
+    return CCFI_STOCK_CALLERS;
 
   struct tally tally = { .module = module };
   ccfi_own_code_of (module, &tally.own);
   if (ccfi_piece_any (module, count_hardened, &tally))
-    return true;
+    return CCFI_STOCK_CALLERS;
   size_t all = 0;
   for (size_t i = 0, count = ccfi_unwound_count (module); i < count; i++)
     all += ccfi_own_function_p (module, &tally.own, ccfi_unwound (module, i));
-  return all > tally.hardened
-	 || (tally.own.exact && unlisted_code_in_p (module, &tally.own));
+  if (all > tally.hardened)
+    return CCFI_STOCK_CALLERS;
+  return tally.own.exact ? unlisted_code_of (module, &tally.own)
+			 : CCFI_NO_STOCK_CODE;
 }

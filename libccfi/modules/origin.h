@@ -42,7 +42,14 @@ bool ccfi_unlisted_code_p (const struct ccfi_module *module,
 bool ccfi_base_function_p (const struct ccfi_module *module,
 			   uintptr_t address);
 
-/* Whether MODULE has code that is neither hardened nor the base system's.  */
-bool ccfi_has_stock_code_p (const struct ccfi_module *module);
+/* Code that is neither hardened nor the base system's.  */
+enum ccfi_stock_code
+{
+  CCFI_NO_STOCK_CODE,
+  CCFI_STOCK_LEAVES, /* Assembly that names no other code and no variable.  */
+  CCFI_STOCK_CALLERS
+};
+
+enum ccfi_stock_code ccfi_stock_code_of (const struct ccfi_module *module);
 
 #endif

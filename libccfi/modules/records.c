@@ -3,6 +3,7 @@
 
 #include "libccfi/modules/records.h"
 
+#include "libccfi/modules/digest.h"
 #include "libccfi/modules/dynamic.h"
 
 #include <string.h>
@@ -102,12 +103,40 @@ ccfi_record_any (const struct ccfi_module *module, ccfi_record_test *test,
     {
       const uint32_t *last = next + next[1] / sizeof *next - 1;
       left -= next[1];
-      for (next += HEAD_WORDS; next < last;
-	   next += (uint8_t)*next >> CCFI_RECORD_WORDS_SHIFT)
+      for (next += HEAD_WORDS; next < last; next += ccfi_record_words (*next))
 	if (test ((const struct ccfi_record *)next, data))
 	  return true;
       next = last + 1;
     }
+  return false;
+}
+
+struct edge_walk
+{
+  ccfi_edges_test *test;
+  void *data;
+};
+
+static bool
+test_edges (const struct ccfi_record *record, void *data)
+{
+  const struct edge_walk *walk = data;
+  return ccfi_record_kind (record) == CCFI_RECORD_EDGES
+	 && walk->test ((const struct ccfi_node_record *)record, walk->data);
+}
+
+bool
+ccfi_edges_any (const struct ccfi_module *module, ccfi_edges_test *test,
+		void *data)
+{
+  if (!module->digest)
+    return ccfi_record_any (module, test_edges,
+			    &(struct edge_walk){ test, data });
+  const uint32_t *words = CCFI_DIGEST_PART (module->digest, edges);
+  for (size_t i = 0; i < module->digest->edges.count;
+       i += ccfi_record_words (words[i]))
+    if (test ((const struct ccfi_node_record *)&words[i], data))
+      return true;
   return false;
 }
 

@@ -17,8 +17,22 @@ typedef bool ccfi_record_test (const struct ccfi_record *record, void *data);
 bool ccfi_record_any (const struct ccfi_module *module, ccfi_record_test *test,
 		      void *data);
 
+typedef bool ccfi_edges_test (const struct ccfi_node_record *edges,
+			      void *data);
+
+/* Likewise for those of edges, which a digest has too.  */
+bool ccfi_edges_any (const struct ccfi_module *module, ccfi_edges_test *test,
+		     void *data);
+
 /* Whether one of our constructors in MODULE jumps to ROUTINE.  */
 bool ccfi_starts_with_p (const struct ccfi_module *module, uintptr_t routine);
+
+/* Return the length of the record that starts with WORD.  */
+static inline size_t
+ccfi_record_words (uint32_t word)
+{
+  return (uint8_t)word >> CCFI_RECORD_WORDS_SHIFT;
+}
 
 static inline unsigned
 ccfi_record_kind (const struct ccfi_record *record)

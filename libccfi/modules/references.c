@@ -65,9 +65,52 @@ ccfi_relocated_any (const struct ccfi_module *module, ccfi_address_test *test,
 		       module->digest->relocated.count, test, data);
   /* A late module is read when it is new.  For the others, what was in
      writable memory then is in ccfi_state.  */
+  for (size_t i = 0; module->permanent && i < ccfi_state.relocated_count; i++)
+    if (ccfi_state.relocated[i].module == module->start
+	&& test (ccfi_state.relocated[i].address, data))
+      return true;
   return ccfi_relocation_any (
       module, module->permanent ? CCFI_SKIP_WRITABLE : CCFI_PROBE_WRITABLE,
       test_relocation, &(struct walk){ module, test, data });
+}
+
+struct census
+{
+  struct ccfi_buffer list;
+  const struct ccfi_module *module;
+};
+
+/* A stock module's own functions need no such evidence.  */
+static bool
+remember_if_writable (const struct ccfi_relocation *relocation, void *data)
+{
+  struct census *census = data;
+  const struct ccfi_module *module = census->module;
+  uintptr_t address = relocation->address;
+  bool own = address >= module->start && address < module->end;
+  if (!relocation->certain && address
+      && (!own
+	  || (module->role != CCFI_MODULE_STOCK
+	      && ccfi_module_rights (module, address) & PF_X)))
+    *(struct ccfi_relocated *)ccfi_buffer_extend (
+	&census->list, sizeof (struct ccfi_relocated))
+	= (struct ccfi_relocated){ module->start, address };
+  return false;
+}
+
+void
+ccfi_references_start (void)
+{
+  struct census census = { 0 };
+  for (size_t i = 0; i < ccfi_state.module_count; i++)
+    {
+      census.module = &ccfi_state.modules[i];
+      ccfi_relocation_any (census.module, CCFI_READ_WRITABLE,
+			   remember_if_writable, &census);
+    }
+  ccfi_seal (census.list.data, census.list.capacity);
+  ccfi_state.relocated = (const struct ccfi_relocated *)census.list.data;
+  ccfi_state.relocated_count = census.list.size / sizeof *ccfi_state.relocated;
 }
 
 static bool

@@ -6,6 +6,16 @@
 
 #include "libccfi/modules/dynamic.h"
 
+/* An ADDRESS that the loader put in writable memory.  */
+struct ccfi_relocated
+{
+  uintptr_t module; /* The start of the one whose memory that is.  */
+  uintptr_t address;
+};
+
+/* Note those, before anything can overwrite them.  */
+void ccfi_references_start (void);
+
 /* Whether TEST holds for a function whose address MODULE's hardened code takes
    or, outside the base system, that it exports.  */
 bool ccfi_named_any (const struct ccfi_module *module, ccfi_address_test *test,

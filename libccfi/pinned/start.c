@@ -11,7 +11,7 @@ ccfi_key_start (void)
   /* The key is there already.  But libc is hardened, and checks our callback
      like any other.  */
   ccfi_learn (
-      ccfi_fact (CCFI_CLAIM_CALLABLE, (uintptr_t)ccfi_compare_pointed_to, 0));
+      ccfi_fact (CCFI_CLAIM_ALLOWED, (uintptr_t)ccfi_compare_pointed_to, 0));
 }
 
 /* All of libc's ways to install a handler lead to us anyway.  */

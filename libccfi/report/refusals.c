@@ -112,11 +112,30 @@ ccfi_noted_refusal (uint64_t tag, uintptr_t value)
 	     : 0;
 }
 
-uintptr_t
-ccfi_refusal_called (size_t index)
+ccfi_code
+ccfi_refuse_again (struct ccfi_violation violation)
+{
+  uintptr_t refusal = violation.value;
+  uintptr_t earlier = (refusal - stub (0)) / CCFI_REFUSAL_SIZE;
+  if (ccfi_state.mode != CCFI_AUDIT || earlier >= CCFI_REFUSAL_COUNT
+      || latest[earlier].caller == violation.caller)
+    return (ccfi_code)refusal;
+  violation.value = ccfi_reveal (refusal);
+  violation.earlier = earlier + 1;
+  int index = take_stub (&violation);
+  if (index < 0)
+    return (ccfi_code)refusal;
+  latest[index] = violation;
+  return (ccfi_code)stub (index);
+}
+
+struct ccfi_violation
+ccfi_refusal_at (size_t index)
 {
   struct ccfi_violation violation = latest[index % CCFI_REFUSAL_COUNT];
   violation.value = ccfi_refused_values[index % CCFI_REFUSAL_COUNT];
-  ccfi_report (&violation);
-  return violation.value;
+  violation.likely_writer = NULL;
+  if (ccfi_state.mode != CCFI_AUDIT)
+    violation.earlier = 0;
+  return violation;
 }

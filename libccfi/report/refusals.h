@@ -22,6 +22,10 @@
 /* Return what stands for VIOLATION's value, and cannot be called.  */
 ccfi_code ccfi_refuse (const struct ccfi_violation *violation);
 
+/* VIOLATION's value is a refusal already.  Return that, or in audit mode one
+   that remembers both checks.  */
+ccfi_code ccfi_refuse_again (struct ccfi_violation violation);
+
 /* Return the value that VALUE stands for if it is a refusal, else VALUE.  */
 uintptr_t ccfi_reveal (uintptr_t value);
 
@@ -39,8 +43,8 @@ uint64_t ccfi_refusal_note (uintptr_t refusal);
 /* Return the refusal of VALUE that TAG is such a note of, or 0.  */
 uintptr_t ccfi_noted_refusal (uint64_t tag, uintptr_t value);
 
-/* Stub number INDEX was called.  In audit mode, return where to go on.  */
-uintptr_t ccfi_refusal_called (size_t index);
+/* Return the violation that stub number INDEX stands for.  */
+struct ccfi_violation ccfi_refusal_at (size_t index);
 
 #endif /* !__ASSEMBLER__ */
 #endif

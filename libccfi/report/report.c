@@ -9,18 +9,12 @@
 #include "libccfi/support/spare-stack.h"
 #include "libccfi/tags/facts.h"
 
-static const char *
-path_of (const struct ccfi_module *module)
-{
-  return *module->path ? module->path : ccfi_program_path ();
-}
-
 /* Add ADDRESS as addr2line wants it, and the function or symbol there.  */
 static void
 add_place (struct ccfi_line *line, const struct ccfi_module *module,
 	   uintptr_t address)
 {
-  ccfi_add (line, path_of (module));
+  ccfi_add (line, ccfi_path_of (module));
   ccfi_add (line, "+");
   ccfi_add_number (line, address - module->bias, 16);
 
@@ -89,6 +83,13 @@ describe (struct ccfi_line *line, const struct ccfi_violation *violation)
       ccfi_add_build_id (line, module.bias, module.headers,
 			 module.header_count);
     }
+  if (violation->no_valid_target)
+    ccfi_add (line, "; no valid target");
+  if (violation->likely_writer)
+    {
+      ccfi_add (line, "; if this is no attack, probably written by ");
+      ccfi_add (line, violation->likely_writer);
+    }
 }
 
 static struct ccfi_block
@@ -145,13 +146,18 @@ ccfi_report (const struct ccfi_violation *violation)
 void
 ccfi_report_return (uintptr_t caller, uintptr_t slot)
 {
-  ccfi_report (&(struct ccfi_violation){
-      CCFI_DOMAIN_RETURN, ccfi_read_word (slot), slot, NULL, caller });
+  ccfi_report (&(struct ccfi_violation){ .domain = CCFI_DOMAIN_RETURN,
+					 .value = ccfi_read_word (slot),
+					 .slot = slot,
+					 .caller = caller });
 }
 
 void
 ccfi_report_resume (uintptr_t caller, uintptr_t rip, uintptr_t buffer)
 {
-  ccfi_report (&(struct ccfi_violation){ CCFI_DOMAIN_RETURN, rip, buffer,
-					 "a jmp_buf or ucontext_t", caller });
+  ccfi_report (&(struct ccfi_violation){ .domain = CCFI_DOMAIN_RETURN,
+					 .value = rip,
+					 .slot = buffer,
+					 .name = "a jmp_buf or ucontext_t",
+					 .caller = caller });
 }

@@ -15,6 +15,14 @@ struct ccfi_violation
   uintptr_t slot;   /* Or 0.  */
   const char *name; /* Of the slot, or null.  */
   uintptr_t caller; /* The code that asked for the check, or 0.  */
+  /* The load's, as in struct ccfi_load; a loose check has just a type hash. */
+  uint32_t access;
+  uint32_t node;
+  /* In audit mode: the value was the stub with this number, less one.  */
+  uint32_t earlier;
+  /* For a pointer in a slot: to make that loose would not let it pass.  */
+  bool no_valid_target;
+  const char *likely_writer; /* Or null.  */
 };
 
 /* Print one line and die by SIGABRT, with no code of the program run.  In

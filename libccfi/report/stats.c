@@ -222,6 +222,6 @@ ccfi_stats_start (void)
       return;
     }
   if (CCFI_BASE_IS_HARDENED)
-    ccfi_learn (ccfi_fact (CCFI_CLAIM_CALLABLE, (uintptr_t)write_stats, 0));
+    ccfi_learn (ccfi_fact (CCFI_CLAIM_ALLOWED, (uintptr_t)write_stats, 0));
   __cxa_atexit (write_stats, NULL, NULL);
 }

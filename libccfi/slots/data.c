@@ -61,9 +61,12 @@ void
 ccfi_check_data (const struct ccfi_load *load)
 {
   if (!valid_p (load))
-    ccfi_report (&(struct ccfi_violation){
-	CCFI_DOMAIN_DATA, ccfi_join_data (load->pointer), load->slot,
-	load->name, load->caller });
+    ccfi_report (
+	&(struct ccfi_violation){ .domain = CCFI_DOMAIN_DATA,
+				  .value = ccfi_join_data (load->pointer),
+				  .slot = load->slot,
+				  .name = load->name,
+				  .caller = load->caller });
 }
 
 void
@@ -133,8 +136,9 @@ __ccfi_load_data (void *slot, uint64_t value, uint32_t access,
 		  const char *name, size_t size)
 {
   (void)size;
-  struct ccfi_load load = { (uintptr_t)slot, ccfi_split_data (value), access,
-			    name, CCFI_CALLER () };
+  struct ccfi_load load = { (uintptr_t)slot, ccfi_split_data (value),
+			    access,	     name,
+			    CCFI_CALLER (),  0 };
   if (ccfi_counting_p ())
     ccfi_count_load (&load);
   ccfi_check_data (&load);

@@ -3,28 +3,31 @@
 
 #include "libccfi/slots/slots.h"
 
+#include "libccfi/include/graph.h"
 #include "libccfi/loose/callable.h"
-#include "libccfi/loose/stock.h"
 #include "libccfi/loose/vtables.h"
 #include "libccfi/modules/functions.h"
 #include "libccfi/report/refusals.h"
 #include "libccfi/slots/constants.h"
+#include "libccfi/slots/diagnosis.h"
 #include "libccfi/slots/statics.h"
 #include "libccfi/slots/strength.h"
+#include "libccfi/support/spare-stack.h"
+#include "libccfi/tags/facts.h"
 
-static bool
-passes_loose_check_p (const struct ccfi_load *load)
+bool
+ccfi_passes_loose_check_p (const struct ccfi_load *load)
 {
   uintptr_t value = load->pointer.value;
   switch (ccfi_domain_of (load->access))
     {
     case CCFI_DOMAIN_VTABLE:
-      return ccfi_vtable_fits_p (value, load->name);
+      return ccfi_vtable_fits_p (value, load->name, load->access);
     case CCFI_DOMAIN_METHOD:
       /* An odd value picks a vtable entry, which the call then checks.  */
-      return value % 2 || ccfi_callable_p (value);
+      return value % 2 || ccfi_callable_p (value, CCFI_ANY_TYPE);
     default:
-      return ccfi_callable_p (value);
+      return ccfi_callable_p (value, load->access & CCFI_TYPE_MASK);
     }
 }
 
@@ -47,11 +50,11 @@ tag_vouches_p (uint64_t tag, uintptr_t key, const struct ccfi_load *load)
   if (!ccfi_tag_genuine_p (tag, key, load->pointer))
     return false;
   if (ccfi_domain_of (tag) == CCFI_DOMAIN_LOOSE)
-    return passes_loose_check_p (load);
+    return ccfi_passes_loose_check_p (load);
 
   return ccfi_domain_of (tag) == ccfi_domain_of (load->access)
 	 && type_fits_p (tag & CCFI_TYPE_MASK, load)
-	 && (!(tag & CCFI_TAG_MOVED) || passes_loose_check_p (load));
+	 && (!(tag & CCFI_TAG_MOVED) || ccfi_passes_loose_check_p (load));
 }
 
 /* A slot and its tags, read one after the other.  */
@@ -106,21 +109,71 @@ valid_after_race_p (struct ccfi_load *load)
   return false;
 }
 
+static uint32_t
+node_of (const struct ccfi_load *load)
+{
+  if (ccfi_domain_of (load->access) == CCFI_DOMAIN_VTABLE)
+    return ccfi_class_node (load->name);
+  if (load->node)
+    return load->node;
+  return load->access & CCFI_ACCESS_BARE
+	     ? ccfi_node (CCFI_NODE_BARE, load->access & CCFI_TYPE_MASK)
+	     : ccfi_node (CCFI_NODE_SLOT, ccfi_name_hash (load->name));
+}
+
+struct ccfi_unsigned_pointer
+ccfi_unsigned_load (const struct ccfi_load *load)
+{
+  return (struct ccfi_unsigned_pointer){ load->pointer.value, load->slot,
+					 load->access, node_of (load) };
+}
+
+static bool
+has_evidence_p (uintptr_t load)
+{
+  struct ccfi_unsigned_pointer pointer
+      = ccfi_unsigned_load ((const struct ccfi_load *)load);
+  return ccfi_stock_excuse (&pointer) != CCFI_NO_REASON;
+}
+
+/* The verdict outlasts dlclose, since the slot's contents do.  One on other
+   memory than a module's is not kept, since that may change.  */
+static bool
+written_by_stock_code_p (const struct ccfi_load *load)
+{
+  uintptr_t value = load->pointer.value;
+  struct ccfi_block fact
+      = ccfi_fact (CCFI_CLAIM_EXCUSED, value,
+		   ccfi_mix ((uintptr_t)load->name,
+			     (uint64_t)load->node << 32 | load->access));
+  if (value >> CCFI_ADDRESS_BITS == 0 && ccfi_known_p (fact))
+    return true;
+  if (!ccfi_test_with_room (has_evidence_p, (uintptr_t)load)
+      || !ccfi_passes_loose_check_p (load))
+    return false;
+  if (ccfi_constant_p (value)
+      && (ccfi_domain_of (load->access) == CCFI_DOMAIN_VTABLE
+	  || !ccfi_harmless_p (value)))
+    ccfi_learn (fact);
+  return true;
+}
+
 enum ccfi_reason
 ccfi_load_excuse (const struct ccfi_load *load)
 {
-  if (ccfi_stock_could_write_p (load->pointer.value,
-				ccfi_class_of (load->access),
-				(uintptr_t)load->name))
-    return passes_loose_check_p (load) ? CCFI_STOCK_WRITER : CCFI_NO_REASON;
+  if (ccfi_class_of (load->access) == CCFI_CLASS_LOOSE)
+    return ccfi_passes_loose_check_p (load) ? CCFI_LOOSE_SLOT : CCFI_NO_REASON;
+  if (written_by_stock_code_p (load))
+    return CCFI_STOCK_WRITER;
   if (ccfi_early_static_p (load->slot))
-    return passes_loose_check_p (load) ? CCFI_STARTING_MODULE : CCFI_NO_REASON;
+    return ccfi_passes_loose_check_p (load) ? CCFI_STARTING_MODULE
+					    : CCFI_NO_REASON;
   if (!ccfi_read_only_p (load->slot))
     return CCFI_NO_REASON;
 
   uint64_t tag = ccfi_tag_of_constant (load->slot);
   bool fits = tag ? tag_vouches_p (tag, load->slot, load)
-		  : passes_loose_check_p (load);
+		  : ccfi_passes_loose_check_p (load);
   return fits ? CCFI_READ_ONLY_SLOT : CCFI_NO_REASON;
 }
 
@@ -131,7 +184,7 @@ ccfi_load_valid_p (struct ccfi_load *load)
     return true;
 
   if (ccfi_class_of (load->access) == CCFI_CLASS_READ_ONLY)
-    return ccfi_constant_p (load->slot) && passes_loose_check_p (load);
+    return ccfi_constant_p (load->slot) && ccfi_passes_loose_check_p (load);
 
   uintptr_t initial = load->slot + CCFI_INITIAL_TAGS;
   return tag_vouches_p (ccfi_table_get (load->slot), load->slot, load)
@@ -149,6 +202,18 @@ ccfi_null_load_p (const struct ccfi_load *load)
 	     : domain == CCFI_DOMAIN_METHOD && !load->pointer.value;
 }
 
+static struct ccfi_violation
+violation_by (const struct ccfi_load *load)
+{
+  return (struct ccfi_violation){ .domain = ccfi_domain_of (load->access),
+				  .value = load->pointer.value,
+				  .slot = load->slot,
+				  .name = load->name,
+				  .caller = load->caller,
+				  .access = load->access,
+				  .node = load->node };
+}
+
 uintptr_t
 ccfi_load_checked (struct ccfi_load *load)
 {
@@ -162,14 +227,13 @@ ccfi_load_checked (struct ccfi_load *load)
   if (noted)
     return noted;
 
-  struct ccfi_violation violation
-      = { domain, value, load->slot, load->name, load->caller };
+  struct ccfi_violation violation = violation_by (load);
   if (domain != CCFI_DOMAIN_VTABLE
       && (domain != CCFI_DOMAIN_METHOD || value % 2 == 0
 	  || ccfi_state.mode != CCFI_AUDIT))
     return (uintptr_t)ccfi_refuse (&violation);
   /* A stub could not go on to a virtual method.  */
-  ccfi_report (&violation);
+  ccfi_report_use (violation);
   return value;
 }
 
@@ -179,7 +243,7 @@ ccfi_load_method_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,
 			 const char *name)
 {
   return ccfi_load_checked (&(struct ccfi_load){
-      slot, ccfi_pointer_of (value, adjustment), access, name, caller });
+      slot, ccfi_pointer_of (value, adjustment), access, name, caller, 0 });
 }
 
 uintptr_t
@@ -192,15 +256,36 @@ ccfi_load_slowly (uintptr_t caller, uintptr_t slot, uintptr_t value,
 void
 __ccfi_require_vptr (ccfi_slot slot, uint32_t access, const char *name)
 {
-  /* __dynamic_cast forgives a null "this", and programs rely on that.  */
-  if (!slot)
+  /* __dynamic_cast forgives a null "this", and programs rely on that.  A
+     method may likewise do without the vtable of a static that is not yet
+     made.  */
+  if (!slot || !*slot)
     return;
   struct ccfi_load load
-      = { (uintptr_t)slot, ccfi_read_slot ((uintptr_t)slot, access), access,
-	  name, CCFI_CALLER () };
+      = { (uintptr_t)slot, ccfi_read_slot ((uintptr_t)slot, access),
+	  access,	   name,
+	  CCFI_CALLER (),  0 };
   if (ccfi_counting_p ())
     ccfi_count_load (&load);
   ccfi_load_checked (&load);
+}
+
+void
+__ccfi_require_handler (ccfi_slot slot, uint32_t access, const char *name)
+{
+  if (!slot)
+    return;
+  struct ccfi_load load
+      = { (uintptr_t)slot, ccfi_read_slot ((uintptr_t)slot, access),
+	  access,	   name,
+	  CCFI_CALLER (),  0 };
+  if (ccfi_counting_p ())
+    ccfi_count_load (&load);
+  uintptr_t handler = load.pointer.value;
+  if (!ccfi_null_load_p (&load) && !ccfi_load_valid_p (&load)
+      && !ccfi_known_p (ccfi_fact (CCFI_CLAIM_OLD_HANDLER, handler, 0))
+      && !ccfi_signal_entry_p (handler))
+    ccfi_report_use (violation_by (&load));
 }
 
 uintptr_t
@@ -215,7 +300,9 @@ uintptr_t
 ccfi_unseal_slowly (uintptr_t caller, size_t site, uintptr_t value)
 {
   (void)site;
-  ccfi_report (&(struct ccfi_violation){ CCFI_DOMAIN_FUNCTION, value, 0,
-					 "a spill", caller });
+  ccfi_report (&(struct ccfi_violation){ .domain = CCFI_DOMAIN_FUNCTION,
+					 .value = value,
+					 .name = "a spill",
+					 .caller = caller });
   return value;
 }

@@ -46,23 +46,24 @@ __ccfi_move (ccfi_slot to, ccfi_slot from, ccfi_code value, uint32_t access,
   move_slot ((uintptr_t)to,
 	     &(struct ccfi_load){ (uintptr_t)from,
 				  ccfi_pointer_of ((uintptr_t)value, 0),
-				  access, name, CCFI_CALLER () });
+				  access, name, CCFI_CALLER (), 0 });
 }
 
 static struct ccfi_load
-load_from (uintptr_t slot, uint32_t access, const char *layout,
-	   uintptr_t caller)
+load_from (uintptr_t slot, const struct ccfi_run *run, uintptr_t caller)
 {
-  const struct ccfi_run *run = (const struct ccfi_run *)layout;
-  while (run->count)
-    run++;
-  const char *name = (const char *)(run + 1);
+  uint32_t access = run->access;
+  const struct ccfi_run *last = run;
+  while (last->count)
+    last++;
+  const char *name = (const char *)(last + 1);
   /* A vtable pointer's name is a class to check against, and we have none:
      the last byte of the final run is an empty string in the same module.  */
   if (ccfi_domain_of (access) == CCFI_DOMAIN_VTABLE)
     name--;
-  return (struct ccfi_load){ slot, ccfi_read_slot (slot, access), access, name,
-			     caller };
+  return (struct ccfi_load){ slot,   ccfi_read_slot (slot, access),
+			     access, name,
+			     caller, run->key };
 }
 
 void
@@ -72,8 +73,8 @@ __ccfi_move_object (void *to, void *from, size_t size, const char *layout)
   CCFI_FOR_EACH_RUN (run, layout)
     CCFI_FOR_EACH_SLOT (offset, run)
       {
-	struct ccfi_load load = load_from (
-	    (uintptr_t)from + offset, run->access, layout, CCFI_CALLER ());
+	struct ccfi_load load
+	    = load_from ((uintptr_t)from + offset, run, CCFI_CALLER ());
 	if (ccfi_domain_of (run->access) == CCFI_DOMAIN_DATA)
 	  ccfi_move_data ((uintptr_t)to + offset, &load);
 	else
@@ -88,8 +89,8 @@ __ccfi_export_object (void *to, void *from, size_t size, const char *layout)
   CCFI_FOR_EACH_RUN (run, layout)
     CCFI_FOR_EACH_SLOT (offset, run)
       {
-	struct ccfi_load load = load_from (
-	    (uintptr_t)from + offset, run->access, layout, CCFI_CALLER ());
+	struct ccfi_load load
+	    = load_from ((uintptr_t)from + offset, run, CCFI_CALLER ());
 	if (ccfi_counting_p ())
 	  ccfi_count_load (&load);
 	if (ccfi_domain_of (run->access) == CCFI_DOMAIN_DATA)

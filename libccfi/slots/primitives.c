@@ -20,11 +20,12 @@ __ccfi_macptr (const void *slot)
     return;
 
   /* The slot's type is not known, so the tag fits any that the value can.  */
-  if (ccfi_checking_p () && ccfi_vtable_fits_p (pointer.value, ""))
+  if (ccfi_checking_p () && ccfi_vtable_fits_p (pointer.value, "", 0))
     ccfi_sign_slot (address, pointer,
 		    ccfi_access (CCFI_DOMAIN_VTABLE, CCFI_CLASS_PRIVATE, 0)
 			| CCFI_TAG_MOVED);
-  else if (ccfi_signable_p (pointer) && ccfi_callable_p (pointer.value))
+  else if (ccfi_signable_p (pointer)
+	   && ccfi_callable_p (pointer.value, CCFI_ANY_TYPE))
     ccfi_sign_slot (
 	address, pointer,
 	ccfi_access (CCFI_DOMAIN_FUNCTION, CCFI_CLASS_PRIVATE, CCFI_ANY_TYPE));
@@ -45,8 +46,10 @@ __ccfi_checkptr (const void *slot)
     ccfi_count_check (loose ? CCFI_LOOSENED_SLOT : CCFI_NO_REASON,
 		      CCFI_CALLER (), NULL);
   if (ccfi_tag_genuine_p (tag, address, pointer)
-      && (!loose || ccfi_callable_p (pointer.value)))
+      && (!loose || ccfi_callable_p (pointer.value, CCFI_ANY_TYPE)))
     return;
-  ccfi_report (&(struct ccfi_violation){ CCFI_DOMAIN_FUNCTION, pointer.value,
-					 address, NULL, CCFI_CALLER () });
+  ccfi_report (&(struct ccfi_violation){ .domain = CCFI_DOMAIN_FUNCTION,
+					 .value = pointer.value,
+					 .slot = address,
+					 .caller = CCFI_CALLER () });
 }

@@ -4,7 +4,7 @@
 #ifndef CCFI_SLOTS_H
 #define CCFI_SLOTS_H
 
-#include "libccfi/report/sites.h"
+#include "libccfi/loose/stock.h"
 #include "libccfi/tags/tags.h"
 
 /* A load in hardened code.  */
@@ -15,11 +15,18 @@ struct ccfi_load
   uint32_t access;
   const char *name;
   uintptr_t caller;
+  uint32_t node; /* The slot's in the graph, or 0 if NAME gives it.  */
 };
 
 /* Whether LOAD's pointer may be used.  If another thread is replacing it,
    LOAD may be given the new one.  */
 bool ccfi_load_valid_p (struct ccfi_load *load);
+
+/* Whether it would be if its slot were loose.  */
+bool ccfi_passes_loose_check_p (const struct ccfi_load *load);
+
+/* Return LOAD as one that may have no tag.  */
+struct ccfi_unsigned_pointer ccfi_unsigned_load (const struct ccfi_load *load);
 
 /* Return why LOAD may be used though no tag vouches for it, if it may.  */
 enum ccfi_reason ccfi_load_excuse (const struct ccfi_load *load);

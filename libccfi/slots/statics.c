@@ -79,7 +79,7 @@ learn_thread_local (const struct ccfi_module *module,
   CCFI_FOR_EACH_SLOT (offset, &record->run)
     ccfi_learn (thread_initial_fact (
 	ccfi_read_slot (variable + offset, record->run.access),
-	record->name_hash, offset));
+	record->run.key, offset));
   __atomic_store_n (&thread_locals_exist, true, __ATOMIC_RELAXED);
 }
 

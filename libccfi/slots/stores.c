@@ -39,7 +39,8 @@ vetted (uintptr_t caller, uintptr_t value, uint32_t access)
   if (access & CCFI_ACCESS_VERIFIED || !ccfi_checking_p () || virtual_method
       || ccfi_domain_of (access) == CCFI_DOMAIN_VTABLE)
     return value;
-  return (uintptr_t)ccfi_callable_slowly (caller, (ccfi_code)value);
+  return (uintptr_t)ccfi_callable_slowly (caller, (ccfi_code)value,
+					  access & CCFI_TYPE_MASK);
 }
 
 /* Likewise for a vtable pointer, which has no refusal.  */
@@ -48,7 +49,7 @@ bad_vptr_p (uintptr_t value, uint32_t access)
 {
   return ccfi_domain_of (access) == CCFI_DOMAIN_VTABLE
 	 && !(access & CCFI_ACCESS_VERIFIED) && ccfi_checking_p ()
-	 && !ccfi_vtable_fits_p (value, "");
+	 && !ccfi_vtable_fits_p (value, "", 0);
 }
 
 /* Whether the store leaves OLD_TAG in place, if that is a loose tag.

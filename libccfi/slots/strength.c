@@ -1,13 +1,12 @@
 /* Counting a load's check by what it would do without the slot's tags.
 
-   The real check leaves signed facts behind when it finds no tag, and some of
-   those outlast dlclose.  So for a slot that has a tag, the answer is worked
-   out here in a way that leaves none.
-   SPDX-License-Identifier: MIT  */
+   The real check's verdict on a pointer with no tag outlasts dlclose.  So for
+   a slot that has a tag, only the evidence is asked. SPDX-License-Identifier:
+   MIT  */
 
 #include "libccfi/slots/strength.h"
 
-#include "libccfi/loose/stock.h"
+#include "libccfi/evidence/memo.h"
 #include "libccfi/modules/modules.h"
 #include "libccfi/slots/data.h"
 
@@ -19,39 +18,22 @@ static CCFI_THREAD_LOCAL uintptr_t outermost_frame;
 static const char *
 writer_for (const struct ccfi_load *load)
 {
-  return ccfi_stock_writer (ccfi_class_of (load->access),
-			    (uintptr_t)load->name);
+  struct ccfi_unsigned_pointer pointer = ccfi_unsigned_load (load);
+  return ccfi_likely_writer (&pointer);
 }
 
-static enum ccfi_reason
-search_for_writer (const struct ccfi_load *load, bool installed)
-{
-  if (writer_for (load))
-    return CCFI_STOCK_WRITER;
-  bool base = installed && !CCFI_BASE_IS_HARDENED
-	      && ccfi_owned_by_base_p (load->pointer.value);
-  return base ? CCFI_BASE_VALUE : CCFI_NO_REASON;
-}
-
-/* As ccfi_stock_could_write_p, with the reason.  */
 static enum ccfi_reason
 stock_excuse (const struct ccfi_load *load)
 {
-  enum ccfi_slot_class slot_class = ccfi_class_of (load->access);
-  bool installed = slot_class == CCFI_CLASS_INSTALLED;
-  if (!installed && slot_class != CCFI_CLASS_PACKAGE)
-    return CCFI_NO_REASON;
-  if (ccfi_stock_has_reached_p (slot_class, (uintptr_t)load->name))
-    return CCFI_STOCK_WRITER;
-
   /* An entry is the hash of a question, with the answer in its last byte.  */
-  uint64_t hash = ccfi_mix (installed ? load->pointer.value : load->caller,
-			    ccfi_module_generation () + installed);
+  uint64_t hash = ccfi_mix (ccfi_mix (load->pointer.value, load->caller),
+			    ccfi_evidence_generation () + load->node);
   uint64_t *entry = &ccfi_state.sites->excuses[hash >> (64 - CCFI_SITE_BITS)];
   uint64_t known = __atomic_load_n (entry, __ATOMIC_RELAXED);
   if (known >> 8 == hash >> 8)
     return (uint8_t)known % CCFI_REASONS;
-  enum ccfi_reason reason = search_for_writer (load, installed);
+  struct ccfi_unsigned_pointer pointer = ccfi_unsigned_load (load);
+  enum ccfi_reason reason = ccfi_stock_excuse (&pointer);
   __atomic_store_n (entry, hash >> 8 << 8 | reason, __ATOMIC_RELAXED);
   return reason;
 }
@@ -81,14 +63,11 @@ reason_for (const struct ccfi_load *load)
   uint64_t tag = genuine_tag (load);
   if (ccfi_domain_of (tag) == CCFI_DOMAIN_LOOSE)
     return CCFI_LOOSENED_SLOT;
-  if (!tag)
-    {
-      enum ccfi_reason reason = ccfi_load_excuse (load);
-      return reason == CCFI_STOCK_WRITER ? stock_excuse (load) : reason;
-    }
+  enum ccfi_reason reason = stock_excuse (load);
+  if (reason == CCFI_NO_REASON && !tag)
+    return ccfi_load_excuse (load);
 
   /* What was signed is taken to pass the loose check.  */
-  enum ccfi_reason reason = stock_excuse (load);
   return reason == CCFI_NO_REASON && ccfi_read_only_p (load->slot)
 	     ? CCFI_READ_ONLY_SLOT
 	     : reason;

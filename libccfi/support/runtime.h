@@ -47,6 +47,7 @@ struct ccfi_file_id
 struct ccfi_counters;
 struct ccfi_late_entry;
 struct ccfi_module;
+struct ccfi_relocated;
 struct ccfi_sites;
 struct link_map;
 
@@ -87,8 +88,8 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   const struct ccfi_late_entry *late_modules;
   /* Where the constructors of this runtime's modules jump.  */
   uintptr_t module_start;
-  /* The base system's addresses that the loader put in writable memory.  */
-  const uintptr_t *relocated;
+  /* The addresses that the loader put in writable memory.  */
+  const struct ccfi_relocated *relocated;
   size_t relocated_count;
   /* What descriptor 2 was at start-up, and the root that the log is under. */
   struct ccfi_file_id first_stderr;

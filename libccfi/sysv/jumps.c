@@ -48,20 +48,45 @@ demangled (jmp_buf buffer, int index)
 	 ^ *(const __seg_fs uintptr_t *)POINTER_GUARD;
 }
 
+/* Whether the word at PLACE, in MODULE, is one of libc's setjmps.  */
 static bool
-setjmp_name_p (const char *name, void *data)
+imports_setjmp_p (const struct ccfi_module *module, uintptr_t place)
 {
-  (void)data;
-  return strstr (name, "setjmp") != NULL;
+  const char *name = ccfi_import_at (module, place);
+  return name && strstr (name, "setjmp");
 }
 
-/* Whether RIP follows a call: a direct one, one through the GOT, or one
-   through a register.  */
 static bool
-after_call_p (const uint8_t *rip)
+setjmp_p (const struct ccfi_module *module, uintptr_t function)
 {
-  return rip[-5] == 0xe8 || (rip[-6] == 0xff && rip[-5] == 0x15)
-	 || (rip[-2] == 0xff && rip[-1] >> 3 == 0xd0 >> 3);
+  return function == (uintptr_t)__sigsetjmp || function == (uintptr_t)_setjmp
+	 || function == (uintptr_t)(setjmp)
+	 || (ccfi_module_rights (module, function) & PF_X
+	     && imports_setjmp_p (module, ccfi_linkage_word (function)));
+}
+
+/* Whether MODULE calls setjmp just before RIP: directly, through the GOT, or
+   through a register that its function may have loaded from there.  */
+static bool
+after_setjmp_p (const struct ccfi_module *module, uintptr_t rip)
+{
+  const uint8_t *code = (const uint8_t *)rip;
+  const size_t size = sizeof (int32_t);
+  uintptr_t operand = ccfi_relative_target (rip - size) + size;
+  if ((code[-5] == 0xe8 && setjmp_p (module, operand))
+      || (code[-6] == 0xff && code[-5] == 0x15
+	  && imports_setjmp_p (module, operand)))
+    return true;
+  if (code[-2] != 0xff || code[-1] >> 3 != 0xd0 >> 3)
+    return false;
+  struct ccfi_span function = ccfi_unwound_at (module, rip - 1);
+  for (uintptr_t field = function.start + 2;
+       function.start && field < rip - size; field++)
+    if (((const uint8_t *)field)[-2] == 0x8b
+	&& (((const uint8_t *)field)[-1] & 0xc7) == 0x05
+	&& imports_setjmp_p (module, ccfi_relative_target (field) + size))
+      return true;
+  return false;
 }
 
 /* Whether code that signs nothing may have called setjmp just before RIP.  */
@@ -79,10 +104,7 @@ stock_setjmp_p (uintptr_t rip)
   bool possible = (ccfi_module_rights (&module, rip) & PF_X)
 		  && !ccfi_base_function_p (&module, rip)
 		  && !ccfi_function_name (&module, rip)
-		  && (module.role == CCFI_MODULE_STOCK
-			  ? ccfi_import_any (&module, setjmp_name_p, NULL)
-			  : ccfi_has_stock_code_p (&module))
-		  && after_call_p ((const uint8_t *)rip);
+		  && after_setjmp_p (&module, rip);
   if (possible)
     ccfi_learn (fact);
   return possible;

@@ -12,7 +12,7 @@
 #define CCFI_CLAIM_HIDDEN_PAD 3
 #define CCFI_CLAIM_LIGHT_FRAME 0x100
 
-/* The subject may be called through a pointer.  */
+/* The subject may be called with the object for a type hash.  */
 #define CCFI_CLAIM_CALLABLE 4
 
 /* The object is a pointer that passed its check at the subject site.  */
@@ -21,10 +21,10 @@
 #ifndef __ASSEMBLER__
 enum ccfi_claim
 {
-  CCFI_CLAIM_VTABLE = 5,       /* Fit for the class that the object names.  */
-  CCFI_CLAIM_OWNED_BY_BASE,    /* A function or vtable of the base system.  */
-  CCFI_CLAIM_STOCK_REACHES,    /* From the subject site, slots of a class.  */
-  CCFI_CLAIM_STOCK_ABSENT,     /* Likewise, until another module loads.  */
+  CCFI_CLAIM_VTABLE = 5,    /* Fit for the class that the object names.  */
+  CCFI_CLAIM_OWNED_BY_BASE, /* A function or vtable of the base system.  */
+  CCFI_CLAIM_EXCUSED, /* It needs no tag in the slots that the object says. */
+  CCFI_CLAIM_ALLOWED, /* Callable as any type, since dlsym has answered it.  */
   CCFI_CLAIM_UNTYPED_CONSTANT, /* No record describes this read-only slot.  */
   CCFI_CLAIM_THREAD_INITIAL,   /* The initial value of a thread-local slot.  */
   CCFI_CLAIM_SIGNAL_HANDLER,
@@ -42,7 +42,22 @@ enum ccfi_claim
   CCFI_CLAIM_NO_SIGNAL_MASK,  /* A sandbox kills on rt_sigprocmask.  */
   CCFI_CLAIM_JUMP_PLACE,      /* Under abi=sysv, the two halves of the tag */
   CCFI_CLAIM_JUMP_FRAME,      /* of a jmp_buf.  */
-  CCFI_CLAIM_STOCK_SETJMP     /* Stock code may have called it from there.  */
+  CCFI_CLAIM_STOCK_SETJMP,    /* Stock code may have called it from there.  */
+  CCFI_CLAIM_SANDBOXED,	      /* Hardened code has set a seccomp filter.  */
+  CCFI_CLAIM_OLD_HANDLER,     /* The kernel has handed it back.  */
+  /* Of the module that starts at the subject.  */
+  CCFI_CLAIM_LOOKED_UP,
+  CCFI_CLAIM_SEEN_TO_WRITE,
+  /* Questions; see evidence/memo.h.  */
+  CCFI_CLAIM_STOCK_CODE,
+  CCFI_CLAIM_STOCK_CALLERS,
+  CCFI_CLAIM_LOOKED_UP_UNSEEN,
+  CCFI_CLAIM_SOURCE,
+  CCFI_CLAIM_WRITER,
+  CCFI_CLAIM_EXPOSED,
+  CCFI_CLAIM_CODE_FITS,
+  CCFI_CLAIM_CONSTRUCTS,
+  CCFI_CLAIM_COPIED
 };
 #endif
 

@@ -7,6 +7,7 @@
 
 #include "libccfi/wrappers/heap.h"
 
+#include "libccfi/include/graph.h"
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/modules.h"
 #include "libccfi/modules/origin.h"
@@ -73,7 +74,8 @@ ccfi_heap_start (void)
     trust_static_libc ();
   else if (ccfi_implementer_of ((uintptr_t)malloc_usable_size, &module)
 	   && !program_p (&module)
-	   && !ccfi_defines_p (&module, "__sanitizer_get_allocated_size"))
+	   && !ccfi_defines_node_p (
+	       &module, ccfi_symbol_node ("__sanitizer_get_allocated_size")))
     trust_library (&module);
 }
 
@@ -83,8 +85,9 @@ replaces_delete_p (const struct ccfi_module *module, void *unused)
 {
   (void)unused;
   return module->role != CCFI_MODULE_BASE
-	 && (ccfi_defines_p (module, "_ZdlPv")
-	     || ccfi_defines_p (module, "_ZdlPvSt11align_val_t"));
+	 && (ccfi_defines_node_p (module, ccfi_symbol_node ("_ZdlPv"))
+	     || ccfi_defines_node_p (
+		 module, ccfi_symbol_node ("_ZdlPvSt11align_val_t")));
 }
 
 /* A static program has no symbols to ask, but its linker has answered.  */
@@ -111,7 +114,8 @@ examine (ccfi_code deallocator)
 	   && (!aligned_delete || static_base_p (aligned_delete));
   struct ccfi_module module;
   if (!ccfi_implementer_of ((uintptr_t)deallocator, &module)
-      || module.role != CCFI_MODULE_BASE || ccfi_defines_p (&module, "free")
+      || module.role != CCFI_MODULE_BASE
+      || ccfi_defines_node_p (&module, ccfi_symbol_node ("free"))
       || ccfi_module_any (replaces_delete_p, NULL))
     return false;
   /* With RTLD_DEEPBIND, a late libstdc++ finds libc's free before another. */

@@ -131,14 +131,17 @@ ccfi_recheck (ccfi_code target, uintptr_t caller)
   for (size_t i = 0; i < ARRAY_LENGTH (replacements); i++)
     if (target == replacements[i].stand_in)
       return target;
-  return ccfi_signal_stand_in_p (target)
-	     ? target
-	     : ccfi_callable_slowly (caller, target);
+  if (ccfi_signal_stand_in_p (target))
+    return target;
+  const size_t opcode_size = 3;
+  uint32_t type = ccfi_read_word (caller + opcode_size - 4) >> 32;
+  return ccfi_callable_slowly (caller, target, type);
 }
 
 ccfi_code
-ccfi_redirect_callable_slowly (uintptr_t caller, ccfi_code function)
+ccfi_redirect_callable_slowly (uintptr_t caller, ccfi_code function,
+			       uint32_t type)
 {
   return ccfi_redirect_slowly (caller,
-			       ccfi_callable_slowly (caller, function));
+			       ccfi_callable_slowly (caller, function, type));
 }

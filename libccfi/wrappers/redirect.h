@@ -20,6 +20,7 @@ ccfi_note_stand_in (ccfi_code function)
 
 /* For light.S.  */
 ccfi_code ccfi_redirect_slowly (uintptr_t caller, ccfi_code function);
-ccfi_code ccfi_redirect_callable_slowly (uintptr_t caller, ccfi_code function);
+ccfi_code ccfi_redirect_callable_slowly (uintptr_t caller, ccfi_code function,
+					 uint32_t type);
 
 #endif

@@ -43,5 +43,6 @@ __ccfi_before_filter (size_t call, size_t mode, void *filter)
   ccfi_look_at_stderr ();
   if (ccfi_filter_kills_p (filter, SYS_rt_sigprocmask, SIG_SETMASK))
     ccfi_learn (ccfi_fact (CCFI_CLAIM_NO_SIGNAL_MASK, 0, 0));
+  ccfi_learn (ccfi_fact (CCFI_CLAIM_SANDBOXED, 0, 0));
   ccfi_note_filter (filter);
 }

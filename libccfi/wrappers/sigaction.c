@@ -149,7 +149,9 @@ ccfi_reveal_handler (sighandler_t installed)
   uintptr_t behind = handler_behind ((uintptr_t)installed);
   if (behind)
     installed = (sighandler_t)behind;
-  __ccfi_allow ((ccfi_code)installed);
+  ccfi_allow ((uintptr_t)installed);
+  if (ccfi_checking_p () && !ccfi_sentinel_p ((uintptr_t)installed))
+    ccfi_learn (ccfi_fact (CCFI_CLAIM_OLD_HANDLER, (uintptr_t)installed, 0));
   return installed;
 }
 
@@ -181,10 +183,13 @@ ccfi_sigaction (int number, const struct sigaction *action,
 void
 ccfi_check_handler (sighandler_t handler, const void *slot, uintptr_t caller)
 {
-  if (!ccfi_callable_p ((uintptr_t)handler))
+  if (!ccfi_callable_p ((uintptr_t)handler, CCFI_ANY_TYPE))
     ccfi_report (&(struct ccfi_violation){
-	CCFI_DOMAIN_RUNTIME, (uintptr_t)handler, (uintptr_t)slot,
-	slot ? "sigaction.sa_handler" : "the argument of signal", caller });
+	.domain = CCFI_DOMAIN_RUNTIME,
+	.value = (uintptr_t)handler,
+	.slot = (uintptr_t)slot,
+	.name = slot ? "sigaction.sa_handler" : "the argument of signal",
+	.caller = caller });
 }
 
 int

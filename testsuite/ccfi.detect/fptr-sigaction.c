@@ -1,6 +1,6 @@
 /* The handler in a struct sigaction is checked before it reaches the kernel.
  */
-/* { dg-violation "corrupt signal handler .* in sigaction.sa_handler" } */
+/* { dg-violation "corrupt function pointer .* in sigaction.sa_handler" } */
 #include "case.h"
 #include <signal.h>
 static void

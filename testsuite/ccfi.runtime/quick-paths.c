@@ -182,8 +182,9 @@ static bool
 check_loosely (void)
 {
   uintptr_t value = any_value ();
-  uintptr_t result = call_light (__ccfi_callable, 0, value, 0);
-  bool callable = ccfi_callable_p (value);
+  uint32_t type = below (3);
+  uintptr_t result = call_light (__ccfi_callable, 0, value, type);
+  bool callable = ccfi_callable_p (value, type);
   CHECK (gave_up || (callable && result == value));
   return !gave_up && !ccfi_sentinel_p (value);
 }
@@ -266,6 +267,8 @@ main (int argc, char **argv)
       = { store, store, store, store, load,	     load,   load,
 	  load,	 seal,	copy,  drop,  check_loosely, disturb };
   size_t taken[ARRAY_LENGTH (operations)] = { 0 };
+  ccfi_allow ((uintptr_t)below);
+  ccfi_allow ((uintptr_t)any_slot);
   srandom (argc > 1 ? strtoul (argv[1], NULL, 0) : 1);
   for (int step = 0; step < STEPS; step++)
     {

@@ -71,7 +71,7 @@ main (int argc, char **argv)
     }
   if (scene ("beside") || scene ("corrupt"))
     {
-      void *library = dlopen ("./libstock.so", RTLD_NOW);
+      void *library = dlopen ("./libuser.so", RTLD_NOW);
       if (scene ("beside"))
 	return !library;
       CHECK (!dlclose (library));

@@ -121,14 +121,19 @@ main (int argc, char **argv)
 {
   erasing = argc > 2;
   auto scene = [argv] (const char *name) { return !strcmp (argv[1], name); };
-  if (strstr (argv[1], "beside-stock"))
-    CHECK (dlopen ("./libstock.so", RTLD_NOW));
+  if (char *beside = strstr (argv[1], "-beside-"))
+    {
+      CHECK (
+	  dlopen (strstr (beside, "user") ? "./libuser.so" : "./libstock.so",
+		  RTLD_NOW));
+      *beside = 0;
+    }
 
-  if (scene ("private") || scene ("private-beside-stock"))
+  if (scene ("private"))
     store_and_call<job> (next);
-  else if (scene ("package") || scene ("package-beside-stock"))
+  else if (scene ("package"))
     store_and_call<plugin> (next);
-  else if (scene ("installed") || scene ("installed-beside-stock"))
+  else if (scene ("installed"))
     store_and_call<stream> (next);
   else if (scene ("installed-with-libc"))
     store_and_call<stream> (abs);

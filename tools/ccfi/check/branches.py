@@ -58,6 +58,7 @@ ACCESS_REGISTERS = {
     "load_method": "r9",
     "load_vptr": "r8",
     "load_data": "rdx",
+    "require_handler": "rsi",
     "require_vptr": "rsi",
 }
 RETURN_CHECKS = ("sysv_check_return", "sysv_careful_check_return", "return_failed")

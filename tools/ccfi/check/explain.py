@@ -34,6 +34,10 @@ def remedy(
     inner = re.sub(r"^(\w+(?<!operator))<.*", r"\1", inner)
     if report.name == "a spill":  # That is never a false alarm.
         return None
+    if report.no_target and inner:
+        return report.kind, f"fun:{literal(inner)}"
+    if report.name.startswith("a jmp_buf") and inner:
+        return "fptr", f"fun:{literal(inner)}"
     # A list names a local variable by its function.
     name = "" if report.name.startswith("local ") else report.name
     if report.kind == "fptr" and name.startswith("type "):
@@ -68,6 +72,8 @@ def describe(report: Report, count: int, site: Site, names: dict[str, str]) -> s
         )
     elif site.doubtful:
         lines.append("The log cannot show that this is the build that wrote it.")
+    if report.writer:
+        lines.append(f"If this is no attack, {report.writer} probably wrote it.")
     return "# " + "\n#   ".join(printable(line) for line in lines)
 
 

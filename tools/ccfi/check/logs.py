@@ -33,7 +33,9 @@ REPORT = re.compile(
     r"(?: (?:in|for) (?P<name>(?:(?! at 0x|checked at).)*?)(?!$))?"
     r"(?: at 0x[0-9a-f]+)?"
     r"(?:, checked at (?P<module>.*)\+(?P<offset>0x[0-9a-f]+)(?: <(?P<function>.*)>)?"
-    r"(?: \[build-id (?P<build_id>[0-9a-f]+)\])?)?$"
+    r"(?: \[build-id (?P<build_id>[0-9a-f]+)\])?)?"
+    r"(?P<no_target>; no valid target)?"
+    r"(?:; if this is no attack, probably written by (?P<writer>.*)|; .*)?$"
 )
 REPEATED_BY_SYSLOG = re.compile(r"message repeated (\d{1,9}) times: \[(.*)\]$")
 # No text has these, but whatever is packed does.
@@ -68,6 +70,8 @@ class Report:
     offset: str
     function: str
     build_id: str  # Of the module.  Version 0.1.0 wrote none.
+    no_target: str  # Not empty if the loose check would fail too.
+    writer: str
 
     @property
     def kind(self) -> str:

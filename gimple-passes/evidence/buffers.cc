@@ -1,0 +1,570 @@
+/* Where the bytes of slots go with their type dropped.
+
+   The pointers of a function fall into groups, which share memory or its
+   contents.  A group has the types that it is ever seen as, and ends: where it
+   enters or leaves the function as an untyped pointer.  Each type gets an edge
+   to each end, and so does each end by which others can come in.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/evidence/evidence.h"
+
+#include "gimple-passes/mark/marking.h"
+#include "plugin/source-files.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* The operand that stands for a function's result.  */
+const unsigned result_index = 255;
+
+bool
+byte_p (tree type)
+{
+  return INTEGRAL_TYPE_P (type) && TYPE_PRECISION (type) == BITS_PER_UNIT;
+}
+
+bool
+points_to_p (tree type, bool (*test) (tree))
+{
+  return POINTER_TYPE_P (type) && test (TREE_TYPE (type));
+}
+
+bool
+void_p (tree type)
+{
+  return VOID_TYPE_P (type);
+}
+
+bool
+vector_p (tree type)
+{
+  return VECTOR_TYPE_P (type);
+}
+
+/* Whether a pointer to TYPE is there for a callback to be written through.  */
+bool
+out_parameter_p (tree type)
+{
+  return !TYPE_READONLY (type)
+	 && (callback_type_p (type) || points_to_p (type, void_p));
+}
+
+bool
+size_type_p (tree type)
+{
+  return TREE_CODE (type) == INTEGER_TYPE
+	 && TYPE_PRECISION (type) >= (TYPE_UNSIGNED (type) ? 32 : 64);
+}
+
+/* Whether a parameter or result of TYPE, in a function of SIGNATURE, says
+   nothing of what it points to.  A char * with no number is a string.  */
+bool
+untyped_operand_p (tree type, tree signature)
+{
+  if (!points_to_p (type, byte_p))
+    return points_to_p (type, void_p) || points_to_p (type, callback_type_p)
+	   || points_to_p (type, out_parameter_p);
+  for (tree list = TYPE_ARG_TYPES (signature); list; list = TREE_CHAIN (list))
+    if (TREE_CODE (TREE_VALUE (list)) == INTEGER_TYPE
+	&& !byte_p (TREE_VALUE (list)))
+      return true;
+  return false;
+}
+
+node
+operand_node (tree fndecl, unsigned index)
+{
+  node operand
+      = ccfi_node (CCFI_NODE_OPERAND, symbol_node (fndecl) * 257 + index);
+  cgraph_node *callee = cgraph_node::get (fndecl);
+  bool local = callee && callee->definition && !callee->forced_by_abi
+	       && (!TREE_PUBLIC (fndecl) || DECL_COMDAT (fndecl)
+		   || DECL_EXTERNAL (fndecl));
+  return local ? unit_local (operand) : operand;
+}
+
+/* Return what moves the bytes that the untyped field HOLDER points to, or 0.
+   In a library's structure a void * is only kept for the caller, unless the
+   library's own templates use it.  */
+node
+mover_of (tree holder)
+{
+  if (TREE_CODE (holder) != FIELD_DECL)
+    return 0;
+  std::string name = holder_name (holder);
+  if (name == "iovec.iov_base" || name == "aiocb.aio_buf")
+    return ccfi_place_node (CCFI_PLACE_KERNEL);
+  if (startswith (name.c_str (), "obstack.")
+      || startswith (name.c_str (), ".omp_data_t"))
+    return ccfi_place_node (CCFI_PLACE_BASE_SYSTEM);
+  bool storage
+      = points_to_p (TREE_TYPE (holder), byte_p)
+	|| (points_to_p (TREE_TYPE (holder), void_p) && lang_GNU_CXX ()
+	    && installed_p (current_function_decl));
+  return storage && installed_p (holder) && !standard_p (holder)
+	     ? ccfi_place_node (CCFI_PLACE_WRITERS)
+	     : 0;
+}
+
+/* The routines of libc whose untyped arguments reach the kernel as data.  */
+bool
+sends_p (const std::string &name)
+{
+  for (const char *each :
+       { "write", "pwrite", "pwrite64", "send", "sendto", "fwrite",
+	 "fwrite_unlocked", "mq_send", "mq_timedsend", "msgsnd" })
+    if (name == each)
+      return true;
+  return false;
+}
+
+bool
+maps_shared_memory_p (gcall *call, const std::string &name)
+{
+  const unsigned flags_index = 3, map_shared = 1;
+  if ((name != "mmap" && name != "mmap64")
+      || gimple_call_num_args (call) <= flags_index)
+    return name == "shmat";
+  tree flags = gimple_call_arg (call, flags_index);
+  return TREE_CODE (flags) != INTEGER_CST
+	 || TREE_INT_CST_LOW (flags) & map_shared;
+}
+
+/* Return the field that the argument INDEX of CALL points at, if that gets a
+   loose tag.  The tag speaks for this one object, where an edge would for all.
+ */
+tree
+loosened_field (gcall *call, unsigned index)
+{
+  tree address = origin_of (gimple_call_arg (call, index));
+  return TREE_CODE (address) == ADDR_EXPR
+		 && TREE_CODE (TREE_OPERAND (address, 0)) == COMPONENT_REF
+		 && loosens_argument_p (call, index)
+	     ? TREE_OPERAND (TREE_OPERAND (address, 0), 1)
+	     : NULL_TREE;
+}
+
+/* What a stock callee could do with a buffer, judged by the call's looks.  */
+class call_shape
+{
+public:
+  explicit call_shape (gcall *call) : m_call (call)
+  {
+    for (unsigned i = gimple_call_num_args (call); i--;)
+      {
+	tree argument = gimple_call_arg (call, i);
+	tree declared = parameter_type (call, i);
+	if (function_pointer_type_p (declared ? declared
+					      : TREE_TYPE (argument)))
+	  m_first_callback = i;
+	else if (size_type_p (declared ? declared : TREE_TYPE (argument))
+		 || (tree_fits_uhwi_p (argument) && tree_to_uhwi (argument)
+		     && INTEGRAL_TYPE_P (TREE_TYPE (argument))
+		     && tree_to_uhwi (argument) % UNITS_PER_WORD == 0))
+	  m_sized = true;
+	else if (declared && POINTER_TYPE_P (declared)
+		 && points_to_p (TREE_TYPE (declared), void_p))
+	  m_has_list = true;
+      }
+  }
+
+  /* Return the labels of the edge for an argument.  */
+  unsigned
+  for_argument (unsigned index) const
+  {
+    tree declared = parameter_type (m_call, index);
+    tree pointee = declared ? TREE_TYPE (declared)
+			    : type_at (gimple_call_arg (m_call, index));
+    if (out_parameter_p (pointee))
+      return passes_on;
+    /* It is kept for the callback, unless that is called at once with a list
+       of arguments.  */
+    if (index > m_first_callback && !m_has_list)
+      return 0;
+    /* Allocators and sorts make up no pointers.  */
+    if (TYPE_READONLY (pointee)
+	|| (m_sized
+	    && (m_first_callback != UINT_MAX
+		|| points_to_p (gimple_call_return_type (m_call), void_p))))
+      return CCFI_EDGE_COPIES;
+    return m_sized ? passes_on : unsigned{ CCFI_EDGE_OFFERS };
+  }
+
+  unsigned
+  for_result () const
+  {
+    if (gimple_call_flags (m_call) & ECF_MALLOC)
+      return 0;
+    return m_sized ? CCFI_EDGE_COPIES : CCFI_EDGE_OFFERS;
+  }
+
+private:
+  gcall *m_call;
+  unsigned m_first_callback = UINT_MAX;
+  bool m_sized = false;
+  bool m_has_list = false;
+};
+
+class pointer_groups
+{
+public:
+  void follow (gimple *stmt);
+  void follow_parameters ();
+  void add_edges ();
+
+private:
+  struct group
+  {
+    /* Where paths come from and where they go, with the labels of each.  */
+    std::map<node, unsigned> sources;
+    std::map<node, unsigned> ends;
+  };
+
+  size_t member (tree pointer);
+  size_t root (size_t index);
+  void join (tree a, tree b);
+  void see_as (tree pointer, tree type);
+  void come_from (tree pointer, node source, unsigned labels = passes_on);
+  void go_to (tree pointer, node end, unsigned labels = passes_on);
+  void go_to (tree pointer, ccfi_place copier);
+  void keep_in (tree pointer, tree reference);
+  void describe_address (tree address);
+  void follow_access (tree reference, bool load);
+  void follow_assignment (gassign *stmt);
+  void follow_operand (gcall *stmt, tree pointer, tree declared,
+		       unsigned index);
+  void follow_call (gcall *stmt);
+
+  hash_map<tree, size_t> m_indices;
+  std::vector<size_t> m_parents;
+  std::map<size_t, group> m_notes; /* By member, until add_edges.  */
+};
+
+bool
+may_point_p (tree value)
+{
+  return value
+	 && (TREE_CODE (value) == SSA_NAME || TREE_CODE (value) == ADDR_EXPR)
+	 && untyped_word_p (TREE_TYPE (value));
+}
+
+size_t
+pointer_groups::member (tree pointer)
+{
+  if (size_t *known = m_indices.get (pointer))
+    return *known;
+  size_t index = m_parents.size ();
+  m_parents.push_back (index);
+  m_indices.put (pointer, index);
+  if (TREE_CODE (pointer) == ADDR_EXPR)
+    describe_address (pointer);
+  else if (TREE_CODE (pointer) == SSA_NAME)
+    see_as (pointer, type_at (pointer));
+  return index;
+}
+
+size_t
+pointer_groups::root (size_t index)
+{
+  while (m_parents[index] != index)
+    index = m_parents[index] = m_parents[m_parents[index]];
+  return index;
+}
+
+void
+pointer_groups::join (tree a, tree b)
+{
+  size_t first = member (a);
+  size_t second = root (member (b));
+  m_parents[root (first)] = second;
+}
+
+void
+pointer_groups::see_as (tree pointer, tree type)
+{
+  if (node contents = contents_node (type))
+    come_from (pointer, contents,
+	       table_p (type) ? passes_on : passes_on & ~CCFI_EDGE_OFFERS);
+}
+
+void
+pointer_groups::come_from (tree pointer, node source, unsigned labels)
+{
+  size_t index = member (pointer);
+  m_notes[index].sources[source] |= labels;
+}
+
+void
+pointer_groups::go_to (tree pointer, node end, unsigned labels)
+{
+  size_t index = member (pointer);
+  m_notes[index].ends[end] |= labels;
+}
+
+void
+pointer_groups::go_to (tree pointer, ccfi_place copier)
+{
+  go_to (pointer, ccfi_place_node (copier), CCFI_EDGE_COPIES);
+}
+
+/* POINTER is loaded from REFERENCE, stored there, or points at its bytes.  */
+void
+pointer_groups::keep_in (tree pointer, tree reference)
+{
+  tree holder = context_of (reference).holder;
+  if (!holder)
+    return;
+  if (node mover = mover_of (holder))
+    {
+      go_to (pointer, mover, CCFI_EDGE_COPIES);
+      return;
+    }
+  tree type = strip_array_types (TREE_TYPE (reference));
+  if (!byte_p (type) && !points_to_p (type, byte_p)
+      && !points_to_p (type, void_p))
+    return;
+  if (TREE_CODE (holder) != FIELD_DECL && !is_global_var (holder))
+    join (pointer, holder);
+  else if (!installed_p (holder) || !points_to_p (type, void_p))
+    {
+      node buffer = node_named (CCFI_NODE_BUFFER, holder_name (holder));
+      come_from (pointer, buffer);
+      go_to (pointer, buffer);
+    }
+}
+
+void
+pointer_groups::describe_address (tree address)
+{
+  tree object = TREE_OPERAND (address, 0);
+  if (TREE_CODE (object) == STRING_CST || TREE_CODE (object) == FUNCTION_DECL)
+    return;
+  while (TREE_CODE (object) == ARRAY_REF)
+    object = TREE_OPERAND (object, 0);
+  if (node contents
+      = contents_node (TREE_TYPE (object), context_of (object).holder))
+    come_from (address, contents);
+  if (TREE_CODE (object) == MEM_REF)
+    {
+      if (may_point_p (TREE_OPERAND (object, 0)))
+	join (address, TREE_OPERAND (object, 0));
+    }
+  else if (byte_p (strip_array_types (TREE_TYPE (object))))
+    keep_in (address, object);
+}
+
+/* GCC folds a cast into the access.  */
+void
+pointer_groups::follow_access (tree reference, bool load)
+{
+  tree base = reference;
+  while (handled_component_p (base))
+    base = TREE_OPERAND (base, 0);
+  if (TREE_CODE (base) != MEM_REF || !may_point_p (TREE_OPERAND (base, 0)))
+    return;
+  see_as (TREE_OPERAND (base, 0), TREE_TYPE (base));
+  if (load && vector_p (TREE_TYPE (base)))
+    go_to (TREE_OPERAND (base, 0), CCFI_PLACE_VECTORS);
+}
+
+void
+pointer_groups::follow_assignment (gassign *stmt)
+{
+  tree lhs = gimple_assign_lhs (stmt);
+  tree rhs = gimple_assign_rhs1 (stmt);
+  follow_access (lhs, false);
+  follow_access (TREE_CODE (rhs) == ADDR_EXPR ? TREE_OPERAND (rhs, 0) : rhs,
+		 TREE_CODE (rhs) != ADDR_EXPR);
+  if (gimple_store_p (stmt))
+    {
+      if (may_point_p (rhs) && POINTER_TYPE_P (TREE_TYPE (lhs)))
+	keep_in (rhs, lhs);
+      return;
+    }
+  if (!may_point_p (lhs))
+    return;
+  if (gimple_assign_load_p (stmt))
+    {
+      if (POINTER_TYPE_P (TREE_TYPE (rhs)))
+	keep_in (lhs, rhs);
+      return;
+    }
+
+  tree_code code = gimple_assign_rhs_code (stmt);
+  if (code == COND_EXPR)
+    for (tree choice :
+	 { gimple_assign_rhs2 (stmt), gimple_assign_rhs3 (stmt) })
+      {
+	if (may_point_p (choice))
+	  join (lhs, choice);
+      }
+  else if (may_point_p (rhs)
+	   && (gimple_assign_single_p (stmt) || CONVERT_EXPR_CODE_P (code)
+	       || code == POINTER_PLUS_EXPR
+	       || (gimple_num_ops (stmt) == 3
+		   && TREE_CODE (gimple_assign_rhs2 (stmt)) == INTEGER_CST)))
+    join (lhs, rhs);
+}
+
+/* POINTER is the operand INDEX of STMT, whose callee has DECLARED its type, or
+   has not.  */
+void
+pointer_groups::follow_operand (gcall *stmt, tree pointer, tree declared,
+				unsigned index)
+{
+  tree callee = gimple_call_fndecl (stmt);
+  std::string name = library_name (callee);
+  if (declared && !untyped_operand_p (declared, gimple_call_fntype (stmt)))
+    {
+      if (POINTER_TYPE_P (declared))
+	see_as (pointer, TREE_TYPE (declared));
+      if (startswith (name.c_str (), "_mm") && name.find ("load") != name.npos)
+	go_to (pointer, CCFI_PLACE_VECTORS);
+      return;
+    }
+
+  if (sends_p (name))
+    go_to (pointer, CCFI_PLACE_KERNEL);
+  else if (maps_shared_memory_p (stmt, name))
+    go_to (pointer, CCFI_PLACE_SHARED_MEMORY);
+  else if (callee && imported_p (callee) && standard_p (callee) && declared
+	   && points_to_p (declared, byte_p))
+    go_to (pointer, CCFI_PLACE_BASE_SYSTEM);
+  else
+    {
+      if (callee && declared && !fndecl_built_in_p (callee))
+	go_to (pointer, operand_node (callee, index));
+      call_shape shape (stmt);
+      for (node stock_code : callees_of (stmt))
+	go_to (pointer, stock_code,
+	       index == result_index ? shape.for_result ()
+				     : shape.for_argument (index));
+    }
+}
+
+void
+pointer_groups::follow_call (gcall *stmt)
+{
+  if (gimple_call_internal_p (stmt))
+    return;
+  if (routine which = routine_called_by (stmt); which != routine::none)
+    {
+      if (which == routine::copy && may_point_p (gimple_call_arg (stmt, 0))
+	  && may_point_p (gimple_call_arg (stmt, 1)))
+	join (gimple_call_arg (stmt, 0), gimple_call_arg (stmt, 1));
+      return;
+    }
+
+  tree lhs = gimple_call_lhs (stmt);
+  bool returns_pointer = may_point_p (lhs) && POINTER_TYPE_P (TREE_TYPE (lhs));
+  if (returns_pointer)
+    follow_operand (stmt, lhs, gimple_call_return_type (stmt), result_index);
+  for (unsigned i = 0; i < gimple_call_num_args (stmt); i++)
+    if (tree argument = gimple_call_arg (stmt, i);
+	may_point_p (argument) && POINTER_TYPE_P (TREE_TYPE (argument)))
+      {
+	if (tree field = loosened_field (stmt, i))
+	  for (node stock_code : callees_of (stmt))
+	    add_edge (callee_node (field, TREE_TYPE (field)), stock_code,
+		      passes_on);
+	else
+	  follow_operand (stmt, argument, parameter_type (stmt, i), i);
+      }
+
+  /* Placement new returns its last argument.  */
+  tree callee = gimple_call_fndecl (stmt);
+  if (returns_pointer && callee && gimple_call_num_args (stmt) == 2
+      && symbol_name (callee).find ("mPv") == strlen ("_Znw")
+      && may_point_p (gimple_call_arg (stmt, 1)))
+    join (lhs, gimple_call_arg (stmt, 1));
+}
+
+void
+pointer_groups::follow (gimple *stmt)
+{
+  if (auto *choice = dyn_cast<gphi *> (stmt))
+    {
+      for (unsigned i = 0; i < gimple_phi_num_args (choice); i++)
+	if (may_point_p (gimple_phi_arg_def (choice, i)))
+	  join (gimple_phi_result (choice), gimple_phi_arg_def (choice, i));
+    }
+  else if (auto *assignment = dyn_cast<gassign *> (stmt))
+    follow_assignment (assignment);
+  else if (auto *call = dyn_cast<gcall *> (stmt))
+    follow_call (call);
+  else if (auto *exit = dyn_cast<greturn *> (stmt))
+    {
+      tree signature = TREE_TYPE (current_function_decl);
+      if (may_point_p (gimple_return_retval (exit))
+	  && untyped_operand_p (TREE_TYPE (signature), signature))
+	come_from (gimple_return_retval (exit),
+		   operand_node (current_function_decl, result_index));
+    }
+}
+
+void
+pointer_groups::follow_parameters ()
+{
+  tree self = current_function_decl;
+  unsigned index = 0;
+  for (tree parameter = DECL_ARGUMENTS (self); parameter;
+       parameter = DECL_CHAIN (parameter), index++)
+    if (untyped_operand_p (TREE_TYPE (parameter), TREE_TYPE (self)))
+      {
+	tree value = ssa_default_def (cfun, parameter);
+	come_from (value ? value : parameter, operand_node (self, index));
+      }
+}
+
+void
+pointer_groups::add_edges ()
+{
+  std::map<size_t, group> groups;
+  for (const auto &[index, notes] : m_notes)
+    {
+      group &whole = groups[root (index)];
+      for (const auto &[source, labels] : notes.sources)
+	whole.sources[source] |= labels;
+      for (const auto &[end, labels] : notes.ends)
+	whole.ends[end] |= labels;
+    }
+
+  for (auto &[index, whole] : groups)
+    {
+      /* Else the edges would be the product of the two.  */
+      if (whole.sources.size () > 2 && whole.ends.size () > 2)
+	{
+	  node hub = unit_local (
+	      operand_node (current_function_decl, result_index + 1 + index));
+	  for (const auto &[source, labels] : whole.sources)
+	    add_edge (source, hub, labels);
+	  whole.sources = { { hub, passes_on } };
+	}
+      for (const auto &[source, first] : whole.sources)
+	for (const auto &[end, second] : whole.ends)
+	  add_edge (source, end, first & second);
+    }
+}
+
+} // namespace
+
+void
+follow_buffers (function *fn)
+{
+  pointer_groups groups;
+  groups.follow_parameters ();
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fn)
+    for (gphi_iterator at = gsi_start_phis (bb); !gsi_end_p (at);
+	 gsi_next (&at))
+      groups.follow (at.phi ());
+  for_each_statement (fn, [&groups] (gimple *stmt) {
+    if (!gimple_clobber_p (stmt))
+      groups.follow (stmt);
+  });
+  groups.add_edges ();
+}
+
+} // namespace ccfi

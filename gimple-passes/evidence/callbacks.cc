@@ -1,0 +1,424 @@
+/* Where functions are cast, stored and handed over.  One whose address is a
+   constant is followed by its name, and any other as all of its type.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/evidence/evidence.h"
+
+#include "gimple-passes/mark/marking.h"
+#include "plugin/hashes.h"
+
+namespace ccfi
+{
+namespace
+{
+
+const node lost_type = ccfi_node (CCFI_NODE_TYPE, CCFI_ANY_TYPE);
+
+/* A method's is checked with no regard to its type.  */
+bool
+plain_callback_p (tree type)
+{
+  return function_pointer_type_p (type)
+	 && TREE_CODE (TREE_TYPE (type)) == FUNCTION_TYPE;
+}
+
+node
+type_node (tree pointer_type)
+{
+  return ccfi_node (CCFI_NODE_TYPE, type_hash (pointer_type));
+}
+
+/* Call VISIT with the holder and the type of each callback that lies in an
+   object of TYPE in HOLDER.  */
+template <typename Visitor>
+void
+for_each_callback (tree type, tree holder, Visitor visit)
+{
+  type = strip_array_types (type);
+  if (callback_type_p (type))
+    visit (holder, type);
+  else if (RECORD_OR_UNION_TYPE_P (type) && contents_node (type))
+    for_each_field (type, [&] (tree field) {
+      for_each_callback (TREE_TYPE (field), field, visit);
+    });
+}
+
+/* Return the function whose address VALUE is, or null.  */
+tree
+constant_function (tree value)
+{
+  value = origin_of (value);
+  STRIP_NOPS (value);
+  return TREE_CODE (value) == ADDR_EXPR
+		 && TREE_CODE (TREE_OPERAND (value, 0)) == FUNCTION_DECL
+	     ? TREE_OPERAND (value, 0)
+	     : NULL_TREE;
+}
+
+/* Return the node of the functions that VALUE may point to, or 0.  */
+node
+source_of (tree value)
+{
+  if (tree function = constant_function (value))
+    return TREE_CODE (TREE_TYPE (function)) == FUNCTION_TYPE
+	       ? function_node (function)
+	       : 0;
+  return plain_callback_p (TREE_TYPE (value))
+		 && TREE_CODE (value) != INTEGER_CST
+	     ? type_node (TREE_TYPE (value))
+	     : 0;
+}
+
+/* Other languages declare external functions as they please.  */
+bool
+keeps_prototypes_p ()
+{
+  return lang_GNU_C () || lang_GNU_CXX ();
+}
+
+/* Functions of SOURCE, which have the type FROM, are taken for values of the
+   type TO, which may be null.  */
+void
+convert (node source, tree from, tree to)
+{
+  bool typed = to && function_pointer_type_p (to) && keeps_prototypes_p ();
+  if (typed && from && type_hash (to) == function_type_hash (from))
+    return;
+  add_edge (source,
+	    typed && !generic_function_p (to) ? type_node (to) : lost_type,
+	    CCFI_EDGE_CASTS);
+}
+
+/* VALUE is taken for one of the type TO.  GIMPLE drops most such casts.  */
+void
+flow (tree value, tree to)
+{
+  node source = source_of (value);
+  if (!source)
+    return;
+  tree function = constant_function (value);
+  if (!function)
+    convert (source, TREE_TYPE (TREE_TYPE (value)), to);
+  else if (!DECL_EXTERNAL (function))
+    convert (source, TREE_TYPE (function), to);
+  else
+    {
+      /* Its definition may disagree with this declaration.  */
+      convert (source, NULL_TREE, to);
+      follow_import (function);
+    }
+}
+
+node
+union_node (tree type)
+{
+  return node_named (CCFI_NODE_UNION, record_name (type));
+}
+
+/* Call VISIT with the node of each union that REFERENCE is a part of.  */
+template <typename Visitor>
+void
+for_each_union (tree reference, Visitor visit)
+{
+  for (; handled_component_p (reference);
+       reference = TREE_OPERAND (reference, 0))
+    if (tree whole = TREE_TYPE (TREE_OPERAND (reference, 0));
+	TREE_CODE (whole) == UNION_TYPE)
+      visit (union_node (whole));
+}
+
+/* The callbacks in an object of TYPE are read as something else.  */
+void
+lose_types_in (tree type)
+{
+  for_each_callback (type, NULL_TREE, [] (tree, tree callback) {
+    if (plain_callback_p (callback))
+      add_edge (type_node (callback), lost_type, CCFI_EDGE_CASTS);
+  });
+}
+
+/* Whether REFERENCE takes a function pointer for a word of another type.  */
+bool
+punned_p (tree reference)
+{
+  if (TREE_CODE (reference) != MEM_REF)
+    return false;
+  tree pointer = origin_of (TREE_OPERAND (reference, 0));
+  uint32_t stickiness;
+  return drops_type_p (
+      build_pointer_type (TYPE_MAIN_VARIANT (TREE_TYPE (reference))),
+      type_at (pointer), &stickiness);
+}
+
+void
+follow_read (tree reference)
+{
+  tree type = TREE_TYPE (reference);
+  for_each_callback (type, context_of (reference).holder,
+		     [reference] (tree holder, tree callback) {
+		       slot_node (holder, callback);
+		       if (plain_callback_p (callback))
+			 for_each_union (reference, [callback] (node whole) {
+			   add_edge (whole, type_node (callback),
+				     CCFI_EDGE_CASTS);
+			 });
+		     });
+  if (TREE_CODE (reference) == COMPONENT_REF && untyped_word_p (type))
+    if (tree whole = TREE_TYPE (TREE_OPERAND (reference, 0));
+	TREE_CODE (whole) == UNION_TYPE && contents_node (whole))
+      add_edge (union_node (whole), lost_type, CCFI_EDGE_CASTS);
+  if (TREE_CODE (reference) == VIEW_CONVERT_EXPR)
+    lose_types_in (TREE_TYPE (TREE_OPERAND (reference, 0)));
+  if (punned_p (reference))
+    lose_types_in (type_at (origin_of (TREE_OPERAND (reference, 0))));
+}
+
+/* REFERENCE gets the functions of SOURCE or, if that is 0, any that fit.  */
+void
+follow_write (tree reference, node source)
+{
+  tree type = TREE_TYPE (reference);
+  tree outermost = context_of (reference).holder;
+  for_each_callback (type, outermost, [&] (tree holder, tree callback) {
+    if (!plain_callback_p (callback))
+      return;
+    node functions = source ? source : type_node (callback);
+    /* The fields of a structure keep their names when it is copied.  */
+    if (holder == outermost)
+      add_edge (functions, slot_node (holder, callback), CCFI_EDGE_STORES);
+    for_each_union (reference, [functions] (node whole) {
+      add_edge (functions, whole, CCFI_EDGE_CASTS);
+    });
+    if (punned_p (reference))
+      add_edge (functions, lost_type, CCFI_EDGE_CASTS);
+  });
+}
+
+/* Whether the address that STMT has goes no further than to an asm.  */
+bool
+only_for_assembly_p (gimple *stmt)
+{
+  tree address
+      = is_gimple_assign (stmt) ? gimple_assign_lhs (stmt) : NULL_TREE;
+  use_operand_p use;
+  gimple *user;
+  return is_a<gasm *> (stmt)
+	 || (address && TREE_CODE (address) == SSA_NAME
+	     && single_imm_use (address, &use, &user)
+	     && only_for_assembly_p (user));
+}
+
+/* Anything that fits may be stored through ADDRESS, or loaded.  */
+void
+follow_address (tree address)
+{
+  if (!address || TREE_CODE (address) != ADDR_EXPR)
+    return;
+  tree object = TREE_OPERAND (address, 0);
+  bool in_union = false;
+  for_each_union (object, [&in_union] (node) { in_union = true; });
+  if (in_union || callback_type_p (strip_array_types (TREE_TYPE (object))))
+    {
+      follow_read (object);
+      follow_write (object, 0);
+    }
+}
+
+/* POINTER is taken for one of the type TO.  */
+void
+follow_pointer (tree pointer, tree to)
+{
+  uint32_t stickiness;
+  if (to && POINTER_TYPE_P (TREE_TYPE (pointer)) && POINTER_TYPE_P (to)
+      && drops_type_p (build_pointer_type (TYPE_MAIN_VARIANT (TREE_TYPE (to))),
+		       type_at (pointer), &stickiness))
+    {
+      lose_types_in (type_at (pointer));
+      lose_types_in (TREE_TYPE (to));
+    }
+}
+
+void
+follow_assignment (gassign *stmt)
+{
+  tree lhs = gimple_assign_lhs (stmt);
+  tree rhs = gimple_assign_rhs1 (stmt);
+  if (TREE_CODE_CLASS (gimple_assign_rhs_code (stmt)) == tcc_comparison)
+    return;
+  for (unsigned i = 1; i < gimple_num_ops (stmt); i++)
+    flow (gimple_op (stmt, i), TREE_TYPE (lhs));
+  follow_pointer (rhs, TREE_TYPE (lhs));
+  if (gimple_assign_load_p (stmt))
+    follow_read (rhs);
+  if (gimple_store_p (stmt) && !initializer_zerop (rhs))
+    follow_write (lhs, source_of (rhs));
+}
+
+void
+follow_copy (gcall *mark)
+{
+  tree to = element_at (origin_of (gimple_call_arg (mark, 0)));
+  tree from = element_at (origin_of (gimple_call_arg (mark, 1)));
+  if (function_pointer_type_p (from))
+    convert (type_node (from), TREE_TYPE (from), to);
+}
+
+void
+follow_call (gcall *stmt)
+{
+  tree lhs = gimple_call_lhs (stmt);
+  if (lhs && !is_gimple_reg (lhs))
+    follow_write (lhs, 0);
+  if (gimple_call_internal_p (stmt))
+    return;
+
+  tree callee = gimple_call_fndecl (stmt);
+  tree called_as = build_pointer_type (gimple_call_fntype (stmt));
+  if (!callee && plain_callback_p (called_as))
+    {
+      flow (gimple_call_fn (stmt), called_as);
+      if (!keeps_prototypes_p ())
+	add_edge (ccfi_place_node (CCFI_PLACE_ALL_FUNCTIONS),
+		  type_node (called_as), CCFI_EDGE_CASTS);
+    }
+  if (tree result = TREE_TYPE (TREE_TYPE (called_as));
+      lhs && plain_callback_p (result))
+    convert (type_node (result), TREE_TYPE (result), TREE_TYPE (lhs));
+
+  for (unsigned i = 0; i < gimple_call_num_args (stmt); i++)
+    {
+      tree argument = gimple_call_arg (stmt, i);
+      tree declared = parameter_type (stmt, i);
+      if (!is_gimple_val (argument))
+	follow_read (argument);
+      follow_pointer (argument, declared);
+      node source = source_of (argument);
+      /* printf only looks.  */
+      if (!source || (!declared && callee && fndecl_built_in_p (callee)))
+	continue;
+      /* Libraries take any callback as that type, and cast it back.  */
+      bool generic = declared && function_pointer_type_p (declared)
+		     && generic_function_p (declared) && callee
+		     && installed_p (callee);
+      flow (argument, generic ? NULL_TREE : declared);
+      for (node stock_code : callees_of (stmt))
+	add_edge (source, stock_code, CCFI_EDGE_FILLS);
+    }
+}
+
+void
+follow_return (tree value)
+{
+  tree declared = TREE_TYPE (DECL_RESULT (current_function_decl));
+  flow (value, declared);
+  follow_pointer (value, declared);
+  add_edge (source_of (value), ccfi_place_node (CCFI_PLACE_WRITERS),
+	    CCFI_EDGE_FILLS);
+  if (!is_gimple_val (value))
+    follow_read (value);
+}
+
+/* An operand that is tied to an output keeps its type.  */
+void
+follow_assembly (gasm *stmt)
+{
+  for (unsigned i = 0; i < gimple_asm_ninputs (stmt); i++)
+    {
+      tree operand = gimple_asm_input_op (stmt, i);
+      const char *constraint
+	  = TREE_STRING_POINTER (TREE_VALUE (TREE_PURPOSE (operand)));
+      flow (TREE_VALUE (operand),
+	    ISDIGIT (*constraint)
+		? TREE_TYPE (TREE_VALUE (gimple_asm_output_op (
+		      stmt, strtoul (constraint, nullptr, 10))))
+		: NULL_TREE);
+    }
+}
+
+/* VALUE initialises a TYPE in HOLDER, which lies in each of UNIONS.  */
+void
+follow_value (tree value, tree type, tree holder, std::vector<node> &unions)
+{
+  if (TREE_CODE (value) != CONSTRUCTOR)
+    {
+      flow (value, type);
+      if (node source = source_of (value); source && plain_callback_p (type))
+	{
+	  add_edge (source, slot_node (holder, type), CCFI_EDGE_STORES);
+	  for (node whole : unions)
+	    add_edge (source, whole, CCFI_EDGE_CASTS);
+	}
+      STRIP_NOPS (value);
+      follow_address (value);
+      follow_pointer (value, type);
+      return;
+    }
+
+  type = TREE_TYPE (value);
+  if (TREE_CODE (type) == UNION_TYPE)
+    unions.push_back (union_node (type));
+  unsigned i;
+  tree index;
+  tree element;
+  FOR_EACH_CONSTRUCTOR_ELT (CONSTRUCTOR_ELTS (value), i, index, element)
+    if (index && TREE_CODE (index) == FIELD_DECL)
+      follow_value (element, TREE_TYPE (index), index, unions);
+    else if (TREE_CODE (type) == ARRAY_TYPE && !CONSTANT_CLASS_P (element))
+      follow_value (element, TREE_TYPE (type), holder, unions);
+  if (TREE_CODE (type) == UNION_TYPE)
+    unions.pop_back ();
+}
+
+} // namespace
+
+node
+function_node (tree fndecl)
+{
+  std::string name = library_name (fndecl);
+  return node_named (CCFI_NODE_FUNCTION,
+		     name.empty () || startswith (name.c_str (), "_Z")
+			 ? bare_function_name (fndecl)
+			 : name);
+}
+
+void
+follow_callbacks (gimple *stmt)
+{
+  if (auto *choice = dyn_cast<gphi *> (stmt))
+    {
+      for (unsigned i = 0; i < gimple_phi_num_args (choice); i++)
+	flow (gimple_phi_arg_def (choice, i),
+	      TREE_TYPE (gimple_phi_result (choice)));
+      return;
+    }
+  if (routine which = routine_called_by (stmt); which != routine::none)
+    {
+      if (which == routine::copy)
+	follow_copy (as_a<gcall *> (stmt));
+      return;
+    }
+
+  if (!only_for_assembly_p (stmt))
+    for (unsigned i = 0; i < gimple_num_ops (stmt); i++)
+      follow_address (gimple_op (stmt, i));
+  if (auto *assignment = dyn_cast<gassign *> (stmt))
+    follow_assignment (assignment);
+  else if (auto *call = dyn_cast<gcall *> (stmt))
+    follow_call (call);
+  else if (auto *text = dyn_cast<gasm *> (stmt))
+    follow_assembly (text);
+  else if (auto *exit = dyn_cast<greturn *> (stmt);
+	   exit && gimple_return_retval (exit))
+    follow_return (gimple_return_retval (exit));
+}
+
+void
+follow_initializer (tree variable)
+{
+  tree initial = DECL_INITIAL (variable);
+  std::vector<node> unions;
+  if (initial && initial != error_mark_node)
+    follow_value (initial, TREE_TYPE (variable), variable, unions);
+}
+
+} // namespace ccfi

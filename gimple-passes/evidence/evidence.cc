@@ -1,0 +1,138 @@
+/* "ccfi-evidence" writes the unit's graph of evidence.
+
+     before:  struct job { void (*run) (void); } job = { work };
+	      g_array_append_vals (jobs, &job, 1);
+
+     after:   the same, and records that say: work is stored in job.run, which
+	      is a field of job, which g_array_append_vals may copy.
+
+   If that function turns out to be stock code, job.run may hold work with no
+   tag.  "ccfi-mark" gathers each function's edges, while the types are still
+   those of the source.  This pass follows it, and adds those of variables
+   before the optimisers can remove any.  The records are top-level assembly,
+   which travels through link-time optimisation unchanged.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/evidence/evidence.h"
+
+#include "gimple-passes/mark/builder.h"
+#include "plugin/hashes.h"
+#include "plugin/lto.h"
+#include "plugin/passes.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* The runtime knows a function by its record's name, and other units may know
+   it by another.  */
+void
+link_names (cgraph_node *function)
+{
+  node known_as = function_node (function->decl);
+  tree body = function->ultimate_alias_target ()->decl;
+  if (function->ifunc_resolver)
+    add_edge (ccfi_node (CCFI_NODE_TYPE,
+			 function_type_hash (TREE_TYPE (function->decl))),
+	      known_as, CCFI_EDGE_CASTS);
+  else if (!DECL_CXX_CONSTRUCTOR_P (body) && !DECL_CXX_DESTRUCTOR_P (body))
+    add_edge (node_named (CCFI_NODE_FUNCTION, bare_function_name (body)),
+	      known_as, CCFI_EDGE_CASTS);
+
+  std::string name = library_name (function->decl);
+  if (startswith (name.c_str (), "__wrap_"))
+    add_edge (
+	known_as,
+	node_named (CCFI_NODE_FUNCTION, name.substr (strlen ("__wrap_"))),
+	CCFI_EDGE_CASTS);
+}
+
+void
+follow_definitions ()
+{
+  cgraph_node *function;
+  FOR_EACH_DEFINED_FUNCTION (function)
+  {
+    tree decl = function->decl;
+    if (DECL_EXTERNAL (decl) || function->thunk
+	|| !signs_pointers_p (function->ultimate_alias_target ()->decl))
+      continue;
+    link_names (function);
+    /* Each user of an inline function has its own copy.  */
+    if (TREE_PUBLIC (decl) && (!DECL_COMDAT (decl) || function->forced_by_abi))
+      add_edge (ccfi_place_node (CCFI_PLACE_DEFINED), symbol_node (decl),
+		CCFI_EDGE_LISTS);
+  }
+
+  varpool_node *variable;
+  FOR_EACH_VARIABLE (variable)
+    if (DECL_VIRTUAL_P (variable->decl))
+      {
+	node marker = ccfi_place_node (CCFI_PLACE_NO_RTTI);
+	if (!flag_rtti)
+	  add_edge (marker, marker, CCFI_EDGE_LISTS);
+      }
+    else
+      {
+	follow_import (variable->decl);
+	follow_initializer (variable->decl);
+      }
+}
+
+const pass_data evidence_pass_data
+    = describe_pass (SIMPLE_IPA_PASS, "ccfi-evidence", 0);
+
+class evidence_pass final : public simple_ipa_opt_pass
+{
+public:
+  evidence_pass () : simple_ipa_opt_pass (evidence_pass_data, g)
+  {
+  }
+
+  bool
+  gate (function *) override
+  {
+    return !in_lto_p && !seen_error ()
+	   && (unit_protections () & PROTECT_POINTERS);
+  }
+
+  unsigned
+  execute (function *) override
+  {
+    follow_definitions ();
+    std::string text = graph_as_records ();
+    if (!text.empty ())
+      symtab->finalize_toplevel_asm (
+	  build_string (text.size () + 1, text.c_str ()));
+    return 0;
+  }
+};
+
+} // namespace
+
+void
+gather_evidence (function *fn)
+{
+  for_each_statement (fn, [] (gimple *stmt) {
+    if (is_gimple_debug (stmt) || gimple_clobber_p (stmt))
+      return;
+    follow_callbacks (stmt);
+    follow_imports (stmt);
+  });
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fn)
+    for (gphi_iterator at = gsi_start_phis (bb); !gsi_end_p (at);
+	 gsi_next (&at))
+      follow_callbacks (at.phi ());
+  follow_buffers (fn);
+  follow_override ();
+}
+
+opt_pass *
+make_evidence_pass ()
+{
+  return new evidence_pass;
+}
+
+} // namespace ccfi

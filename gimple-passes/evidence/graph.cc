@@ -1,0 +1,152 @@
+/* This unit's part of the graph of evidence.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/evidence/graph.h"
+
+#include "plugin/names.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* The labels of each edge, by its start and its end.  */
+std::map<node, std::map<node, unsigned>> edges;
+std::map<node, std::pair<ccfi_node_kind, std::string>> names;
+std::set<node> local_nodes;
+
+const size_t most_words = (1 << CCFI_RECORD_WORDS_SHIFT) - 1;
+
+/* Return the local nodes to which LINKS lead from others.  */
+std::set<node>
+local_nodes_reached (const std::map<node, std::vector<node>> &links)
+{
+  std::set<node> reached;
+  std::vector<node> pending;
+  for (const auto &each : links)
+    if (!local_nodes.count (each.first))
+      pending.push_back (each.first);
+  while (!pending.empty ())
+    {
+      auto onward = links.find (pending.back ());
+      pending.pop_back ();
+      if (onward != links.end ())
+	for (node next : onward->second)
+	  if (local_nodes.count (next) && reached.insert (next).second)
+	    pending.push_back (next);
+    }
+  return reached;
+}
+
+/* Most local nodes lie on no path between two others.  */
+void
+drop_dead_ends ()
+{
+  std::map<node, std::vector<node>> forward, backward;
+  for (const auto &[from, ends] : edges)
+    for (const auto &end : ends)
+      {
+	forward[from].push_back (end.first);
+	backward[end.first].push_back (from);
+      }
+  std::set<node> entered = local_nodes_reached (forward);
+  std::set<node> left = local_nodes_reached (backward);
+  for (node link : local_nodes)
+    if (!entered.count (link) || !left.count (link))
+      {
+	edges.erase (link);
+	for (node from : backward[link])
+	  if (auto ends = edges.find (from); ends != edges.end ())
+	    ends->second.erase (link);
+      }
+}
+
+/* Add to WORDS as many records of KIND about SUBJECT as CONTENTS need.  */
+void
+add_records (std::vector<uint32_t> &words, unsigned kind, unsigned detail,
+	     node subject, const std::vector<uint32_t> &contents)
+{
+  for (size_t done = 0; done < contents.size ();)
+    {
+      size_t count = std::min (contents.size () - done, most_words - 2);
+      words.push_back (kind | (count + 2) << CCFI_RECORD_WORDS_SHIFT
+		       | detail << CCFI_RECORD_DETAIL_SHIFT);
+      words.push_back (subject);
+      for (; count; count--)
+	words.push_back (contents[done++]);
+    }
+}
+
+std::vector<uint32_t>
+words_of (const std::string &text)
+{
+  std::vector<uint32_t> words (text.size () / sizeof (uint32_t) + 1);
+  memcpy (words.data (), text.data (), text.size ());
+  return words;
+}
+
+} // namespace
+
+node
+listed_node (ccfi_node_kind kind, const std::string &name)
+{
+  node named = node_named (kind, name);
+  names.try_emplace (named, kind, name);
+  return named;
+}
+
+node
+symbol_node (tree decl)
+{
+  /* A name from an asm label may have a version.  */
+  std::string name = symbol_name (decl);
+  return ccfi_symbol_node (name.substr (0, name.find ('@')).c_str ());
+}
+
+void
+add_edge (node from, node to, unsigned labels)
+{
+  if (from && to && labels && (from != to || labels == CCFI_EDGE_LISTS))
+    edges[from][to] |= labels;
+}
+
+node
+unit_local (node link)
+{
+  local_nodes.insert (link);
+  return link;
+}
+
+std::string
+graph_as_records ()
+{
+  drop_dead_ends ();
+  std::vector<uint32_t> words = { CCFI_BLOCK_MAGIC, 0 };
+  for (const auto &[from, ends] : edges)
+    {
+      std::map<unsigned, std::vector<node>> by_labels;
+      for (const auto &[to, labels] : ends)
+	by_labels[labels].push_back (to);
+      for (const auto &[labels, targets] : by_labels)
+	add_records (words, CCFI_RECORD_EDGES, labels, from, targets);
+      if (auto name = names.find (from);
+	  name != names.end () && !ends.empty ())
+	add_records (words, CCFI_RECORD_NODE_NAME, name->second.first, from,
+		     words_of (name->second.second));
+    }
+  if (words.size () == 2)
+    return "";
+  words.push_back ((words.size () + 1) * sizeof (uint32_t));
+  words[1] = words.back ();
+
+  /* No label has this number.  */
+  std::string text = ".pushsection " CCFI_RECORDS_SECTION
+		     ",\"aR\",@progbits,unique,0x7fffffff\n\t.balign 4";
+  const size_t words_in_line = 8;
+  for (size_t i = 0; i < words.size (); i++)
+    text += (i % words_in_line ? ", " : "\n\t.long ")
+	    + std::to_string (words[i]);
+  return text + "\n\t.popsection";
+}
+
+} // namespace ccfi

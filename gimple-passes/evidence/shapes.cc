@@ -1,0 +1,263 @@
+/* The nodes that stand for slots and types.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/evidence/shapes.h"
+
+#include "gimple-passes/mark/layout.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* How many pointers are followed from a parameter or a result.  */
+const int most_hops = 3;
+
+/* Return the stock code that needs no more evidence to write HOLDER, or 0.  */
+node
+audience_of (tree holder)
+{
+  switch (class_of (holder))
+    {
+    case CCFI_CLASS_PRIVATE:
+      return 0;
+    case CCFI_CLASS_PACKAGE:
+      return ccfi_place_node (CCFI_PLACE_USERS);
+    default:
+      return ccfi_place_node (holder && standard_p (holder)
+				  ? CCFI_PLACE_CXX_WRITERS
+				  : CCFI_PLACE_WRITERS);
+    }
+}
+
+node
+record_node (tree type)
+{
+  return listed_node (CCFI_NODE_RECORD, record_name (type));
+}
+
+/* Gathers the nodes that lead to one, which is named after them.  So types
+   with one name but other contents stay apart.  */
+class junction
+{
+public:
+  void
+  add (node from, unsigned labels)
+  {
+    if (from)
+      m_inputs[from] |= labels;
+  }
+
+  node
+  finish () const
+  {
+    if (m_inputs.empty ())
+      return 0;
+    if (m_inputs.size () == 1 && m_inputs.begin ()->second == all_labels)
+      return m_inputs.begin ()->first;
+    node joined = 0;
+    for (const auto &[from, labels] : m_inputs)
+      joined = ccfi_node (CCFI_NODE_SHAPE, joined * 31 + from + labels);
+    for (const auto &[from, labels] : m_inputs)
+      add_edge (from, unit_local (joined), labels);
+    return joined;
+  }
+
+private:
+  std::map<node, unsigned> m_inputs;
+};
+
+/* Return what COMPUTE makes of the complete TYPE and DETAIL, but only once. */
+template <typename Compute>
+node
+once_for (tree type, int detail, Compute compute)
+{
+  static std::map<std::pair<unsigned, int>, node> known;
+  auto [place, added] = known.try_emplace ({ TYPE_UID (type), detail }, 0);
+  if (added)
+    place->second = compute ();
+  return place->second;
+}
+
+bool
+open_record_p (tree type)
+{
+  return RECORD_OR_UNION_TYPE_P (type) && COMPLETE_TYPE_P (type)
+	 && !method_pointer_type_p (type);
+}
+
+bool
+base_p (tree field)
+{
+  return DECL_ARTIFICIAL (field) && !DECL_VIRTUAL_P (field);
+}
+
+/* RTTI leads from an object's class to its bases, where there is any.  */
+node
+record_contents (tree type, bool as_base)
+{
+  junction slots;
+  if (!as_base || !flag_rtti)
+    slots.add (class_node (type), all_labels);
+  for_each_field (type, [&slots] (tree field) {
+    tree member = TYPE_MAIN_VARIANT (strip_array_types (TREE_TYPE (field)));
+    if (callback_type_p (member))
+      slots.add (record_node (DECL_CONTEXT (field)), all_labels);
+    else if (open_record_p (member))
+      slots.add (
+	  once_for (member, base_p (field),
+		    [&] { return record_contents (member, base_p (field)); }),
+	  all_labels);
+  });
+  return slots.finish ();
+}
+
+bool
+private_p (tree type)
+{
+  tree field = first_vptr_field (type);
+  return field && class_of (field) == CCFI_CLASS_PRIVATE;
+}
+
+node
+shape_within (tree type, bool received, int hops)
+{
+  type = TYPE_MAIN_VARIANT (strip_array_types (type));
+  if (POINTER_TYPE_P (type))
+    return hops ? shape_within (TREE_TYPE (type), received, hops - 1) : 0;
+  if (!open_record_p (type))
+    return 0;
+  return once_for (type, hops * 2 + received, [&] {
+    junction slots;
+    /* To know a class is not to copy its vtable pointer.  */
+    if (private_p (type) || (received && !standard_p (type)))
+      slots.add (class_node (type), CCFI_EDGE_FILLS);
+    for_each_field (type, [&] (tree field) {
+      if (!callback_type_p (strip_array_types (TREE_TYPE (field))))
+	slots.add (shape_within (TREE_TYPE (field), false, hops), all_labels);
+      else if (class_of (field) <= CCFI_CLASS_PACKAGE)
+	slots.add (record_node (DECL_CONTEXT (field)), all_labels);
+    });
+    return slots.finish ();
+  });
+}
+
+bool
+code_within_p (tree type, int hops)
+{
+  type = TYPE_MAIN_VARIANT (strip_array_types (type));
+  if (callback_type_p (type))
+    return true;
+  if (POINTER_TYPE_P (type))
+    return hops && code_within_p (TREE_TYPE (type), hops - 1);
+  return open_record_p (type) && once_for (type, hops, [&] {
+	   bool found = false;
+	   for_each_field (type, [&] (tree field) {
+	     found = found || DECL_VIRTUAL_P (field)
+		     || code_within_p (TREE_TYPE (field), hops);
+	   });
+	   return found;
+	 });
+}
+
+} // namespace
+
+node
+slot_node (tree holder, tree type)
+{
+  node slot = slot_key (holder, type);
+  node whole = slot;
+  if (holder && TREE_CODE (holder) == FIELD_DECL)
+    {
+      whole = record_node (DECL_CONTEXT (holder));
+      add_edge (slot, whole, all_labels);
+    }
+  else if (holder)
+    listed_node (CCFI_NODE_SLOT, holder_name (holder));
+  add_edge (whole, audience_of (holder), CCFI_EDGE_FILLS);
+  return slot;
+}
+
+node
+callee_node (tree holder, tree type)
+{
+  node slot = slot_node (holder, type);
+  node callee = ccfi_node (CCFI_NODE_OPERAND, slot);
+  add_edge (callee, slot, passes_on);
+  add_edge (callee, audience_of (holder), passes_on);
+  return callee;
+}
+
+node
+class_node (tree class_type)
+{
+  std::string name = vtable_name (class_type);
+  return name.empty ()
+	     ? 0
+	     : listed_node (CCFI_NODE_CLASS, name.substr (strlen ("_ZTV")));
+}
+
+std::string
+record_name (tree type)
+{
+  std::string name = type_name (type);
+  if (!name.empty ())
+    return name;
+  for_each_field (type, [&name] (tree field) {
+    if (DECL_NAME (field))
+      name += std::string (" ") + IDENTIFIER_POINTER (DECL_NAME (field)) + ";";
+  });
+  return "{" + name + " }";
+}
+
+node
+contents_node (tree type, tree holder)
+{
+  type = TYPE_MAIN_VARIANT (strip_array_types (type));
+  if (callback_type_p (type))
+    return slot_node (holder, type);
+  return open_record_p (type)
+	     ? once_for (type, 0,
+			 [&] { return record_contents (type, false); })
+	     : 0;
+}
+
+node
+shape_node (tree type, bool received)
+{
+  return shape_within (type, received, most_hops);
+}
+
+bool
+leads_to_code_p (tree type)
+{
+  return code_within_p (type, most_hops);
+}
+
+bool
+table_p (tree type)
+{
+  type = strip_array_types (type);
+  if (!open_record_p (type))
+    return callback_type_p (type);
+  bool plain = true;
+  for_each_field (type, [&plain] (tree field) {
+    tree member = TREE_TYPE (field);
+    plain = plain
+	    && (DECL_VIRTUAL_P (field) || INTEGRAL_TYPE_P (member)
+		|| (POINTER_TYPE_P (member)
+		    && TYPE_READONLY (TREE_TYPE (member)))
+		|| table_p (member));
+  });
+  return plain && declares_slots_p (type);
+}
+
+bool
+standard_p (tree decl_or_type)
+{
+  std::string name = qualified_name (decl_or_type);
+  return startswith (name.c_str (), "std::")
+	 || startswith (name.c_str (), "__gnu_cxx::");
+}
+
+} // namespace ccfi

@@ -1,0 +1,245 @@
+/* What the graph of evidence says of slots and of hardened functions.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/evidence/exposure.h"
+
+#include "libccfi/evidence/memo.h"
+#include "libccfi/evidence/paths.h"
+#include "libccfi/evidence/writers.h"
+#include "libccfi/modules/late.h"
+#include "libccfi/modules/linkage.h"
+
+#include <string.h>
+
+static bool
+has_place_p (const struct ccfi_nodes *set, enum ccfi_place place)
+{
+  return ccfi_nodes_have_p (set, ccfi_place_node (place));
+}
+
+static bool
+defined_by_p (uint32_t node, void *module)
+{
+  return node % 2 && ccfi_defines_node_p (module, node);
+}
+
+static bool
+accounts_for_p (const struct ccfi_module *module, void *symbol)
+{
+  uint32_t node = *(const uint32_t *)symbol;
+  return ccfi_defines_node_p (module, node)
+	 || ccfi_lists_p (module, CCFI_PLACE_DEFINED, node);
+}
+
+/* Only stock objects in a hardened module define a symbol and leave no trace.
+ */
+static bool
+unaccounted_p (uint32_t node, void *data)
+{
+  (void)data;
+  return node % 2 && !ccfi_module_any (accounts_for_p, &node);
+}
+
+static bool
+stock_export_p (uint32_t node, void *module)
+{
+  return defined_by_p (node, module)
+	 && !ccfi_lists_p (module, CCFI_PLACE_DEFINED, node);
+}
+
+struct search
+{
+  const struct ccfi_nodes *reached;
+  const char *found;
+};
+
+static bool
+find_stock_end (const struct ccfi_module *module, void *data)
+{
+  struct search *search = data;
+  search->found = ccfi_path_of (module);
+  if (ccfi_foreign_p (module))
+    return ccfi_node_any (search->reached, defined_by_p, (void *)module);
+  if (module->role != CCFI_MODULE_HARDENED)
+    return false;
+  if (ccfi_has_stock_code_p (module)
+      && (ccfi_node_any (search->reached, stock_export_p, (void *)module)
+	  || ccfi_node_any (search->reached, unaccounted_p, NULL)))
+    return true;
+  search->found = ccfi_nodes_have_p (search->reached, ccfi_users_node (module))
+		      ? ccfi_user_of (module)
+		      : NULL;
+  return search->found;
+}
+
+/* Return the path of a module whose stock code is among REACHED, or null.  */
+static const char *
+stock_end (const struct ccfi_nodes *reached)
+{
+  struct search search = { reached, NULL };
+  if (ccfi_module_any (find_stock_end, &search))
+    return search.found;
+  const char *found = NULL;
+  if (has_place_p (reached, CCFI_PLACE_WRITERS))
+    found = ccfi_some_writer (false);
+  if (!found && has_place_p (reached, CCFI_PLACE_CXX_WRITERS))
+    found = ccfi_some_writer (true);
+  if (!found && has_place_p (reached, CCFI_PLACE_LOOKED_UP))
+    found = ccfi_some_looked_up ();
+  return found;
+}
+
+/* Likewise for what copies bytes with no such module.  */
+static const char *
+copying_end (const struct ccfi_nodes *reached)
+{
+  if (has_place_p (reached, CCFI_PLACE_KERNEL))
+    return "the kernel";
+  if (has_place_p (reached, CCFI_PLACE_SHARED_MEMORY))
+    return "shared memory";
+  if (has_place_p (reached, CCFI_PLACE_VECTORS))
+    return "vector instructions";
+  return has_place_p (reached, CCFI_PLACE_BASE_SYSTEM) ? "the base system"
+						       : NULL;
+}
+
+static bool
+in_base_p (uint32_t node, void *data)
+{
+  (void)data;
+  return node % 2 && ccfi_base_defines_p (node);
+}
+
+static const char *
+exposed_to (uint32_t slots, enum ccfi_edge_label label)
+{
+  struct ccfi_nodes reached = { 0 };
+  ccfi_nodes_add (&reached, slots);
+  ccfi_follow (&reached, label);
+  const char *found = NULL;
+  if (label == CCFI_EDGE_TYPED)
+    found
+	= ccfi_node_any (&reached, in_base_p, NULL) ? "the base system" : NULL;
+  else if (label == CCFI_EDGE_COPIES)
+    found = copying_end (&reached);
+  if (!found && label != CCFI_EDGE_TYPED)
+    found = stock_end (&reached);
+  ccfi_nodes_release (&reached);
+  return !found && label == CCFI_EDGE_FILLS
+	     ? exposed_to (slots, CCFI_EDGE_OFFERS)
+	     : found;
+}
+
+struct question
+{
+  uint32_t slots;
+  enum ccfi_edge_label label;
+};
+
+static bool
+ask_whether_exposed (const void *data)
+{
+  const struct question *question = data;
+  return exposed_to (question->slots, question->label);
+}
+
+bool
+ccfi_exposed_p (uint32_t slots, enum ccfi_edge_label label)
+{
+  return ccfi_answer (ccfi_fact (CCFI_CLAIM_EXPOSED, slots, label),
+		      ask_whether_exposed, &(struct question){ slots, label });
+}
+
+const char *
+ccfi_exposed_to (uint32_t slots)
+{
+  const char *found = exposed_to (slots, CCFI_EDGE_FILLS);
+  return found ? found : exposed_to (slots, CCFI_EDGE_COPIES);
+}
+
+static uint32_t
+type_node (uint32_t type)
+{
+  return ccfi_node (CCFI_NODE_TYPE, type);
+}
+
+struct naming
+{
+  const struct ccfi_piece *function;
+  struct ccfi_nodes *set;
+};
+
+static void
+add_name (struct ccfi_nodes *set, const char *name)
+{
+  ccfi_nodes_add (set, ccfi_node (CCFI_NODE_FUNCTION, ccfi_name_hash (name)));
+}
+
+/* A version script may export the function under yet another name.  */
+static bool
+add_names (const struct ccfi_module *module, void *data)
+{
+  const struct naming *naming = data;
+  const char *scope_end = strrchr (naming->function->name, ':');
+  add_name (naming->set, scope_end ? scope_end + 1 : naming->function->name);
+  uintptr_t start;
+  const char *symbol
+      = ccfi_symbol_at (module, naming->function->start, &start);
+  if (symbol)
+    add_name (naming->set, symbol);
+  return true;
+}
+
+static void
+add_function (struct ccfi_nodes *set, const struct ccfi_module *module,
+	      const struct ccfi_piece *function)
+{
+  ccfi_nodes_add (set, ccfi_place_node (CCFI_PLACE_ALL_FUNCTIONS));
+  ccfi_nodes_add (set, type_node (ccfi_piece_type (function)));
+  ccfi_late_in_place (module, add_names, &(struct naming){ function, set });
+}
+
+bool
+ccfi_cast_to_p (const struct ccfi_module *module,
+		const struct ccfi_piece *function, uint32_t type)
+{
+  struct ccfi_nodes reached = { 0 };
+  add_function (&reached, module, function);
+  ccfi_follow (&reached, CCFI_EDGE_CASTS);
+  bool cast = ccfi_nodes_have_p (&reached, type_node (type))
+	      || ccfi_nodes_have_p (&reached, type_node (CCFI_ANY_TYPE));
+  ccfi_nodes_release (&reached);
+  return cast;
+}
+
+bool
+ccfi_stored_in_p (const struct ccfi_module *module,
+		  const struct ccfi_piece *function, uint32_t type,
+		  uint32_t slots)
+{
+  struct ccfi_nodes reached = { 0 };
+  ccfi_nodes_add (&reached, type_node (type));
+  if (function)
+    add_function (&reached, module, function);
+  ccfi_follow (&reached, CCFI_EDGE_CASTS | CCFI_EDGE_STORES);
+  bool stored = ccfi_nodes_have_p (&reached, slots);
+  ccfi_nodes_release (&reached);
+  return stored;
+}
+
+bool
+ccfi_handed_over_p (const struct ccfi_module *module,
+		    const struct ccfi_piece *function, uint32_t type)
+{
+  struct ccfi_nodes reached = { 0 };
+  ccfi_nodes_add (&reached, type_node (type));
+  add_function (&reached, module, function);
+  /* A user can ask for it, and with no type it can go anywhere.  */
+  ccfi_nodes_add (&reached, ccfi_users_node (module));
+  ccfi_follow (&reached, ~CCFI_EDGE_LISTS);
+  if (ccfi_nodes_have_p (&reached, type_node (CCFI_ANY_TYPE)))
+    ccfi_nodes_add (&reached, ccfi_place_node (CCFI_PLACE_WRITERS));
+  bool handed = copying_end (&reached) || stock_end (&reached);
+  ccfi_nodes_release (&reached);
+  return handed;
+}

@@ -1,0 +1,23 @@
+/* Answers that hold until the process gains or loses evidence.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_MEMO_H
+#define CCFI_MEMO_H
+
+#include "libccfi/tags/facts.h"
+
+/* Return a number that changes with the modules, and with what is known of
+   them.  */
+uint64_t ccfi_evidence_generation (void);
+
+/* Learn FACT, which may change such answers.  */
+void ccfi_learn_evidence (struct ccfi_block fact);
+
+typedef bool ccfi_question (const void *data);
+
+/* Return what ASK says of DATA.  QUESTION is a fact that stands for both, and
+   whose object has 32 bits.  */
+bool ccfi_answer (struct ccfi_block question, ccfi_question *ask,
+		  const void *data);
+
+#endif

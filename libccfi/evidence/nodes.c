@@ -1,0 +1,84 @@
+/* A set of the graph's nodes: a hash table that is at most half full.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/evidence/nodes.h"
+
+#include "libccfi/support/memory.h"
+
+static size_t
+capacity_of (const struct ccfi_nodes *set)
+{
+  return set->capacity ? set->capacity : ARRAY_LENGTH (set->few);
+}
+
+static uint32_t *
+table_of (const struct ccfi_nodes *set)
+{
+  return set->capacity ? set->table : (uint32_t *)set->few;
+}
+
+/* Return where NODE is, or would go.  */
+static uint32_t *
+place_of (const struct ccfi_nodes *set, uint32_t node)
+{
+  uint32_t *table = table_of (set);
+  size_t mask = capacity_of (set) - 1;
+  size_t index = ccfi_mix (node, 0) >> 32 & mask;
+  while (table[index] && table[index] != node)
+    index = (index + 1) & mask;
+  return &table[index];
+}
+
+bool
+ccfi_nodes_have_p (const struct ccfi_nodes *set, uint32_t node)
+{
+  return *place_of (set, node) != 0;
+}
+
+static bool
+copy_node (uint32_t node, void *set)
+{
+  *place_of (set, node) = node;
+  return false;
+}
+
+static void
+grow (struct ccfi_nodes *set)
+{
+  const size_t least = CCFI_PAGE_SIZE / sizeof *set->table;
+  struct ccfi_nodes larger
+      = { .count = set->count,
+	  .capacity = set->capacity ? 4 * set->capacity : least };
+  larger.table = ccfi_map (larger.capacity * sizeof *larger.table);
+  ccfi_node_any (set, copy_node, &larger);
+  ccfi_nodes_release (set);
+  *set = larger;
+}
+
+bool
+ccfi_nodes_add (struct ccfi_nodes *set, uint32_t node)
+{
+  if (ccfi_nodes_have_p (set, node))
+    return false;
+  if (++set->count > capacity_of (set) / 2)
+    grow (set);
+  *place_of (set, node) = node;
+  return true;
+}
+
+bool
+ccfi_node_any (const struct ccfi_nodes *set, ccfi_node_test *test, void *data)
+{
+  const uint32_t *table = table_of (set);
+  for (size_t i = 0; i < capacity_of (set); i++)
+    if (table[i] && test (table[i], data))
+      return true;
+  return false;
+}
+
+void
+ccfi_nodes_release (struct ccfi_nodes *set)
+{
+  if (set->capacity)
+    ccfi_unmap (set->table, set->capacity * sizeof *set->table);
+}

@@ -1,0 +1,106 @@
+/* The graph of evidence: what the compiler has seen of where pointers and the
+   bytes around them may go.  Each object records some edges, and libccfi and
+   ccfi-check follow those of a whole process.  Like abi.h, this is frozen.
+
+   A node is the hash of a name, so an edge needs no relocation, and objects
+   that have never met agree on it.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_GRAPH_H
+#define CCFI_GRAPH_H
+
+#include <stdint.h>
+
+/* What an edge says.  It may say several of these.  */
+enum ccfi_edge_label
+{
+  CCFI_EDGE_FILLS = 1,	 /* Whoever is there may write pointers here.  */
+  CCFI_EDGE_COPIES = 2,	 /* Whoever is there may copy these bytes.  */
+  CCFI_EDGE_TYPED = 4,	 /* Whoever is there is told the type.  */
+  CCFI_EDGE_CASTS = 8,	 /* This function, or any of this type, is cast.  */
+  CCFI_EDGE_STORES = 16, /* Likewise, but it is stored in that slot.  */
+  CCFI_EDGE_LISTS = 32,	 /* That node is a member of this list.  */
+  /* As the first, on less evidence: so only for a table of callbacks, or a
+     variable whose address is given.  */
+  CCFI_EDGE_OFFERS = 64
+};
+
+enum ccfi_node_kind
+{
+  CCFI_NODE_PLACE,    /* By an enum ccfi_place.  */
+  CCFI_NODE_SLOT,     /* By the name that reports give it.  */
+  CCFI_NODE_BARE,     /* Slots behind bare pointers, by their type hash.  */
+  CCFI_NODE_RECORD,   /* All fields of a structure, by its name.  */
+  CCFI_NODE_CLASS,    /* Its vtable pointers, by its mangled name.  */
+  CCFI_NODE_FUNCTION, /* By its name, with no scope.  */
+  CCFI_NODE_TYPE,     /* By a type hash.  0 stands for having lost it.  */
+  /* These only link the others.  */
+  CCFI_NODE_SHAPE,   /* What a type's declaration leads to.  */
+  CCFI_NODE_UNION,   /* What its members may hold.  */
+  CCFI_NODE_BUFFER,  /* What an untyped field or variable points to.  */
+  CCFI_NODE_OPERAND, /* Likewise for a function's parameter or result.  */
+};
+
+/* Where paths end, and lists start.  */
+enum ccfi_place
+{
+  /* These copy bytes with no stock module at all.  */
+  CCFI_PLACE_KERNEL,
+  CCFI_PLACE_SHARED_MEMORY,
+  CCFI_PLACE_VECTORS,
+  CCFI_PLACE_BASE_SYSTEM,
+  /* Any module that hands pointers to hardened code, or any such in C++.  */
+  CCFI_PLACE_WRITERS,
+  CCFI_PLACE_CXX_WRITERS,
+  /* Stock code that uses the module whose edge leads here.  */
+  CCFI_PLACE_USERS,
+  /* A stock module in which dlsym has found something.  */
+  CCFI_PLACE_LOOKED_UP,
+  /* The symbols that hardened code defines.  */
+  CCFI_PLACE_DEFINED,
+  /* The imports that can give it a function pointer, by their types; and those
+     that could hide one.  */
+  CCFI_PLACE_GIVERS,
+  CCFI_PLACE_POSSIBLE_GIVERS,
+  /* All functions, for a language that calls with no prototype.  */
+  CCFI_PLACE_ALL_FUNCTIONS,
+  /* It lists itself, in a module whose vtables may have no RTTI.  */
+  CCFI_PLACE_NO_RTTI,
+  /* The functions of hardened code that take callbacks, and so can be given
+     one by any caller, even where they stand in for the base system's.  */
+  CCFI_PLACE_TAKERS
+};
+
+/* That of DT_GNU_HASH, so that a symbol can be found by it.  */
+static inline uint32_t
+ccfi_name_hash (const char *name)
+{
+  uint32_t hash = 5381;
+  for (; *name; name++)
+    hash = hash * 33 + (unsigned char)*name;
+  return hash;
+}
+
+/* The node of an imported function or variable is odd, and no other is.  */
+static inline uint32_t
+ccfi_symbol_node (const char *name)
+{
+  return ccfi_name_hash (name) | 1;
+}
+
+static inline uint32_t
+ccfi_node (enum ccfi_node_kind kind, uint32_t key)
+{
+  uint64_t mixed = ((uint64_t)(kind + 1) << 32 | key) * 0x9e3779b97f4a7c15;
+  mixed = (mixed ^ mixed >> 32) * 0x9e3779b97f4a7c15;
+  uint32_t node = (uint32_t)(mixed >> 32) & ~1U;
+  return node ? node : 2;
+}
+
+static inline uint32_t
+ccfi_place_node (enum ccfi_place place)
+{
+  return ccfi_node (CCFI_NODE_PLACE, place);
+}
+
+#endif

@@ -1,0 +1,6 @@
+#include "mixed-dlmopen-record.h"
+int
+use (struct record *r)
+{
+  return r->run (21);
+}
