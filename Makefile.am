@@ -27,6 +27,10 @@ check-programs: all
 	$(srcdir)/testsuite/programs/run '$(abs_builddir)/tools' \
 	  '$(GCC_COMMAND)' '$(abs_builddir)/programs' $(ABIS)
 
+check-audits: all
+	$(srcdir)/testsuite/programs/audits '$(abs_builddir)/tools' \
+	  '$(GCC_COMMAND)' '$(abs_builddir)/programs'
+
 # The compat and detect tests with each linker; see docs/testing.md.
 check-linkers: all
 	$(with_emulator) $(srcdir)/testsuite/linkers '$(MAKE)'
@@ -92,6 +96,6 @@ clean-local:
 	rm -rf benchmark-work corpus-work debian-tests emulator evidence programs \
 	  sysroot versions plugin/gcc-*
 
-.PHONY: $(evidence_targets) benchmark check-corpus-spills check-debian \
+.PHONY: $(evidence_targets) benchmark check-audits check-corpus-spills check-debian \
   check-evidence check-linkers check-other-versions check-programs check-secrecy \
   check-versions corpus emulator microbenchmark other-versions

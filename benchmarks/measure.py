@@ -46,7 +46,8 @@ class Result:
     size: float
     # Only if the two were compiled side by side.
     compile_time: float | None
-    # The line of docs/counters.md, with the runs, requests or calls as "work".
+    # The line of docs/counters.md, with the runs, requests or calls as "work",
+    # and the checks beside unrelated libraries as "checks_in_company".
     counts: dict[str, Any] | None
 
 
@@ -78,15 +79,24 @@ def job_for(workload: Workload, kind: str, launch: Launch) -> Iterator[Job]:
 
 
 def count(
-    workload: Workload, kind: str, program: Path, directory: Path
+    workload: Workload, kind: str, program: Path, directory: Path, preload: str = ""
 ) -> tuple[Sample, dict[str, Any]]:
-    launch = Launch(program, directory, f"mode=enforce:stats={COUNTS}")
+    launch = Launch(program, directory, f"mode=enforce:stats={COUNTS}", preload)
     with job_for(workload, kind, launch) as job:
         sample = job()
     lines = (directory / COUNTS).read_text().splitlines()
     if len(lines) != 1:
         raise Failure(f"{program} wrote {len(lines)} lines of counts, not one")
     return sample, json.loads(lines[0]) | {"work": sample.work}
+
+
+def add_company(gcc: str, directory: Path) -> str:
+    """Build the library that brings unrelated ones into a process."""
+    source = Path(__file__).parent / "workloads/company.c"
+    libraries = ("-l:libcrypto.so.3", "-l:libsqlite3.so.0", "-l:libsystemd.so.0")
+    command = (gcc, "-shared", "-fPIC", "-o", "company.so", source)
+    output_of(*command, "-Wl,--no-as-needed", *libraries, cwd=directory)
+    return "./company.so"
 
 
 def with_control(
@@ -138,7 +148,11 @@ def measure(
                 sample, counts[variant.counts_for] = count(
                     workload, kind, program, own_directory(variant.name, tree)
                 )
-                samples[variant.name] = [sample]
+                directory = own_directory(variant.name, tree)
+                company = add_company(variants[0].compilers[0], directory)
+                again, beside = count(workload, kind, program, directory, company)
+                counts[variant.counts_for]["checks_in_company"] = beside["checks"]
+                samples[variant.name] = [sample, again]
         for name, taken in samples.items():
             if any(each.output != samples["stock"][0].output for each in taken):
                 raise Failure(f"{kind}: {name} does not print what stock does")

@@ -18,6 +18,7 @@ class Launch:
     program: Path
     directory: Path
     ccfi_options: str
+    preload: str = ""
 
     def start(
         self, before: list[str], after: list[str], output: int, log: int
@@ -29,7 +30,7 @@ class Launch:
         return subprocess.Popen(
             [*on_core(0), *before, copy, *after],
             cwd=self.directory,
-            env=os.environ | {"CCFI_OPTIONS": self.ccfi_options},
+            env=os.environ | {"CCFI_OPTIONS": self.ccfi_options, "LD_PRELOAD": self.preload},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=log,

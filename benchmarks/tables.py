@@ -88,6 +88,11 @@ def comparison(results: list[Result]) -> str:
     return table(["", *columns], rows)
 
 
+def bound_share(checks: dict[str, int]) -> str:
+    total = sum(checks.values())
+    return f"{checks['bound'] / total:.1%}" if total else ""
+
+
 def counters(results: list[Result], variant: str) -> str:
     """For one run of a program, and for one request or call."""
     rows = []
@@ -101,9 +106,10 @@ def counters(results: list[Result], variant: str) -> str:
             digits = 0 if result.group in CPU_SUITE else 2
             cells = [f"{total / counts['work']:,.{digits}f}" for total in totals]
             pages = f"{counts.get('tag_pages', 0):,}"
-            rows.append([result.workload, f"{result.time:.3f}", *cells, pages])
+            shares = map(bound_share, (counts["checks"], counts["checks_in_company"]))
+            rows.append([result.workload, f"{result.time:.3f}", *cells, pages, *shares])
     heads = "Time,Return MACs,Pointer MACs,Misses,Bound,Fallback,Loose,Tag pages"
-    return table(["", *heads.split(",")], rows)
+    return table(["", *heads.split(","), "Bound share", "In company"], rows)
 
 
 def all_tables(results: list[Result]) -> str:

@@ -28,18 +28,18 @@ type_node (tree pointer_type)
   return ccfi_node (CCFI_NODE_TYPE, type_hash (pointer_type));
 }
 
-/* Call VISIT with the holder and the type of each callback that lies in an
-   object of TYPE in HOLDER.  */
+/* Call VISIT with the context and the type of each callback that lies in an
+   object of TYPE in CONTEXT.  */
 template <typename Visitor>
 void
-for_each_callback (tree type, tree holder, Visitor visit)
+for_each_callback (tree type, slot_context context, Visitor visit)
 {
   type = strip_array_types (type);
   if (callback_type_p (type))
-    visit (holder, type);
+    visit (context.of_type (type), type);
   else if (RECORD_OR_UNION_TYPE_P (type) && contents_node (type))
     for_each_field (type, [&] (tree field) {
-      for_each_callback (TREE_TYPE (field), field, visit);
+      for_each_callback (TREE_TYPE (field), context.in_field (field), visit);
     });
 }
 
@@ -131,7 +131,7 @@ for_each_union (tree reference, Visitor visit)
 void
 lose_types_in (tree type)
 {
-  for_each_callback (type, NULL_TREE, [] (tree, tree callback) {
+  for_each_callback (type, {}, [] (slot_context, tree callback) {
     if (plain_callback_p (callback))
       add_edge (type_node (callback), lost_type, CCFI_EDGE_CASTS);
   });
@@ -150,19 +150,37 @@ punned_p (tree reference)
       type_at (pointer), &stickiness);
 }
 
+bool
+exempt_here_p ()
+{
+  return current_function_decl
+	 && (!checks_p (CCFI_PROTECT_FPTR)
+	     || loosened_in (current_function_decl) & CCFI_PROTECT_FPTR);
+}
+
+void
+admit_all_functions (tree pointer_type)
+{
+  add_edge (ccfi_place_node (CCFI_PLACE_ALL_FUNCTIONS),
+	    type_node (pointer_type), CCFI_EDGE_CASTS);
+}
+
 void
 follow_read (tree reference)
 {
   tree type = TREE_TYPE (reference);
-  for_each_callback (type, context_of (reference).holder,
-		     [reference] (tree holder, tree callback) {
-		       slot_node (holder, callback);
-		       if (plain_callback_p (callback))
-			 for_each_union (reference, [callback] (node whole) {
-			   add_edge (whole, type_node (callback),
-				     CCFI_EDGE_CASTS);
-			 });
-		     });
+  auto read = [reference] (slot_context context, tree callback) {
+    slot_node (context.holder, callback);
+    if (!plain_callback_p (callback))
+      return;
+    for_each_union (reference, [callback] (node whole) {
+      add_edge (whole, type_node (callback), CCFI_EDGE_CASTS);
+    });
+    /* The reason for an exemption may be a cast that we cannot see.  */
+    if (context.listed || exempt_here_p ())
+      admit_all_functions (callback);
+  };
+  for_each_callback (type, context_of (reference), read);
   if (TREE_CODE (reference) == COMPONENT_REF && untyped_word_p (type))
     if (tree whole = TREE_TYPE (TREE_OPERAND (reference, 0));
 	TREE_CODE (whole) == UNION_TYPE && contents_node (whole))
@@ -178,20 +196,22 @@ void
 follow_write (tree reference, node source)
 {
   tree type = TREE_TYPE (reference);
-  tree outermost = context_of (reference).holder;
-  for_each_callback (type, outermost, [&] (tree holder, tree callback) {
-    if (!plain_callback_p (callback))
-      return;
-    node functions = source ? source : type_node (callback);
-    /* The fields of a structure keep their names when it is copied.  */
-    if (holder == outermost)
-      add_edge (functions, slot_node (holder, callback), CCFI_EDGE_STORES);
-    for_each_union (reference, [functions] (node whole) {
-      add_edge (functions, whole, CCFI_EDGE_CASTS);
-    });
-    if (punned_p (reference))
-      add_edge (functions, lost_type, CCFI_EDGE_CASTS);
-  });
+  slot_context outermost = context_of (reference);
+  for_each_callback (
+      type, outermost, [&] (slot_context context, tree callback) {
+	if (!plain_callback_p (callback))
+	  return;
+	node functions = source ? source : type_node (callback);
+	/* The fields of a structure keep their names when it is copied.  */
+	if (context.holder == outermost.holder)
+	  add_edge (functions, slot_node (context.holder, callback),
+		    CCFI_EDGE_STORES);
+	for_each_union (reference, [functions] (node whole) {
+	  add_edge (functions, whole, CCFI_EDGE_CASTS);
+	});
+	if (punned_p (reference))
+	  add_edge (functions, lost_type, CCFI_EDGE_CASTS);
+      });
 }
 
 /* Whether the address that STMT has goes no further than to an asm.  */
@@ -278,8 +298,7 @@ follow_call (gcall *stmt)
     {
       flow (gimple_call_fn (stmt), called_as);
       if (!keeps_prototypes_p ())
-	add_edge (ccfi_place_node (CCFI_PLACE_ALL_FUNCTIONS),
-		  type_node (called_as), CCFI_EDGE_CASTS);
+	admit_all_functions (called_as);
     }
   if (tree result = TREE_TYPE (TREE_TYPE (called_as));
       lhs && plain_callback_p (result))

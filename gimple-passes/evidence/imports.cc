@@ -220,7 +220,8 @@ follow_import (tree decl)
       gives = gives || gives_by_parameter_p (parameter);
       may_give = may_give || leads_to_code_p (parameter)
 		 || (writable_through_p (parameter)
-		     && void_pointer_p (TREE_TYPE (parameter)));
+		     && (void_pointer_p (parameter)
+			 || void_pointer_p (TREE_TYPE (parameter))));
     });
   if (gives || may_give)
     list_symbol (decl, gives ? CCFI_PLACE_GIVERS : CCFI_PLACE_POSSIBLE_GIVERS);

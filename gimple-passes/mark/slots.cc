@@ -15,31 +15,28 @@ namespace ccfi
 namespace
 {
 
-/* Whether the user has made TYPE's slots of PROTECTION loose.  */
+/* Whether the ignorelist names TYPE's slots of PROTECTION.  */
 bool
-loose_type_p (tree type, ccfi_protection protection)
+listed_type_p (tree type, ccfi_protection protection)
 {
-  return (exemptions_of_type (type).any () & protection)
-	 || marked_loose_p (type);
+  return exemptions_of_type (type).any () & protection;
 }
 
-/* Likewise for the callbacks in the variable DECL.  */
+/* Likewise for the callbacks in FIELD, which was reached by way of OUTER.  */
 bool
-loose_variable_p (tree decl)
-{
-  return (exemptions_of_variable (decl).any () & CCFI_PROTECT_FPTR)
-	 || marked_loose_p (decl);
-}
-
-/* Likewise for those in FIELD, which was reached by way of OUTER.  */
-bool
-loose_field_p (tree field, tree outer)
+listed_field_p (tree field, tree outer)
 {
   bool anonymous = outer && TREE_CODE (outer) == FIELD_DECL
 		   && !DECL_NAME (outer) && !DECL_ARTIFICIAL (outer);
   tree record = DECL_CONTEXT (anonymous ? outer : field);
-  return (exemptions_of_field (field, record).any () & CCFI_PROTECT_FPTR)
-	 || marked_loose_p (field);
+  return exemptions_of_field (field, record).any () & CCFI_PROTECT_FPTR;
+}
+
+/* Whether that, or an attribute, has made them loose.  */
+bool
+loose_type_p (tree type, ccfi_protection protection)
+{
+  return listed_type_p (type, protection) || marked_loose_p (type);
 }
 
 bool
@@ -156,20 +153,25 @@ slot_context::in_field (tree field) const
   /* libgomp copies the records that OpenMP makes for shared variables.  */
   tree record = DECL_CONTEXT (field);
   tree name = identifier_of (record);
-  bool untracked = TREE_CODE (record) != RECORD_TYPE
+  bool on_list = listed_field_p (field, holder)
+		 || listed_type_p (record, CCFI_PROTECT_FPTR);
+  bool untracked = on_list || TREE_CODE (record) != RECORD_TYPE
 		   || signal_handler_p (field) || DECL_PACKED (field)
-		   || TREE_THIS_VOLATILE (field)
-		   || loose_field_p (field, holder)
-		   || loose_type_p (record, CCFI_PROTECT_FPTR)
+		   || TREE_THIS_VOLATILE (field) || marked_loose_p (field)
+		   || marked_loose_p (record)
 		   || (name && startswith (IDENTIFIER_POINTER (name), ".omp"));
-  return slot_context{ field, loose || untracked }.of_type (TREE_TYPE (field));
+  return slot_context{ field, loose || untracked, listed || on_list }.of_type (
+      TREE_TYPE (field));
 }
 
 slot_context
 slot_context::of_type (tree type) const
 {
-  return { holder, loose || TYPE_VOLATILE (type) || TYPE_ATOMIC (type)
-		       || loose_type_p (type, CCFI_PROTECT_FPTR) };
+  bool on_list = listed_type_p (type, CCFI_PROTECT_FPTR);
+  return { holder,
+	   loose || on_list || TYPE_VOLATILE (type) || TYPE_ATOMIC (type)
+	       || marked_loose_p (type),
+	   listed || on_list };
 }
 
 slot_context
@@ -179,7 +181,11 @@ context_of (tree reference)
   if (handled_component_p (reference))
     context = context_of (TREE_OPERAND (reference, 0));
   else if (DECL_P (reference))
-    context = { reference, loose_variable_p (reference) };
+    {
+      bool on_list
+	  = exemptions_of_variable (reference).any () & CCFI_PROTECT_FPTR;
+      context = { reference, on_list || marked_loose_p (reference), on_list };
+    }
 
   /* GCC merges constants of different types.  */
   context.loose |= TREE_THIS_VOLATILE (reference)

@@ -36,6 +36,7 @@ struct slot_context
   /* The innermost field or variable; null through a bare pointer.  */
   tree holder = NULL_TREE;
   bool loose = false;
+  bool listed = false; /* It is loose since the ignorelist says so.  */
 
   slot_context in_field (tree field) const;
   slot_context of_type (tree type) const;

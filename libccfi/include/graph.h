@@ -62,7 +62,7 @@ enum ccfi_place
      that could hide one.  */
   CCFI_PLACE_GIVERS,
   CCFI_PLACE_POSSIBLE_GIVERS,
-  /* All functions, for a language that calls with no prototype.  */
+  /* All functions: for exempt loads, and languages with no prototypes.  */
   CCFI_PLACE_ALL_FUNCTIONS,
   /* It lists itself, in a module whose vtables may have no RTTI.  */
   CCFI_PLACE_NO_RTTI,

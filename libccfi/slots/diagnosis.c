@@ -23,6 +23,9 @@ diagnose (uintptr_t data)
   if (!ccfi_read_only_p ((uintptr_t)load.name))
     return false;
   struct ccfi_unsigned_pointer pointer = ccfi_unsigned_load (&load);
+  /* The ignorelist lifts the check of a callback's type too.  */
+  if (ccfi_domain_of (load.access) == CCFI_DOMAIN_FUNCTION)
+    load.access &= ~CCFI_TYPE_MASK;
   violation->no_valid_target = !ccfi_passes_loose_check_p (&load);
   violation->likely_writer = ccfi_likely_writer (&pointer);
   return true;
@@ -37,19 +40,24 @@ ccfi_report_use (struct ccfi_violation violation)
   ccfi_report (&violation);
 }
 
+/* The pointer may have met more checks since its refusal.  Report those that
+   would refuse it once the first is settled.  */
 uintptr_t
 ccfi_refusal_called (size_t index)
 {
-  /* Once the first is settled, a later check may refuse the pointer too.  */
   const int longest_chain = 16;
-  struct ccfi_violation violation = ccfi_refusal_at (index);
-  uintptr_t value = violation.value;
-  for (int i = 0; i < longest_chain && violation.earlier; i++)
+  struct ccfi_violation first = ccfi_refusal_at (index);
+  for (int i = 0; i < longest_chain && first.earlier; i++)
+    first = ccfi_refusal_at (first.earlier - 1);
+  ccfi_report_use (first);
+
+  struct ccfi_violation later = ccfi_refusal_at (index);
+  for (int i = 0; i < longest_chain && later.earlier; i++)
     {
-      if (!ccfi_callable_p (value, violation.access & CCFI_TYPE_MASK))
-	ccfi_report (&violation);
-      violation = ccfi_refusal_at (violation.earlier - 1);
+      if (!ccfi_callable_p (later.value,
+			    first.slot ? CCFI_ANY_TYPE : later.access))
+	ccfi_report (&later);
+      later = ccfi_refusal_at (later.earlier - 1);
     }
-  ccfi_report_use (violation);
-  return value;
+  return first.value;
 }
