@@ -35,7 +35,12 @@ def parse_arguments() -> argparse.Namespace:
     add("-p", "--pid", type=int, action="append", default=[], help="a running process")
     add("--host", action="store_true", help="what this machine offers")
     add("--json", action="store_true", help="print one JSON object")
-    add("-v", "--verbose", action="store_true", help="list what is unchecked")
+    add(
+        "-v",
+        "--verbose",
+        action="store_true",
+        help="list what is unchecked, and shorten no list",
+    )
     add(
         "--min-coverage",
         metavar="PERCENT",
@@ -104,7 +109,7 @@ def check(arguments: argparse.Namespace) -> int:
             json.dumps({"format": JSON_FORMAT, **dataclasses.asdict(survey)}, indent=1)
         )
     else:
-        print_survey(survey)
+        print_survey(survey, arguments.verbose)
     return 2 if survey.errors else 0 if survey.sound() else 1
 
 

@@ -8,14 +8,16 @@ from pathlib import Path
 
 from ccfi.check.archives import ARCHIVE_MAGICS, read_members
 from ccfi.check.branches import Surroundings, examine
-from ccfi.check.dependencies import dependencies_of
+from ccfi.check.dependencies import Files, dependencies_of
 from ccfi.check.disassembly import Instruction
 from ccfi.check.elf import MIB, Elf, NothingToCheck, read_file
+from ccfi.check.file_strength import strength_of_file
 from ccfi.check.inputs import Finder, Input, header_of
 from ccfi.check.key_uses import key_uses
 from ccfi.check.libraries import ADVICE, Dependency, library_faults
 from ccfi.check.members import Member, members_of
 from ccfi.check.notes import CLASSES, PROTECTIONS
+from ccfi.check.strength import Branches, Strength
 from ccfi.failure import Failure
 
 OUTDATED = "it was built with CCFI 0.1.0, and needs a rebuild"
@@ -69,6 +71,7 @@ class FileReport:
     relro: bool | None = None
     bind_now: bool | None = None
     dependencies: list[Dependency] = field(default_factory=list)
+    strength: Strength | None = None
     findings: list[Finding] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -84,6 +87,7 @@ class CodeSurvey:
         self.any_hardened = False
         self.loads: Counter[str] = Counter()
         self.findings: list[Finding] = []
+        self.loose_sites: list[tuple[str, int, int | None]] = []
 
     def note(self, kind: str, member: Member, instructions: list[Instruction]) -> None:
         if kind in self.listed_kinds:
@@ -111,6 +115,10 @@ class CodeSurvey:
             self.branches.unchecked += len(tally.unchecked_branches)
             self.local_jumps += tally.local_jumps
             self.loads += tally.loads
+            self.loose_sites += (
+                (call.symbol, call.address, type_hash)
+                for call, type_hash in tally.loose_sites
+            )
             self.note("unchecked_return", member, tally.unchecked_returns)
             self.note("unchecked_branch", member, tally.unchecked_branches)
 
@@ -139,7 +147,7 @@ def nameless_p(elf: Elf) -> bool:
 
 def describe_code(
     report: FileReport, path: Path, members: list[Elf], verbose: bool
-) -> None:
+) -> Branches:
     key_kinds = ("key_use",) if "pinned" in report.abis else ()
     survey = CodeSurvey(FINDING_KINDS if verbose else key_kinds)
     # An object from assembly has no note, and may be meant for a pinned link.
@@ -159,6 +167,11 @@ def describe_code(
     report.returns, report.indirect_branches = survey.returns, survey.branches
     report.local_jumps = survey.local_jumps
     report.loads_by_class = dict.fromkeys(CLASSES, 0) | survey.loads
+    return Branches(
+        survey.returns.checked + survey.branches.checked,
+        survey.returns.unchecked + survey.branches.unchecked,
+        survey.loose_sites,
+    )
 
 
 def find_problems(report: FileReport, demands: Demands) -> list[str]:
@@ -221,8 +234,10 @@ def refuse_unknowable(members: list[Elf], demands: Demands) -> None:
             raise Failure(obstacle)
 
 
-def assess(subject: Input, demands: Demands, finder: Finder | None) -> FileReport:
-    """With no FINDER, its libraries are not looked for."""
+def assess(
+    subject: Input, demands: Demands, finder: Finder | None
+) -> tuple[FileReport, Branches]:
+    """With no FINDER, its libraries are not looked for, and it gets no strength."""
     report = FileReport(subject.name)
     archive = header_of(subject.path).startswith(ARCHIVE_MAGICS)
     try:
@@ -233,7 +248,7 @@ def assess(subject: Input, demands: Demands, finder: Finder | None) -> FileRepor
         if subject.named:
             raise
         report.remarks.append(str(reason))
-        return report
+        return report, Branches()
 
     report.kind = "archive" if archive else members[0].kind
     report.abis = sorted({abi for elf in members for abi in elf.notes.abis})
@@ -244,16 +259,20 @@ def assess(subject: Input, demands: Demands, finder: Finder | None) -> FileRepor
     ]
     if any(elf.outdated for elf in members):
         report.problems.append(OUTDATED)
-        return report
+        return report, Branches()
     refuse_unknowable(members, demands)
     report.static_slots = sum(elf.notes.static_slots for elf in members)
-    if report.kind in ("program", "library"):
+    linked = report.kind in ("program", "library")
+    files: Files = {}
+    if linked:
         report.relro, report.bind_now = members[0].relro, members[0].bind_now
         if finder:
-            report.dependencies = dependencies_of(subject, members[0], finder)
+            report.dependencies, files = dependencies_of(subject, members[0], finder)
     if any(elf.has_bytecode for elf in members):
         report.remarks.append("its LTO bytecode can be checked only after the link")
 
-    describe_code(report, subject.path, members, demands.verbose)
+    branches = describe_code(report, subject.path, members, demands.verbose)
+    if linked and finder and report.abis:
+        report.strength = strength_of_file(subject, members[0], branches, files)
     report.problems = find_problems(report, demands)
-    return report
+    return report, branches

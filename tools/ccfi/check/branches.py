@@ -33,6 +33,7 @@ FIXED_ENTRY = re.compile(r"(?:-?0x[0-9a-f]+)?\(%(\w+)\)")
 BRANCH = re.compile(r"j|call|ret")
 EPILOGUE = re.compile(r"pop |leave|add \$\w+,%rsp")
 LONGEST_EPILOGUE = 8
+RECHECKED_TYPE = re.compile(r"nopl 0x(\w+)\(%rax\)")
 IMPLICIT_RESULTS = (
     (re.compile(r"c[wl]t[lq]$|cmpxchg"), ("rax",)),
     (re.compile(r"cqto|cltd"), ("rdx",)),
@@ -95,6 +96,8 @@ class Tally:
     unchecked_returns: list[Instruction] = field(default_factory=list)
     unchecked_branches: list[Instruction] = field(default_factory=list)
     loads: Counter[str] = field(default_factory=Counter)
+    # Each loose check, with its type hash if that is known.
+    loose_sites: list[tuple[Instruction, int | None]] = field(default_factory=list)
 
 
 def guards_return(steps: list[Step], targets: list[int | None], index: int) -> bool:
@@ -290,6 +293,13 @@ def tail_call_p(flow: Flow, index: int, surroundings: Surroundings) -> bool:
     return elsewhere and any(EPILOGUE.match(each.instruction.text) for each in run)
 
 
+def rechecked_type(flow: Flow, index: int) -> int | None:
+    """The no-op after the call at INDEX has it."""
+    following = "".join(x.instruction.text for x in flow.steps[index + 1 : index + 2])
+    operand = RECHECKED_TYPE.fullmatch(following)
+    return int(operand[1], 16) if operand else None
+
+
 def examine(function: Function, surroundings: Surroundings) -> Tally:
     flow = Flow(function, surroundings)
     tally = Tally(calls_runtime=any(step.routine for step in flow.steps))
@@ -308,6 +318,11 @@ def examine(function: Function, surroundings: Surroundings) -> Tally:
             tally.loads[class_of(access) if isinstance(access, int) else "unknown"] += 1
         elif step.routine in ("callable", "redirect_callable"):
             tally.loads["loose"] += 1
+            known = state.get("r8")
+            type_hash = known if isinstance(known, int) else None
+            tally.loose_sites.append((instruction, type_hash))
+        elif step.routine.startswith("recheck_"):
+            tally.loose_sites.append((instruction, rechecked_type(flow, index)))
         elif not step.operands.startswith("*"):
             if not guarded and tail_call_p(flow, index, surroundings):
                 tally.unchecked_returns.append(instruction)

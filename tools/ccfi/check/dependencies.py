@@ -19,6 +19,9 @@ from ccfi.check.loader import system_libraries, system_loader, system_preloads
 TOKEN = re.compile(r"\$(?:(ORIGIN|LIB|PLATFORM)\b|\{(ORIGIN|LIB|PLATFORM)\})", re.A)
 MOST_LINKS = 8
 
+# The file of each library, if it has one, in the order of loading.
+Files = dict[str, Path | None]
+
 
 @dataclass(frozen=True)
 class Module:
@@ -155,6 +158,7 @@ class Namespace:
         self.search, self.found = search, found
         self.names: set[str] = set()
         self.pending: deque[Module] = deque()
+        self.files: Files = {}
 
     def load(
         self, name: str, user: Module, optional: bool = False, first: bool = False
@@ -166,6 +170,7 @@ class Namespace:
         if not result:
             if not optional:
                 self.found[Dependency(name, "missing")] = None
+                self.files[name] = None
             return
         path, library = result
         self.found[Dependency(name, library.state)] = None
@@ -173,6 +178,8 @@ class Namespace:
         file = os.path.realpath(path)
         known = file in self.names
         self.names |= {key, file}
+        if not known:
+            self.files[name] = self.search.in_packages(path)
         if library.elf and (dynamic := library.elf.dynamic) and not known:
             self.names.add(dynamic.soname)
             module = Module(path.absolute().parent, dynamic, user)
@@ -189,13 +196,15 @@ class Namespace:
                 self.load(name, user, optional=True, first=True)
 
 
-def load_all(search: Search, path: Path, elf: Elf) -> dict[Dependency, None]:
+def load_all(
+    search: Search, path: Path, elf: Elf, found: dict[Dependency, None]
+) -> Files:
+    """Add to FOUND.  Return the files but for the auditors', which live apart."""
     assert elf.dynamic
     program = elf.kind == "program"
     # The kernel gives a program's real path; a library's is as it was found.
     place = search.installed(path.resolve() if program else path.absolute())
     main = Module(place.parent, elf.dynamic, None)
-    found: dict[Dependency, None] = {}
     namespace = Namespace(search, found)
     namespace.names.add(elf.dynamic.soname)
     namespace.pending.append(main)
@@ -212,17 +221,20 @@ def load_all(search: Search, path: Path, elf: Elf) -> dict[Dependency, None]:
         if not loader or loader.state in WEAK_STATES:
             namespace.load(elf.interpreter, main)
     for name in auditors:
-        namespace = Namespace(search, found)
-        namespace.load(name, main, optional=True)
-        namespace.complete()
-    return found
+        apart = Namespace(search, found)
+        apart.load(name, main, optional=True)
+        apart.complete()
+    return namespace.files
 
 
-def dependencies_of(subject: Input, elf: Elf, finder: Finder) -> list[Dependency]:
+def dependencies_of(
+    subject: Input, elf: Elf, finder: Finder
+) -> tuple[list[Dependency], Files]:
     """A privileged program has other rules, except when its owner runs it."""
     if not elf.dynamic or (elf.kind == "program" and not elf.interpreter):
-        return []
+        return [], {}
     found: dict[Dependency, None] = {}
-    for secure in (False, True) if privileged_p(subject.path) else (False,):
-        found |= load_all(Search(finder, subject.packaged, secure), subject.path, elf)
-    return list(found)
+    files = load_all(Search(finder, subject.packaged, False), subject.path, elf, found)
+    if privileged_p(subject.path):
+        load_all(Search(finder, subject.packaged, True), subject.path, elf, found)
+    return list(found), files

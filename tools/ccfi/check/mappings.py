@@ -30,6 +30,10 @@ class Mapping:
         return not self.name.startswith("/") or self.name == "/dev/zero (deleted)"
 
     @property
+    def vault(self) -> bool:
+        return self.rights.startswith("--x") and self.has_flag("dd")
+
+    @property
     def has_protection_key(self) -> bool:
         return bool(re.search(r"(?m)^ProtectionKey: +[1-9]", self.details))
 

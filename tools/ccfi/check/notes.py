@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import struct
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ccfi.failure import Failure
@@ -27,6 +28,20 @@ def rounded(size: int, alignment: int) -> int:
     return -(-size // alignment) * alignment
 
 
+def each_record(data: bytes, address: int) -> Iterator[tuple[bytes, int]]:
+    """Yield those of the blocks in DATA, which is at ADDRESS, with their own."""
+    at = 0
+    while at < len(data):
+        magic, size = struct.unpack_from("<2I", data, at)
+        end, at = at + size - 4, at + 8
+        while at < min(end, len(data)) and (length := data[at] >> 4):
+            yield data[at : at + 4 * length], address + at
+            at += 4 * length
+        if (magic, at, size) != (BLOCK_MAGIC, end, *struct.unpack_from("<I", data, at)):
+            raise Failure("its CCFI records are damaged")
+        at += 4
+
+
 @dataclass
 class Notes:
     abis: set[str] = field(default_factory=set)
@@ -35,6 +50,7 @@ class Notes:
     outdated: bool = False
     static_slots: int = 0
     # Only in a linked file.
+    records: range = range(0)
     functions: set[int] = field(default_factory=set)
     exempt_functions: set[int] = field(default_factory=set)
     # Those of boundary.S, in link order: the kind, the pair and the address.
@@ -71,22 +87,11 @@ class Notes:
 
     def read_records(self, data: bytes, address: int) -> None:
         """Add the blocks in DATA, a section that is loaded at ADDRESS."""
-        at = 0
+        self.records = range(address, address + len(data))
         try:
-            while at < len(data):
-                magic, size = struct.unpack_from("<2I", data, at)
-                end, at = at + size - 4, at + 8
-                while at < end and (length := data[at] >> 4):
-                    self.read_record(data[at : at + 4 * length], address + at)
-                    at += 4 * length
-                if (magic, at, size) != (
-                    BLOCK_MAGIC,
-                    end,
-                    *struct.unpack_from("<I", data, at),
-                ):
-                    raise Failure("its CCFI records are damaged")
-                at += 4
-        except (struct.error, IndexError) as error:
+            for record, place in each_record(data, address):
+                self.read_record(record, place)
+        except struct.error as error:
             raise Failure("its CCFI records are damaged") from error
 
     def read_record(self, data: bytes, address: int) -> None:

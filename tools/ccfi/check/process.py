@@ -11,6 +11,8 @@ from ccfi.check.elf import Elf
 from ccfi.check.inputs import Input
 from ccfi.check.libraries import ADVICE, Dependency, Library, library_at, library_faults
 from ccfi.check.mappings import Mapping, mapped_file, read_mappings, read_word
+from ccfi.check.process_strength import strength_of_process
+from ccfi.check.strength import Branches, Strength
 from ccfi.failure import Failure
 
 # As enum ccfi_mode.
@@ -31,11 +33,8 @@ class ProcessReport:
     options: str | None = None  # CCFI_OPTIONS, as it was at the start.
     modules: list[Dependency] = field(default_factory=list)
     files: list[FileReport] = field(default_factory=list)
+    strength: Strength | None = None
     problems: list[str] = field(default_factory=list)
-
-
-def vault_p(mapping: Mapping) -> bool:
-    return mapping.rights.startswith("--x") and mapping.has_flag("dd")
 
 
 def address_of_mode(elf: Elf, code: Mapping) -> int | None:
@@ -62,7 +61,7 @@ def describe_runtime(
     report: ProcessReport, proc: Path, mappings: list[Mapping], modes: set[int]
 ) -> None:
     """MODES has an address for each copy of the runtime."""
-    vaults = list(filter(vault_p, mappings))
+    vaults = [each for each in mappings if each.vault]
     found = [mode_at(proc, address) for address in modes]
     report.mode = min(found, key=WORST_FIRST.index, default="unknown")
     if any("pinned" in file.abis for file in report.files):
@@ -107,12 +106,14 @@ def examine_process(pid: int, demands: Demands) -> ProcessReport:
     report.seccomp = bool(
         re.search(rb"\nSeccomp:\s+[12]", (proc / "status").read_bytes())
     )
-    for variable in os.fsdecode((proc / "environ").read_bytes()).split("\0"):
-        if variable.startswith("CCFI_OPTIONS=") and report.options is None:
-            report.options = variable.partition("=")[2]
+    variables = os.fsdecode((proc / "environ").read_bytes()).split("\0")
+    environment = dict(x.split("=", 1) for x in reversed(variables) if "=" in x)
+    report.options = environment.get("CCFI_OPTIONS")
 
     seen: set[tuple[str, int]] = set()
     modes: set[int] = set()
+    files: dict[str, Path | None] = {}
+    branches: dict[str, Branches] = {}
     for mapping in mappings:
         name = mapping.name
         if "x" not in mapping.rights or mapping.anonymous:
@@ -127,10 +128,16 @@ def examine_process(pid: int, demands: Demands) -> ProcessReport:
         if name == report.program and library.state == "unknown":
             raise Failure("its program cannot be read, or has lost its notes")
         report.modules.append(Dependency(name, library.state))
+        files[name] = path
         if path and library.state in ("hardened", "outdated"):
-            report.files.append(assess(Input(name, path, True), demands, None))
+            file, branches[name] = assess(Input(name, path, True), demands, None)
+            report.files.append(file)
 
     if report.files:
         describe_runtime(report, proc, mappings, modes)
+        preloads = environment.get("LD_PRELOAD", "")
+        report.strength = strength_of_process(
+            proc, mappings, files, branches, preloads, report.key == "registers"
+        )
     report.problems = find_problems(report, demands.strict)
     return report

@@ -54,7 +54,7 @@ class Survey:
                     inputs += found
             for each in inputs:
                 with self.noting_errors(each.name):
-                    self.files.append(assess(each, demands, finder))
+                    self.files.append(assess(each, demands, finder)[0])
         if self.files and not (allow_empty or self.errors):
             with self.noting_errors(", ".join(names)):
                 if all(file.kind == "skipped" for file in self.files):

@@ -8,6 +8,7 @@ from ccfi.check.host import HostReport
 from ccfi.check.libraries import WEAK_STATES, Dependency, names_in
 from ccfi.check.messages import printable
 from ccfi.check.process import ProcessReport
+from ccfi.check.strength_text import strength_rows
 from ccfi.check.survey import Survey
 
 Row = tuple[str, str]
@@ -40,7 +41,7 @@ def library_rows(libraries: list[Dependency]) -> Iterator[Row]:
             yield f"{state} libraries", names
 
 
-def file_rows(file: FileReport) -> Iterator[Row]:
+def file_rows(file: FileReport, verbose: bool) -> Iterator[Row]:
     if file.functions:
         yield "functions", coverage(file.functions)
     for title, checks in (
@@ -60,13 +61,15 @@ def file_rows(file: FileReport) -> Iterator[Row]:
     if file.relro is not None:
         yield "RELRO, BIND_NOW", f"{yes_or_no(file.relro)}, {yes_or_no(file.bind_now)}"
     yield from library_rows(file.dependencies)
+    if file.strength:
+        yield from strength_rows(file.strength, verbose)
     for each in file.findings:
         place = f"{each.member} {each.address:#x} <{each.function}>".strip()
         yield each.kind.replace("_", " "), f"{place}: {each.instruction}"
     yield from (("note", remark) for remark in file.remarks)
 
 
-def process_rows(process: ProcessReport) -> Iterator[Row]:
+def process_rows(process: ProcessReport, verbose: bool) -> Iterator[Row]:
     yield "key", KEY_STATES[process.key]
     if process.mode:
         yield "mode", process.mode
@@ -76,6 +79,8 @@ def process_rows(process: ProcessReport) -> Iterator[Row]:
     if process.options is not None:
         yield "CCFI_OPTIONS", process.options
     yield from library_rows([m for m in process.modules if m.name != process.program])
+    if process.strength:
+        yield from strength_rows(process.strength, verbose)
 
 
 def host_rows(host: HostReport) -> Iterator[Row]:
@@ -94,23 +99,24 @@ def print_section(heading: str, rows: Iterator[Row], problems: list[str]) -> Non
         print(f"  {title + ':':20}{printable(value)}")
 
 
-def print_file(file: FileReport) -> None:
+def print_file(file: FileReport, verbose: bool) -> None:
     summary = [file.kind, *(f"abi={abi}" for abi in file.abis)]
     if file.protections:
         summary.append(f"protect={','.join(file.protections)}")
     elif file.functions and not file.abis:
         summary.append("stock")
-    print_section(f"{file.path}: {', '.join(summary)}", file_rows(file), file.problems)
+    heading = f"{file.path}: {', '.join(summary)}"
+    print_section(heading, file_rows(file, verbose), file.problems)
 
 
-def print_survey(survey: Survey) -> None:
+def print_survey(survey: Survey, verbose: bool) -> None:
     for file in survey.files:
-        print_file(file)
+        print_file(file, verbose)
     for process in survey.processes:
         heading = f"process {process.pid}: {process.program}"
-        print_section(heading, process_rows(process), process.problems)
+        print_section(heading, process_rows(process, verbose), process.problems)
         for file in process.files:
-            print_file(file)
+            print_file(file, verbose)
     if survey.host:
         print_section("this host", host_rows(survey.host), survey.host.problems)
     if len(survey.files) > 1:

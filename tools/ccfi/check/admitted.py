@@ -1,0 +1,265 @@
+"""The functions that the loose check admits.  See libccfi/loose/callable.c."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ccfi.check.graph import ALL_FUNCTIONS, ANY_TYPE, CASTS, Kind, leading_to, node_of
+from ccfi.check.modules import VDSO, Module, Role
+from ccfi.check.records import CONSTRUCTOR, EXEMPT, PUBLIC, Piece
+from ccfi.check.space import KEPT_LIBRARIES, Loaded
+from ccfi.check.symbols import (
+    STT_FUNC,
+    STT_GNU_IFUNC,
+    Import,
+    Symbol,
+    static_symbols,
+    text_of,
+)
+from ccfi.check.writers import Writers, stock_caller_p
+
+# libccfi/loose/base.c has the same list.
+DANGEROUS_PREFIXES = tuple(
+    b"system popen IO_proc_open exec fexecve posix_spawn pidfd_spawn wordexp syscall"
+    b" clone ptrace mprotect pkey_ mmap mremap munmap remap_file_ shmat personality"
+    b" dlopen dlmopen dl_ setcontext swapcontext".split()
+)
+# All that libccfi.so admits of its own, beside the stubs of installed handlers.
+INSTALLERS = b"sigaction signal bsd_signal ssignal sysv_signal __sysv_signal sigset"
+
+
+@dataclass(frozen=True)
+class Danger:
+    """Its fields are those of the JSON output."""
+
+    name: str
+    module: str
+    why: str
+
+
+def dangerous_among(symbols: Iterable[Symbol]) -> dict[int, bytes]:
+    """Any alias may give one away.  Name it by its plainest."""
+    found = [
+        (each.name.startswith(b"_"), len(each.name), each.name, each.address)
+        for each in symbols
+        if each.address
+        and each.type in (STT_FUNC, STT_GNU_IFUNC)
+        and each.name.lstrip(b"_").startswith(DANGEROUS_PREFIXES)
+    ]
+    return {address: name for _, _, name, address in sorted(found, reverse=True)}
+
+
+@functools.lru_cache(KEPT_LIBRARIES)
+def dangerous_in(module: Module) -> dict[int, bytes]:
+    return dangerous_among(module.symbols)
+
+
+@functools.lru_cache(KEPT_LIBRARIES)
+def answers_of(module: Module) -> set[int]:
+    """What dlsym can answer in the base system's MODULE."""
+    symbols = module.symbols
+    return {
+        module.address_of(Import(each.name, symbols.version_of(index), 0)) or 0
+        for index, each in enumerate(symbols)
+        if each.defined and each.type in (STT_FUNC, STT_GNU_IFUNC)
+    } - {0}
+
+
+def linked_dangers(module: Module) -> dict[int, bytes]:
+    """A program may have such a function, or a PLT entry that stands for one."""
+    if not module.elf.has_runtime_inside:
+        return dangerous_among(each for each in module.symbols if not each.defined)
+    base = module.code.outside_own_code
+    return dangerous_among(x for x in static_symbols(module.image) if x.address in base)
+
+
+class Admitted:
+    def __init__(self, writers: Writers) -> None:
+        self.writers, self.space = writers, writers.space
+        self.unseen_lookups = writers.unseen_lookups_p()
+        # By the module that has the address: all that hardened code or a writer
+        # takes, with who does; what the module itself takes; and what stock code does.
+        self.imported: dict[Loaded, dict[int, Loaded]] = defaultdict(dict)
+        self.self_imported: dict[Loaded, set[int]] = defaultdict(set)
+        self.stock_imported: dict[Loaded, set[int]] = defaultdict(set)
+        self.add_imports()
+
+        # Those that any site admits, but for stock writers; and those that need a type.
+        self.untyped: dict[Loaded, set[int]] = {}
+        self.typed: dict[Loaded, set[int]] = {}
+        self.graphs = [each.module.records.arrivals for each in self.space.hardened]
+        self.counts = {each: self.add_module(each) for each in self.space.modules}
+        self.sizes: dict[int, int] = {}
+
+    def add_imports(self) -> None:
+        space = self.space
+        trusted = [*space.hardened, *(space.base if space.pinned else ())]
+        vouching = dict.fromkeys([*trusted, *self.writers.reasons])
+        takers = vouching | dict.fromkeys(space.stock)
+        # Nothing more can be admitted in a stock writer, and most imports lead there.
+        owners = [x for x in space.modules if x.role != Role.STOCK or x not in vouching]
+        wanted: set[Import] = set().union(*(x.module.relocated_imports for x in takers))
+        offers = [each.module.symbols.offered for each in owners]
+        names = {each.name for each in wanted}
+        names = set().union(*(names & each.keys() for each in offers))
+        bound = space.bind(each for each in wanted if each.name in names)
+        for taker in takers:
+            code, imports = taker.module.code, taker.module.relocated_imports
+            taken = [bound[each] for each in imports & bound.keys()]
+            for owner, address in (*taken, *((taker, x) for x in code.relocated)):
+                if taker in vouching:
+                    self.imported[owner].setdefault(address, taker)
+                if owner is taker:
+                    self.self_imported[owner].add(address)
+                if stock_caller_p(taker):
+                    self.stock_imported[owner].add(address)
+            if taker in trusted:
+                self.imported[taker].update(dict.fromkeys(code.named, taker))
+
+    def add_module(self, each: Loaded) -> int:
+        """Return how many of its functions every site admits."""
+        module = each.module
+        if each.role == Role.STOCK and each in self.writers:
+            return module.entry_count
+        if each.role == Role.HARDENED:
+            found = self.in_hardened(each)
+        elif each.role == Role.BASE:
+            found = self.in_base(each)
+        elif each.role == Role.RUNTIME:
+            names = INSTALLERS.split()
+            found = {x.address for x in module.symbols if x.defined and x.name in names}
+        else:
+            found = set(filter(module.image.code_p, self.imported[each]))
+            found = {x for x in found if module.unwound.start_of(x) in (None, x)}
+        self.untyped[each] = found
+        return len(found)
+
+    def in_base(self, each: Loaded) -> set[int]:
+        module, found = each.module, set()
+        if each.name == VDSO:
+            return set(module.exports)
+        if self.unseen_lookups:
+            found |= set(module.unwound.starts) if each.late else answers_of(module)
+        if each in self.writers:
+            found |= module.code.linked_by_stock_code.intersection(
+                module.unwound.starts
+            )
+        if not each.late:
+            found -= dangerous_in(module).keys()
+        return found | set(filter(module.image.code_p, self.imported[each]))
+
+    def open_to_stock_code_p(self, each: Loaded, piece: Piece) -> bool:
+        code = each.module.code
+        if piece.kind in (PUBLIC, EXEMPT) and each in self.writers:
+            if not (self.space.pinned and piece.start in code.outside_own_code):
+                return True
+        return piece.kind < CONSTRUCTOR and piece.start in code.linked_by_stock_code
+
+    def any_type_fits_p(self, each: Loaded, piece: Piece) -> bool:
+        return (
+            piece.type == ANY_TYPE
+            or not piece.hardened
+            or piece.start in self.stock_imported[each]
+            or (piece.kind == PUBLIC and self.unseen_lookups)
+        )
+
+    def unrecorded_valid_p(self, each: Loaded, target: int) -> bool:
+        """For a TARGET that the hardened module does not take itself."""
+        module, code = each.module, each.module.code
+        entry = module.unwound.start_of(target)
+        if entry is None:
+            unlisted = any(target in span for span in code.unlisted)
+            linked = target in code.linked_by_any_code
+            return unlisted or linked or target in self.imported[each]
+        if target in code.linked_by_stock_code:
+            return True
+        if target in code.outside_own_code:
+            return target in self.imported[each]
+        return entry == target and bool(module.stock_code)
+
+    def in_hardened(self, each: Loaded) -> set[int]:
+        module, code = each.module, each.module.code
+        taken = code.named | self.self_imported[each]
+        found, typed = set(), set()
+        imported = filter(module.image.code_p, self.imported[each])
+        for target in code.entries.union(imported):
+            if not (piece := module.records.piece_at(target)):
+                valid = target in taken or self.unrecorded_valid_p(each, target)
+            elif target != piece.start:
+                valid = target in code.named
+            else:
+                valid = self.open_to_stock_code_p(each, piece)
+                if target in taken and not valid:
+                    if not (valid := self.any_type_fits_p(each, piece)):
+                        typed.add(target)
+            if valid:
+                found.add(target)
+        untyped = self.cast_to(each, typed, self.leading_to_any_type)
+        self.typed[each] = typed - untyped
+        return found | untyped
+
+    def leading_to_type(self, type_hash: int) -> set[int]:
+        end = node_of(Kind.TYPE, type_hash)
+        return set(leading_to([end], list(self.graphs), CASTS))
+
+    @functools.cached_property
+    def leading_to_any_type(self) -> set[int]:
+        return self.leading_to_type(ANY_TYPE)
+
+    @staticmethod
+    def cast_to(owner: Loaded, functions: set[int], nodes: set[int]) -> set[int]:
+        """Return those of FUNCTIONS for which one of NODES stands."""
+        if ALL_FUNCTIONS in nodes or not functions:
+            return functions
+        pieces = owner.module.pieces_by_node
+        return {x for node in nodes for x in pieces.get(node, ()) if x in functions}
+
+    def size(self, type_hash: int) -> int:
+        """Return how many functions a site with TYPE_HASH admits."""
+        if type_hash not in self.sizes:
+            any_type = type_hash == ANY_TYPE
+            nodes = {ALL_FUNCTIONS} if any_type else self.leading_to_type(type_hash)
+            self.sizes[type_hash] = sum(self.counts.values()) + sum(
+                len(self.cast_to(each, typed, nodes))
+                for each, typed in self.typed.items()
+            )
+        return self.sizes[type_hash]
+
+    def unlisted_bytes(self) -> int:
+        """Where a writer has no unwind entry, the check admits any address."""
+        stock = (each.module for each in self.space.stock if each in self.writers)
+        spans = (x for each in self.space.hardened for x in each.module.code.unlisted)
+        gaps = (max(each.code_size - sum(each.unwound.sizes), 0) for each in stock)
+        return sum(gaps) + sum(map(len, spans))
+
+    def why_admitted(self, owner: Loaded, address: int) -> str:
+        if not (taker := self.imported[owner].get(address)):
+            return f"the code of {owner.name} takes its address"
+        module = taker.module
+        named = self.space.bind(module.named_imports).values()
+        if (owner, address) in named or (
+            taker is owner and address in module.code.named
+        ):
+            return f"{taker.name} takes its address"
+        writer = "the writer " if taker in self.writers else ""
+        if taker is owner:
+            return f"a relocation of {writer}{taker.name} takes its address"
+        return f"{writer}{taker.name} imports it through its GOT or data"
+
+    def dangers(self) -> Iterator[Danger]:
+        """A function with no record has no type, so each site admits the same."""
+        for each in self.space.modules:
+            if each.role == Role.BASE:
+                names = dangerous_in(each.module)
+            elif each.module.elf.kind == "program":
+                names = linked_dangers(each.module)
+            else:
+                continue
+            admitted = self.untyped.get(each, names.keys())
+            typed = self.typed.get(each, ())
+            for address in sorted(names, key=names.__getitem__):
+                if address in admitted or address in typed:
+                    why = self.why_admitted(each, address)
+                    yield Danger(text_of(names[address]), each.name, why)
