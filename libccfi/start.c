@@ -1,6 +1,7 @@
 /* Start-up of the runtime, and of each hardened module.
    SPDX-License-Identifier: MIT  */
 
+#include "libccfi/evidence/memo.h"
 #include "libccfi/include/landmarks.h"
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/references.h"
@@ -139,6 +140,6 @@ CCFI_EXPORT __typeof__ (start_module) CCFI_MODULE_START
 void
 __ccfi_opened (void *handle)
 {
-  if (handle && ccfi_checking_p ())
-    ccfi_late_opened (handle);
+  if (handle && ccfi_checking_p () && ccfi_late_opened (handle))
+    ccfi_note_hardened_change ();
 }

@@ -9,7 +9,7 @@
 #include "gimple-passes/evidence/evidence.h"
 
 #include "gimple-passes/mark/marking.h"
-#include "plugin/source-files.h"
+#include "plugin/hashes.h"
 
 namespace ccfi
 {
@@ -85,6 +85,21 @@ operand_node (tree fndecl, unsigned index)
   return local ? unit_local (operand) : operand;
 }
 
+/* Return the node that links the callers through a pointer of the type
+   SIGNATURE to its functions, if its parameter INDEX is a block to be read. */
+node
+block_parameter_node (tree signature, unsigned index, tree declared)
+{
+  tree next = TYPE_ARG_TYPES (signature);
+  for (unsigned i = 0; next && i <= index; i++)
+    next = TREE_CHAIN (next);
+  return declared && next && TYPE_READONLY (TREE_TYPE (declared))
+		 && size_type_p (TREE_VALUE (next))
+	     ? ccfi_node (CCFI_NODE_OPERAND,
+			  function_type_hash (signature) << 8 | index)
+	     : 0;
+}
+
 /* Return what moves the bytes that the untyped field HOLDER points to, or 0.
    In a library's structure a void * is only kept for the caller, unless the
    library's own templates use it.  */
@@ -108,28 +123,45 @@ mover_of (tree holder)
 	     : 0;
 }
 
-/* The routines of libc whose untyped arguments reach the kernel as data.  */
+/* Whether the FLAGS of an mmap may ask for shared memory.  */
 bool
-sends_p (const std::string &name)
+may_share_p (tree flags, int depth = 4)
 {
-  for (const char *each :
-       { "write", "pwrite", "pwrite64", "send", "sendto", "fwrite",
-	 "fwrite_unlocked", "mq_send", "mq_timedsend", "msgsnd" })
-    if (name == each)
-      return true;
-  return false;
+  const unsigned map_shared = 1, map_private = 2;
+  if (TREE_CODE (flags) == INTEGER_CST)
+    return TREE_INT_CST_LOW (flags) & map_shared;
+  gimple *definition = TREE_CODE (flags) == SSA_NAME && depth
+			   ? SSA_NAME_DEF_STMT (flags)
+			   : nullptr;
+  if (auto *choice = safe_dyn_cast<gphi *> (definition))
+    {
+      for (unsigned i = 0; i < gimple_phi_num_args (choice); i++)
+	if (may_share_p (gimple_phi_arg_def (choice, i), depth - 1))
+	  return true;
+      return false;
+    }
+  if (!safe_dyn_cast<gassign *> (definition))
+    return true;
+  tree_code code = gimple_assign_rhs_code (definition);
+  tree first = gimple_assign_rhs1 (definition);
+  if (code != BIT_IOR_EXPR)
+    return (code != SSA_NAME && code != INTEGER_CST)
+	   || may_share_p (first, depth - 1);
+  tree added = gimple_assign_rhs2 (definition);
+  if (TREE_CODE (added) == INTEGER_CST
+      && TREE_INT_CST_LOW (added) & map_private)
+    return may_share_p (added);
+  return may_share_p (first, depth - 1) || may_share_p (added, depth - 1);
 }
 
 bool
 maps_shared_memory_p (gcall *call, const std::string &name)
 {
-  const unsigned flags_index = 3, map_shared = 1;
+  const unsigned flags_index = 3;
   if ((name != "mmap" && name != "mmap64")
       || gimple_call_num_args (call) <= flags_index)
     return name == "shmat";
-  tree flags = gimple_call_arg (call, flags_index);
-  return TREE_CODE (flags) != INTEGER_CST
-	 || TREE_INT_CST_LOW (flags) & map_shared;
+  return may_share_p (gimple_call_arg (call, flags_index));
 }
 
 /* Return the field that the argument INDEX of CALL points at, if that gets a
@@ -183,12 +215,14 @@ public:
        of arguments.  */
     if (index > m_first_callback && !m_has_list)
       return 0;
+    if (TYPE_READONLY (pointee) && !m_sized)
+      return CCFI_EDGE_COPIES;
     /* Allocators and sorts make up no pointers.  */
     if (TYPE_READONLY (pointee)
 	|| (m_sized
 	    && (m_first_callback != UINT_MAX
 		|| points_to_p (gimple_call_return_type (m_call), void_p))))
-      return CCFI_EDGE_COPIES;
+      return copies;
     return m_sized ? passes_on : unsigned{ CCFI_EDGE_OFFERS };
   }
 
@@ -197,7 +231,7 @@ public:
   {
     if (gimple_call_flags (m_call) & ECF_MALLOC)
       return 0;
-    return m_sized ? CCFI_EDGE_COPIES : CCFI_EDGE_OFFERS;
+    return m_sized ? copies : unsigned{ CCFI_EDGE_OFFERS };
   }
 
 private:
@@ -236,9 +270,11 @@ private:
   void follow_operand (gcall *stmt, tree pointer, tree declared,
 		       unsigned index);
   void follow_call (gcall *stmt);
+  static void link (group part, size_t number);
 
   hash_map<tree, size_t> m_indices;
   std::vector<size_t> m_parents;
+  std::map<node, bool> m_fields;   /* Whether each is a void *.  */
   std::map<size_t, group> m_notes; /* By member, until add_edges.  */
 };
 
@@ -306,7 +342,7 @@ pointer_groups::go_to (tree pointer, node end, unsigned labels)
 void
 pointer_groups::go_to (tree pointer, ccfi_place copier)
 {
-  go_to (pointer, ccfi_place_node (copier), CCFI_EDGE_COPIES);
+  go_to (pointer, ccfi_place_node (copier), copies);
 }
 
 /* POINTER is loaded from REFERENCE, stored there, or points at its bytes.  */
@@ -318,7 +354,7 @@ pointer_groups::keep_in (tree pointer, tree reference)
     return;
   if (node mover = mover_of (holder))
     {
-      go_to (pointer, mover, CCFI_EDGE_COPIES);
+      go_to (pointer, mover, copies);
       return;
     }
   tree type = strip_array_types (TREE_TYPE (reference));
@@ -329,9 +365,12 @@ pointer_groups::keep_in (tree pointer, tree reference)
     join (pointer, holder);
   else if (!installed_p (holder) || !points_to_p (type, void_p))
     {
+      /* Each object's void * may point at something else, so it is followed
+	 to no other field.  */
       node buffer = node_named (CCFI_NODE_BUFFER, holder_name (holder));
-      come_from (pointer, buffer);
-      go_to (pointer, buffer);
+      go_to (pointer, buffer, copies);
+      come_from (pointer, buffer, copies);
+      m_fields[buffer] = points_to_p (type, void_p);
     }
 }
 
@@ -427,6 +466,9 @@ pointer_groups::follow_operand (gcall *stmt, tree pointer, tree declared,
 
   if (sends_p (name))
     go_to (pointer, CCFI_PLACE_KERNEL);
+  else if (name == "dlsym" || name == "dlvsym")
+    go_to (pointer, ccfi_place_node (CCFI_PLACE_LOOKED_UP),
+	   index == result_index ? passes_on : 0);
   else if (maps_shared_memory_p (stmt, name))
     go_to (pointer, CCFI_PLACE_SHARED_MEMORY);
   else if (callee && imported_p (callee) && standard_p (callee) && declared
@@ -436,6 +478,14 @@ pointer_groups::follow_operand (gcall *stmt, tree pointer, tree declared,
     {
       if (callee && declared && !fndecl_built_in_p (callee))
 	go_to (pointer, operand_node (callee, index));
+      if (!callee && index == 1 && gimple_call_num_args (stmt) >= 3
+	  && INTEGRAL_TYPE_P (TREE_TYPE (gimple_call_arg (stmt, 0))))
+	go_to (pointer, indirect_senders, copies);
+      if (!callee)
+	go_to (
+	    pointer,
+	    block_parameter_node (gimple_call_fntype (stmt), index, declared),
+	    copies);
       call_shape shape (stmt);
       for (node stock_code : callees_of (stmt))
 	go_to (pointer, stock_code,
@@ -473,12 +523,9 @@ pointer_groups::follow_call (gcall *stmt)
 	  follow_operand (stmt, argument, parameter_type (stmt, i), i);
       }
 
-  /* Placement new returns its last argument.  */
-  tree callee = gimple_call_fndecl (stmt);
-  if (returns_pointer && callee && gimple_call_num_args (stmt) == 2
-      && symbol_name (callee).find ("mPv") == strlen ("_Znw")
-      && may_point_p (gimple_call_arg (stmt, 1)))
-    join (lhs, gimple_call_arg (stmt, 1));
+  if (tree place = returns_pointer ? placement_of (lhs) : NULL_TREE;
+      may_point_p (place))
+    join (lhs, place);
 }
 
 void
@@ -515,7 +562,29 @@ pointer_groups::follow_parameters ()
       {
 	tree value = ssa_default_def (cfun, parameter);
 	come_from (value ? value : parameter, operand_node (self, index));
+	if (TREE_ADDRESSABLE (self) || DECL_VIRTUAL_P (self))
+	  add_edge (block_parameter_node (TREE_TYPE (self), index,
+					  TREE_TYPE (parameter)),
+		    operand_node (self, index), copies);
       }
+}
+
+/* Link each source of PART to each end.  NUMBER is its own in the function. */
+void
+pointer_groups::link (group part, size_t number)
+{
+  /* Else the edges would be the product of the two.  */
+  if (part.sources.size () > 2 && part.ends.size () > 2)
+    {
+      node hub = unit_local (
+	  operand_node (current_function_decl, result_index + 1 + number));
+      for (const auto &[source, labels] : part.sources)
+	add_edge (source, hub, labels);
+      part.sources = { { hub, passes_on } };
+    }
+  for (const auto &[source, first] : part.sources)
+    for (const auto &[end, second] : part.ends)
+      add_edge (source, end, first & second);
 }
 
 void
@@ -531,24 +600,47 @@ pointer_groups::add_edges ()
 	whole.ends[end] |= labels;
     }
 
-  for (auto &[index, whole] : groups)
+  for (const auto &[index, whole] : groups)
     {
-      /* Else the edges would be the product of the two.  */
-      if (whole.sources.size () > 2 && whole.ends.size () > 2)
-	{
-	  node hub = unit_local (
-	      operand_node (current_function_decl, result_index + 1 + index));
-	  for (const auto &[source, labels] : whole.sources)
-	    add_edge (source, hub, labels);
-	  whole.sources = { { hub, passes_on } };
-	}
-      for (const auto &[source, first] : whole.sources)
-	for (const auto &[end, second] : whole.ends)
-	  add_edge (source, end, first & second);
+      group contexts, others = { {}, whole.ends };
+      for (const auto &source : whole.sources)
+	(m_fields.count (source.first) && m_fields[source.first] ? contexts
+								 : others)
+	    .sources.insert (source);
+      for (const auto &end : whole.ends)
+	if (!m_fields.count (end.first))
+	  contexts.ends.insert (end);
+      link (others, 2 * index);
+      link (contexts, 2 * index + 1);
     }
 }
 
 } // namespace
+
+bool
+sends_p (const std::string &name)
+{
+  for (const char *each :
+       { "write", "pwrite", "pwrite64", "send", "sendto", "fwrite",
+	 "fwrite_unlocked", "mq_send", "mq_timedsend", "msgsnd" })
+    if (name == each)
+      return true;
+  return false;
+}
+
+tree
+placement_of (tree pointer)
+{
+  gimple *definition = TREE_CODE (pointer) == SSA_NAME
+			   ? SSA_NAME_DEF_STMT (pointer)
+			   : nullptr;
+  std::string callee = definition && is_gimple_call (definition)
+			   ? library_name (gimple_call_fndecl (definition))
+			   : "";
+  return callee == "_ZnwmPv" || callee == "_ZnamPv"
+	     ? gimple_call_arg (definition, 1)
+	     : NULL_TREE;
+}
 
 void
 follow_buffers (function *fn)

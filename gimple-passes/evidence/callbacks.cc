@@ -6,6 +6,8 @@
 
 #include "gimple-passes/mark/marking.h"
 #include "plugin/hashes.h"
+#include "plugin/notes.h"
+#include "plugin/source-files.h"
 
 namespace ccfi
 {
@@ -29,18 +31,29 @@ type_node (tree pointer_type)
 }
 
 /* Call VISIT with the context and the type of each callback that lies in an
-   object of TYPE in CONTEXT.  */
+   object of TYPE in CONTEXT.  Once for each field will do.  */
 template <typename Visitor>
 void
-for_each_callback (tree type, slot_context context, Visitor visit)
+for_each_callback (tree type, slot_context context, Visitor visit,
+		   std::set<std::pair<tree, bool>> &seen)
 {
   type = strip_array_types (type);
   if (callback_type_p (type))
     visit (context.of_type (type), type);
-  else if (RECORD_OR_UNION_TYPE_P (type) && contents_node (type))
-    for_each_field (type, [&] (tree field) {
-      for_each_callback (TREE_TYPE (field), context.in_field (field), visit);
+  else if (RECORD_OR_UNION_TYPE_P (type) && contents_node (type)
+	   && seen.insert ({ type, context.listed }).second)
+    for_each_field (completed (type), [&] (tree field) {
+      for_each_callback (TREE_TYPE (field), context.in_field (field), visit,
+			 seen);
     });
+}
+
+template <typename Visitor>
+void
+for_each_callback (tree type, slot_context context, Visitor visit)
+{
+  std::set<std::pair<tree, bool>> seen;
+  for_each_callback (type, context, visit, seen);
 }
 
 /* Return the function whose address VALUE is, or null.  */
@@ -76,12 +89,42 @@ keeps_prototypes_p ()
   return lang_GNU_C () || lang_GNU_CXX ();
 }
 
+/* The callbacks in an object of TYPE are read as something else.  */
+void
+lose_types_in (tree type)
+{
+  for_each_callback (type, {}, [] (slot_context, tree callback) {
+    if (plain_callback_p (callback))
+      add_edge (type_node (callback), lost_type, CCFI_EDGE_CASTS);
+  });
+}
+
+/* Those that a function of the type FROM takes or returns are read as what one
+   of the type TO does.  */
+void
+convert_operands (tree from, tree to)
+{
+  auto convert_one = [] (tree a, tree b) {
+    if (!function_pointer_type_p (a) || !function_pointer_type_p (b)
+	|| type_hash (a) != type_hash (b))
+      for (tree each : { a, b })
+	if (function_pointer_type_p (each))
+	  lose_types_in (each);
+  };
+  convert_one (TREE_TYPE (from), TREE_TYPE (to));
+  for (tree a = TYPE_ARG_TYPES (from), b = TYPE_ARG_TYPES (to); a && b;
+       a = TREE_CHAIN (a), b = TREE_CHAIN (b))
+    convert_one (TREE_VALUE (a), TREE_VALUE (b));
+}
+
 /* Functions of SOURCE, which have the type FROM, are taken for values of the
    type TO, which may be null.  */
 void
 convert (node source, tree from, tree to)
 {
   bool typed = to && function_pointer_type_p (to) && keeps_prototypes_p ();
+  if (typed && from)
+    convert_operands (from, TREE_TYPE (to));
   if (typed && from && type_hash (to) == function_type_hash (from))
     return;
   add_edge (source,
@@ -103,6 +146,9 @@ flow (tree value, tree to)
     convert (source, TREE_TYPE (function), to);
   else
     {
+      if (sends_p (library_name (function)))
+	add_edge (indirect_senders, ccfi_place_node (CCFI_PLACE_KERNEL),
+		  copies);
       /* Its definition may disagree with this declaration.  */
       convert (source, NULL_TREE, to);
       follow_import (function);
@@ -127,27 +173,81 @@ for_each_union (tree reference, Visitor visit)
       visit (union_node (whole));
 }
 
-/* The callbacks in an object of TYPE are read as something else.  */
-void
-lose_types_in (tree type)
+/* Whether a word in a SEEN type lies on a callback in the REAL one, and is not
+   of its type.  */
+bool
+misreads_p (tree seen, tree real)
 {
-  for_each_callback (type, {}, [] (slot_context, tree callback) {
-    if (plain_callback_p (callback))
-      add_edge (type_node (callback), lost_type, CCFI_EDGE_CASTS);
-  });
+  seen = completed (strip_array_types (seen));
+  real = completed (strip_array_types (real));
+  if (seen == real || !contents_node (real) || !COMPLETE_TYPE_P (seen)
+      || int_size_in_bytes (seen) < UNITS_PER_WORD)
+    return false;
+  /* A table of callbacks may be walked as an array.  */
+  layout view = layout_of (seen);
+  for (const ccfi_run &run : layout_of (real).typed)
+    if (ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION
+	&& run.offset < view.size
+	&& (function_slot_at (seen, run.offset) ^ run.access) & CCFI_TYPE_MASK)
+      return true;
+  return false;
 }
 
-/* Whether REFERENCE takes a function pointer for a word of another type.  */
-bool
-punned_p (tree reference)
+/* Likewise for the functions that VARIABLE starts out with.  */
+void
+lose_initial_types (tree variable)
 {
-  if (TREE_CODE (reference) != MEM_REF)
-    return false;
-  tree pointer = origin_of (TREE_OPERAND (reference, 0));
-  uint32_t stickiness;
-  return drops_type_p (
-      build_pointer_type (TYPE_MAIN_VARIANT (TREE_TYPE (reference))),
-      type_at (pointer), &stickiness);
+  static std::set<unsigned> done;
+  std::vector<tree> functions;
+  if (DECL_INITIAL (variable) && done.insert (DECL_UID (variable)).second)
+    collect_addressed_functions (DECL_INITIAL (variable), functions);
+  for (tree function : functions)
+    add_edge (function_node (function), lost_type, CCFI_EDGE_CASTS);
+}
+
+/* What POINTER points at is taken for an object of TYPE.  */
+void
+follow_view (tree pointer, tree type)
+{
+  if (!POINTER_TYPE_P (TREE_TYPE (pointer)))
+    return;
+  pointer = origin_of (pointer);
+  if (tree place = placement_of (pointer))
+    pointer = origin_of (place);
+  tree real = type_at (pointer);
+  /* Any use of one's bytes is a cast.  */
+  bool lone = TREE_CODE (pointer) == ADDR_EXPR && plain_callback_p (real)
+	      && (VOID_TYPE_P (type) || int_size_in_bytes (type) == 1);
+  if (lone || misreads_p (type, real))
+    lose_types_in (real);
+  /* A constant table is no context for a callback, but there to be read.  */
+  if (tree table = TREE_CODE (pointer) == ADDR_EXPR
+		       ? get_base_address (TREE_OPERAND (pointer, 0))
+		       : NULL_TREE;
+      table && VAR_P (table) && TREE_READONLY (table) && VOID_TYPE_P (type)
+      && contents_node (real))
+    lose_initial_types (table);
+  if (misreads_p (real, type))
+    lose_types_in (type);
+}
+
+void
+follow_access (tree reference)
+{
+  for (; handled_component_p (reference);
+       reference = TREE_OPERAND (reference, 0))
+    if (TREE_CODE (reference) == VIEW_CONVERT_EXPR)
+      lose_types_in (TREE_TYPE (TREE_OPERAND (reference, 0)));
+  if (TREE_CODE (reference) != MEM_REF || folded_copy_p (reference))
+    return;
+  tree pointer = TREE_OPERAND (reference, 0);
+  HOST_WIDE_INT offset = int_cst_value (TREE_OPERAND (reference, 1));
+  if (!offset)
+    follow_view (pointer, TREE_TYPE (reference));
+  else if (tree real = completed (type_at (origin_of (pointer)));
+	   untyped_word_p (TREE_TYPE (reference)) && contents_node (real)
+	   && function_slot_at (real, offset))
+    lose_types_in (real);
 }
 
 bool
@@ -185,10 +285,6 @@ follow_read (tree reference)
     if (tree whole = TREE_TYPE (TREE_OPERAND (reference, 0));
 	TREE_CODE (whole) == UNION_TYPE && contents_node (whole))
       add_edge (union_node (whole), lost_type, CCFI_EDGE_CASTS);
-  if (TREE_CODE (reference) == VIEW_CONVERT_EXPR)
-    lose_types_in (TREE_TYPE (TREE_OPERAND (reference, 0)));
-  if (punned_p (reference))
-    lose_types_in (type_at (origin_of (TREE_OPERAND (reference, 0))));
 }
 
 /* REFERENCE gets the functions of SOURCE or, if that is 0, any that fit.  */
@@ -209,8 +305,6 @@ follow_write (tree reference, node source)
 	for_each_union (reference, [functions] (node whole) {
 	  add_edge (functions, whole, CCFI_EDGE_CASTS);
 	});
-	if (punned_p (reference))
-	  add_edge (functions, lost_type, CCFI_EDGE_CASTS);
       });
 }
 
@@ -248,14 +342,8 @@ follow_address (tree address)
 void
 follow_pointer (tree pointer, tree to)
 {
-  uint32_t stickiness;
-  if (to && POINTER_TYPE_P (TREE_TYPE (pointer)) && POINTER_TYPE_P (to)
-      && drops_type_p (build_pointer_type (TYPE_MAIN_VARIANT (TREE_TYPE (to))),
-		       type_at (pointer), &stickiness))
-    {
-      lose_types_in (type_at (pointer));
-      lose_types_in (TREE_TYPE (to));
-    }
+  if (to && POINTER_TYPE_P (to))
+    follow_view (pointer, TREE_TYPE (to));
 }
 
 void
@@ -268,6 +356,8 @@ follow_assignment (gassign *stmt)
   for (unsigned i = 1; i < gimple_num_ops (stmt); i++)
     flow (gimple_op (stmt, i), TREE_TYPE (lhs));
   follow_pointer (rhs, TREE_TYPE (lhs));
+  follow_access (lhs);
+  follow_access (TREE_CODE (rhs) == ADDR_EXPR ? TREE_OPERAND (rhs, 0) : rhs);
   if (gimple_assign_load_p (stmt))
     follow_read (rhs);
   if (gimple_store_p (stmt) && !initializer_zerop (rhs))
@@ -281,6 +371,20 @@ follow_copy (gcall *mark)
   tree from = element_at (origin_of (gimple_call_arg (mark, 1)));
   if (function_pointer_type_p (from))
     convert (type_node (from), TREE_TYPE (from), to);
+}
+
+/* Whether CALLEE, or null, may not take a callback as the type that it has
+   DECLARED.  Libraries cast one of the generic type back, and a prototype that
+   is in no header may not be the definition's.  */
+bool
+untyped_parameter_p (tree callee, tree declared)
+{
+  if (!callee || !declared || !function_pointer_type_p (declared))
+    return false;
+  return installed_p (callee)
+	     ? generic_function_p (declared)
+	     : imported_p (callee)
+		   && kind_of_file (callee) == file_kind::source;
 }
 
 void
@@ -310,16 +414,14 @@ follow_call (gcall *stmt)
       tree declared = parameter_type (stmt, i);
       if (!is_gimple_val (argument))
 	follow_read (argument);
-      follow_pointer (argument, declared);
+      if (!callee || !fndecl_built_in_p (callee))
+	follow_pointer (argument, declared);
       node source = source_of (argument);
       /* printf only looks.  */
       if (!source || (!declared && callee && fndecl_built_in_p (callee)))
 	continue;
-      /* Libraries take any callback as that type, and cast it back.  */
-      bool generic = declared && function_pointer_type_p (declared)
-		     && generic_function_p (declared) && callee
-		     && installed_p (callee);
-      flow (argument, generic ? NULL_TREE : declared);
+      flow (argument,
+	    untyped_parameter_p (callee, declared) ? NULL_TREE : declared);
       for (node stock_code : callees_of (stmt))
 	add_edge (source, stock_code, CCFI_EDGE_FILLS);
     }
@@ -391,13 +493,19 @@ follow_value (tree value, tree type, tree holder, std::vector<node> &unions)
 } // namespace
 
 node
+recorded_function_node (tree fndecl)
+{
+  return ccfi_function_node (bare_function_name (fndecl).c_str (),
+			     function_type_hash (TREE_TYPE (fndecl)));
+}
+
+node
 function_node (tree fndecl)
 {
   std::string name = library_name (fndecl);
-  return node_named (CCFI_NODE_FUNCTION,
-		     name.empty () || startswith (name.c_str (), "_Z")
-			 ? bare_function_name (fndecl)
-			 : name);
+  return name.empty () || startswith (name.c_str (), "_Z")
+	     ? recorded_function_node (fndecl)
+	     : ccfi_function_node (name.c_str (), CCFI_ANY_TYPE);
 }
 
 void
@@ -436,8 +544,13 @@ follow_initializer (tree variable)
 {
   tree initial = DECL_INITIAL (variable);
   std::vector<node> unions;
-  if (initial && initial != error_mark_node)
-    follow_value (initial, TREE_TYPE (variable), variable, unions);
+  if (!initial || initial == error_mark_node)
+    return;
+  follow_value (initial, TREE_TYPE (variable), variable, unions);
+
+  /* The readers of a linker set declare it as they please.  */
+  if (lookup_attribute ("section", DECL_ATTRIBUTES (variable)))
+    lose_initial_types (variable);
 }
 
 } // namespace ccfi

@@ -36,16 +36,37 @@ link_names (cgraph_node *function)
     add_edge (ccfi_node (CCFI_NODE_TYPE,
 			 function_type_hash (TREE_TYPE (function->decl))),
 	      known_as, CCFI_EDGE_CASTS);
-  else if (!DECL_CXX_CONSTRUCTOR_P (body) && !DECL_CXX_DESTRUCTOR_P (body))
-    add_edge (node_named (CCFI_NODE_FUNCTION, bare_function_name (body)),
-	      known_as, CCFI_EDGE_CASTS);
+  else if (!DECL_CXX_CONSTRUCTOR_P (body) && !DECL_CXX_DESTRUCTOR_P (body)
+	   && known_as
+		  != ccfi_function_node (bare_function_name (body).c_str (),
+					 CCFI_ANY_TYPE))
+    add_edge (recorded_function_node (body), known_as, CCFI_EDGE_CASTS);
+
+  /* A program may run its own .init_array.  */
+  if (DECL_STATIC_CONSTRUCTOR (body) || DECL_STATIC_DESTRUCTOR (body))
+    add_edge (known_as, ccfi_node (CCFI_NODE_TYPE, CCFI_ANY_TYPE),
+	      CCFI_EDGE_CASTS);
 
   std::string name = library_name (function->decl);
   if (startswith (name.c_str (), "__wrap_"))
     add_edge (
 	known_as,
-	node_named (CCFI_NODE_FUNCTION, name.substr (strlen ("__wrap_"))),
+	ccfi_function_node (name.c_str () + strlen ("__wrap_"), CCFI_ANY_TYPE),
 	CCFI_EDGE_CASTS);
+}
+
+/* Another module may load a callback that this one's users can write.  */
+void
+follow_export (tree variable)
+{
+  tree type = strip_array_types (TREE_TYPE (variable));
+  if (!TREE_PUBLIC (variable) || DECL_EXTERNAL (variable)
+      || !leads_to_code_p (type))
+    return;
+  add_edge (ccfi_place_node (CCFI_PLACE_DEFINED), symbol_node (variable),
+	    CCFI_EDGE_LISTS);
+  if (callback_type_p (type))
+    slot_node (variable, type);
 }
 
 void
@@ -76,6 +97,7 @@ follow_definitions ()
     else
       {
 	follow_import (variable->decl);
+	follow_export (variable->decl);
 	follow_initializer (variable->decl);
       }
 }

@@ -13,7 +13,7 @@ namespace
 /* The labels of each edge, by its start and its end.  */
 std::map<node, std::map<node, unsigned>> edges;
 std::map<node, std::pair<ccfi_node_kind, std::string>> names;
-std::set<node> local_nodes;
+std::set<node> local_nodes, common_nodes;
 
 const size_t most_words = (1 << CCFI_RECORD_WORDS_SHIFT) - 1;
 
@@ -85,6 +85,36 @@ words_of (const std::string &text)
   return words;
 }
 
+/* Return the assembly for RECORDS, in a section with those ATTRIBUTES.  */
+std::string
+block (const std::string &attributes, std::vector<uint32_t> records)
+{
+  const size_t frame_words = 3, words_in_line = 8;
+  uint32_t size = (records.size () + frame_words) * sizeof size;
+  records.insert (records.begin (), { CCFI_BLOCK_MAGIC, size });
+  records.push_back (size);
+  std::string text = ".pushsection " CCFI_RECORDS_SECTION "," + attributes
+		     + "\n\t.balign 4";
+  for (size_t i = 0; i < records.size (); i++)
+    text += (i % words_in_line ? ", " : "\n\t.long ")
+	    + std::to_string (records[i]);
+  return text + "\n\t.popsection\n\t";
+}
+
+/* Likewise for those that other units have too.  The linker keeps one copy;
+   with LTO, the assembler does.  */
+std::string
+common_block (const std::vector<uint32_t> &records)
+{
+  uint64_t hash = 0;
+  for (uint32_t word : records)
+    hash = (hash ^ hash >> 32 ^ word) * 0x9e3779b97f4a7c15;
+  std::string name = "ccfi." + std::to_string (hash);
+  return ".ifndef .L" + name + "\n\t.set .L" + name + ", 1\n\t"
+	 + block ("\"aGR\",@progbits," + name + ",comdat", records)
+	 + ".endif\n\t";
+}
+
 } // namespace
 
 node
@@ -117,36 +147,45 @@ unit_local (node link)
   return link;
 }
 
+node
+from_declarations (node link)
+{
+  common_nodes.insert (link);
+  return unit_local (link);
+}
+
 std::string
 graph_as_records ()
 {
   drop_dead_ends ();
-  std::vector<uint32_t> words = { CCFI_BLOCK_MAGIC, 0 };
+  std::string text;
+  std::vector<uint32_t> own;
+  std::map<node, std::vector<uint32_t>> common;
   for (const auto &[from, ends] : edges)
     {
       std::map<unsigned, std::vector<node>> by_labels;
       for (const auto &[to, labels] : ends)
-	by_labels[labels].push_back (to);
+	if (common_nodes.count (to))
+	  add_records (common[to], CCFI_RECORD_EDGES, labels, from, { to });
+	else
+	  by_labels[labels].push_back (to);
       for (const auto &[labels, targets] : by_labels)
-	add_records (words, CCFI_RECORD_EDGES, labels, from, targets);
+	add_records (own, CCFI_RECORD_EDGES, labels, from, targets);
       if (auto name = names.find (from);
 	  name != names.end () && !ends.empty ())
-	add_records (words, CCFI_RECORD_NODE_NAME, name->second.first, from,
-		     words_of (name->second.second));
+	{
+	  std::vector<uint32_t> words;
+	  add_records (words, CCFI_RECORD_NODE_NAME, name->second.first, from,
+		       words_of (name->second.second));
+	  text += common_block (words);
+	}
     }
-  if (words.size () == 2)
-    return "";
-  words.push_back ((words.size () + 1) * sizeof (uint32_t));
-  words[1] = words.back ();
-
+  for (const auto &each : common)
+    text += common_block (each.second);
   /* No label has this number.  */
-  std::string text = ".pushsection " CCFI_RECORDS_SECTION
-		     ",\"aR\",@progbits,unique,0x7fffffff\n\t.balign 4";
-  const size_t words_in_line = 8;
-  for (size_t i = 0; i < words.size (); i++)
-    text += (i % words_in_line ? ", " : "\n\t.long ")
-	    + std::to_string (words[i]);
-  return text + "\n\t.popsection";
+  return own.empty ()
+	     ? text
+	     : text + block ("\"aR\",@progbits,unique,0x7fffffff", own);
 }
 
 } // namespace ccfi

@@ -11,9 +11,10 @@ namespace ccfi
 
 using node = uint32_t;
 
+const unsigned copies = CCFI_EDGE_COPIES | CCFI_EDGE_CLONES;
+
 /* What edges that only pass a buffer on say.  */
-const unsigned passes_on
-    = CCFI_EDGE_FILLS | CCFI_EDGE_COPIES | CCFI_EDGE_OFFERS;
+const unsigned passes_on = CCFI_EDGE_FILLS | CCFI_EDGE_OFFERS | copies;
 
 /* And those between a type and its parts.  */
 const unsigned all_labels = passes_on | CCFI_EDGE_TYPED;
@@ -34,7 +35,10 @@ void add_edge (node from, node to, unsigned labels);
 /* No other unit has edges to or from LINK.  */
 node unit_local (node link);
 
-/* Return the assembly for a block with the edges so far, or nothing.  */
+/* Likewise, but those that see the same types have the same edges to it.  */
+node from_declarations (node link);
+
+/* Return the assembly for the blocks with the edges so far, or nothing.  */
 std::string graph_as_records ();
 
 } // namespace ccfi

@@ -101,10 +101,9 @@ hides_code_p (gcall *call)
       && !POINTER_TYPE_P (TREE_TYPE (result)) && used_as_pointer_p (result))
     return true;
   for (unsigned i = 0; i < gimple_call_num_args (call); i++)
-    if (tree argument = origin_of (gimple_call_arg (call, i));
-	leads_to_code_p (TREE_TYPE (argument)))
-      return true;
-    else if (!parameter_type (call, i) && void_pointer_p (type_at (argument)))
+    if (tree given = TREE_TYPE (origin_of (gimple_call_arg (call, i)));
+	parameter_type (call, i) ? leads_to_code_p (given)
+				 : may_hide_code_p (given))
       return true;
   return false;
 }
@@ -173,7 +172,8 @@ imported_p (tree decl)
 	 || (!fndecl_built_in_p (decl) && !(symbol && symbol->definition)
 	     && !DECL_IS_OPERATOR_NEW_P (decl)
 	     && !DECL_IS_OPERATOR_DELETE_P (decl)
-	     && !startswith (symbol_name (decl).c_str (), "__cxa_"));
+	     && !startswith (symbol_name (decl).c_str (), "__cxa_")
+	     && symbol_name (decl) != "__dynamic_cast");
 }
 
 std::vector<node>
@@ -188,15 +188,10 @@ callees_of (gcall *call)
   if (redirected_routine_p (origin_of (target)))
     return {};
 
-  std::vector<node> callees = { ccfi_place_node (CCFI_PLACE_LOOKED_UP) };
-  if (TREE_CODE (target) != OBJ_TYPE_REF)
-    callees.push_back (supplier_of (target));
-  else if (tree owner = TYPE_METHOD_BASETYPE (gimple_call_fntype (call));
-	   first_vptr_field (owner) && installed_p (first_vptr_field (owner)))
-    callees.push_back (ccfi_place_node (CCFI_PLACE_CXX_WRITERS));
-  else
-    callees.push_back (class_node (owner));
-  return callees;
+  return { ccfi_place_node (CCFI_PLACE_LOOKED_UP),
+	   TREE_CODE (target) == OBJ_TYPE_REF
+	       ? method_node (TYPE_METHOD_BASETYPE (gimple_call_fntype (call)))
+	       : supplier_of (target) };
 }
 
 void
@@ -209,22 +204,24 @@ follow_import (tree decl)
   if (VAR_P (decl) && !installed_p (decl))
     receive (type, symbol_node (decl));
 
-  /* The runtime takes any import of C++ for one that gives.  */
-  if (startswith (symbol_name (decl).c_str (), "_Z"))
-    return;
   bool gives = leads_to_code_p (value);
-  bool may_give
-      = void_pointer_p (value) && (VAR_P (decl) || !DECL_IS_MALLOC (decl));
+  bool may_give = VAR_P (decl)
+		      ? may_hide_code_p (build_pointer_type (type))
+		      : may_hide_code_p (value) && !DECL_IS_MALLOC (decl);
   if (!VAR_P (decl))
     for_each_parameter (type, [&] (tree parameter) {
       gives = gives || gives_by_parameter_p (parameter);
-      may_give = may_give || leads_to_code_p (parameter)
-		 || (writable_through_p (parameter)
-		     && (void_pointer_p (parameter)
-			 || void_pointer_p (TREE_TYPE (parameter))));
+      may_give = may_give
+		 || (may_hide_code_p (parameter)
+		     && !(void_pointer_p (parameter)
+			  && !writable_through_p (parameter)));
     });
-  if (gives || may_give)
-    list_symbol (decl, gives ? CCFI_PLACE_GIVERS : CCFI_PLACE_POSSIBLE_GIVERS);
+  /* The runtime takes any import from C++ for one that may give.  */
+  bool mangled = startswith (symbol_name (decl).c_str (), "_Z");
+  if (gives && (!mangled || function_pointer_type_p (value)))
+    list_symbol (decl, CCFI_PLACE_GIVERS);
+  else if (may_give && !mangled)
+    list_symbol (decl, CCFI_PLACE_POSSIBLE_GIVERS);
 }
 
 void

@@ -17,6 +17,10 @@ const int most_hops = 3;
 node
 audience_of (tree holder)
 {
+  /* The package's own extern variable has an edge to its symbol too.  */
+  if (holder && VAR_P (holder) && DECL_EXTERNAL (holder)
+      && !installed_p (holder))
+    return ccfi_place_node (CCFI_PLACE_USERS);
   switch (class_of (holder))
     {
     case CCFI_CLASS_PRIVATE:
@@ -59,7 +63,7 @@ public:
     for (const auto &[from, labels] : m_inputs)
       joined = ccfi_node (CCFI_NODE_SHAPE, joined * 31 + from + labels);
     for (const auto &[from, labels] : m_inputs)
-      add_edge (from, unit_local (joined), labels);
+      add_edge (from, from_declarations (joined), labels);
     return joined;
   }
 
@@ -100,7 +104,7 @@ record_contents (tree type, bool as_base)
   if (!as_base || !flag_rtti)
     slots.add (class_node (type), all_labels);
   for_each_field (type, [&slots] (tree field) {
-    tree member = TYPE_MAIN_VARIANT (strip_array_types (TREE_TYPE (field)));
+    tree member = completed (strip_array_types (TREE_TYPE (field)));
     if (callback_type_p (member))
       slots.add (record_node (DECL_CONTEXT (field)), all_labels);
     else if (open_record_p (member))
@@ -122,7 +126,7 @@ private_p (tree type)
 node
 shape_within (tree type, bool received, int hops)
 {
-  type = TYPE_MAIN_VARIANT (strip_array_types (type));
+  type = completed (strip_array_types (type));
   if (POINTER_TYPE_P (type))
     return hops ? shape_within (TREE_TYPE (type), received, hops - 1) : 0;
   if (!open_record_p (type))
@@ -145,7 +149,7 @@ shape_within (tree type, bool received, int hops)
 bool
 code_within_p (tree type, int hops)
 {
-  type = TYPE_MAIN_VARIANT (strip_array_types (type));
+  type = completed (strip_array_types (type));
   if (callback_type_p (type))
     return true;
   if (POINTER_TYPE_P (type))
@@ -158,6 +162,26 @@ code_within_p (tree type, int hops)
 	   });
 	   return found;
 	 });
+}
+
+/* REACHED says whether a pointer has led to TYPE.  */
+bool
+hiding_place_within_p (tree type, bool reached, int hops)
+{
+  type = completed (strip_array_types (type));
+  if (POINTER_TYPE_P (type))
+    return !hops || hiding_place_within_p (TREE_TYPE (type), true, hops - 1);
+  if (!open_record_p (type))
+    return reached
+	   && (!COMPLETE_TYPE_P (type) || untyped_word_p (type)
+	       || FUNC_OR_METHOD_TYPE_P (type));
+  return once_for (type, hops, [&] {
+    bool found = false;
+    for_each_field (type, [&] (tree field) {
+      found = found || hiding_place_within_p (TREE_TYPE (field), true, hops);
+    });
+    return found;
+  });
 }
 
 } // namespace
@@ -174,6 +198,8 @@ slot_node (tree holder, tree type)
     }
   else if (holder)
     listed_node (CCFI_NODE_SLOT, holder_name (holder));
+  if (holder && VAR_P (holder) && DECL_EXTERNAL (holder))
+    add_edge (slot, symbol_node (holder), CCFI_EDGE_FILLS);
   add_edge (whole, audience_of (holder), CCFI_EDGE_FILLS);
   return slot;
 }
@@ -183,9 +209,21 @@ callee_node (tree holder, tree type)
 {
   node slot = slot_node (holder, type);
   node callee = ccfi_node (CCFI_NODE_OPERAND, slot);
-  add_edge (callee, slot, passes_on);
+  add_edge (callee, slot, CCFI_EDGE_FILLS);
   add_edge (callee, audience_of (holder), passes_on);
   return callee;
+}
+
+node
+method_node (tree class_type)
+{
+  tree field = first_vptr_field (class_type);
+  if (field && installed_p (field))
+    return ccfi_place_node (CCFI_PLACE_CXX_WRITERS);
+  node method
+      = unit_local (ccfi_node (CCFI_NODE_OPERAND, class_node (class_type)));
+  add_edge (method, class_node (class_type), CCFI_EDGE_FILLS);
+  return method;
 }
 
 node
@@ -213,7 +251,7 @@ record_name (tree type)
 node
 contents_node (tree type, tree holder)
 {
-  type = TYPE_MAIN_VARIANT (strip_array_types (type));
+  type = completed (strip_array_types (type));
   if (callback_type_p (type))
     return slot_node (holder, type);
   return open_record_p (type)
@@ -235,21 +273,29 @@ leads_to_code_p (tree type)
 }
 
 bool
+may_hide_code_p (tree type)
+{
+  return hiding_place_within_p (type, false, most_hops);
+}
+
+bool
 table_p (tree type)
 {
-  type = strip_array_types (type);
+  type = completed (strip_array_types (type));
   if (!open_record_p (type))
     return callback_type_p (type);
-  bool plain = true;
-  for_each_field (type, [&plain] (tree field) {
-    tree member = TREE_TYPE (field);
-    plain = plain
-	    && (DECL_VIRTUAL_P (field) || INTEGRAL_TYPE_P (member)
-		|| (POINTER_TYPE_P (member)
-		    && TYPE_READONLY (TREE_TYPE (member)))
-		|| table_p (member));
-  });
-  return plain && declares_slots_p (type);
+  return contents_node (type) && once_for (type, 0, [type] {
+	   bool plain = true;
+	   for_each_field (type, [&plain] (tree field) {
+	     tree member = TREE_TYPE (field);
+	     plain = plain
+		     && (DECL_VIRTUAL_P (field) || INTEGRAL_TYPE_P (member)
+			 || (POINTER_TYPE_P (member)
+			     && TYPE_READONLY (TREE_TYPE (member)))
+			 || table_p (member));
+	   });
+	   return plain;
+	 });
 }
 
 bool

@@ -27,6 +27,9 @@ node slot_node (tree holder, tree type);
 /* Return the node of whatever runs when that callback is called.  */
 node callee_node (tree holder, tree type);
 
+/* Likewise for a virtual method of CLASS_TYPE.  */
+node method_node (tree class_type);
+
 /* Return the node of the polymorphic CLASS_TYPE, or 0.  */
 node class_node (tree class_type);
 
@@ -44,6 +47,10 @@ node shape_node (tree type, bool received);
 
 /* Whether a value of TYPE leads to a callback or a polymorphic object.  */
 bool leads_to_code_p (tree type);
+
+/* Whether it leads to anything that could be one: a void *, a wide number, or
+   what is not declared here.  */
+bool may_hide_code_p (tree type);
 
 /* Whether TYPE is a callback, or little but a table of them.  */
 bool table_p (tree type);

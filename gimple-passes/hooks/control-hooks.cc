@@ -3,6 +3,7 @@
 
 #include "gimple-passes/hooks/control-hooks.h"
 
+#include "gimple-passes/evidence/shapes.h"
 #include "gimple-passes/hooks/allocation-hooks.h"
 #include "plugin/attributes.h"
 #include "plugin/hashes.h"
@@ -108,6 +109,16 @@ hook_dlsym (const call_site &site)
 }
 
 void
+hook_possible_dlsym (const call_site &site)
+{
+  builder code (site.stmt);
+  tree target = code.load (gimple_call_fn (site.stmt));
+  site.precede_with (code);
+  code.call (routine::allow_from, { target, site.capture_result (code) });
+  site.follow_with (code);
+}
+
+void
 redirect (const call_site &site)
 {
   builder code (site.stmt);
@@ -126,15 +137,21 @@ void
 hook_sigaction (const call_site &site)
 {
   tree declared = parameter_type (site.stmt, 1);
-  uint32_t access = declared && POINTER_TYPE_P (declared)
-			? handler_access (TREE_TYPE (declared))
-			: 0;
+  tree handler = declared && POINTER_TYPE_P (declared)
+		     ? bound_handler_of (TREE_TYPE (declared))
+		     : NULL_TREE;
   builder code (site.stmt);
-  if (access && protections_of (current_function_decl) & CCFI_PROTECT_FPTR
+  if (handler && protections_of (current_function_decl) & CCFI_PROTECT_FPTR
       && !integer_zerop (site.argument (1)))
-    code.call (routine::require_handler,
-	       { site.argument (1), access_argument (access),
-		 name_argument (handler_slot_name) });
+    {
+      slot_node (handler, TREE_TYPE (handler));
+      code.call (
+	  routine::require_handler,
+	  { site.argument (1),
+	    access_argument (ccfi_access (CCFI_DOMAIN_FUNCTION,
+					  CCFI_CLASS_PACKAGE, CCFI_ANY_TYPE)),
+	    name_argument (handler_slot_name) });
+    }
   site.precede_with (code);
   redirect (site);
 }

@@ -18,6 +18,7 @@ void redirect (const call_site &site);
 
 void hook_dlopen (const call_site &site);
 void hook_dlsym (const call_site &site);
+void hook_possible_dlsym (const call_site &site);
 void hook_sigaction (const call_site &site);
 void hook_setjmp (const call_site &site);
 void hook_sigsetjmp (const call_site &site);

@@ -118,6 +118,20 @@ may_need_stand_in_p (gcall *stmt)
   return false;
 }
 
+/* Whether the indirect call STMT looks like one of dlsym or dlvsym.  */
+bool
+may_be_dlsym_p (gcall *stmt)
+{
+  tree name = parameter_type (stmt, 1);
+  return TREE_CODE (gimple_call_fntype (stmt)) == FUNCTION_TYPE
+	 && gimple_call_lhs (stmt)
+	 && POINTER_TYPE_P (gimple_call_return_type (stmt))
+	 && (arguments_fit_p (stmt, "pp") || arguments_fit_p (stmt, "ppp"))
+	 && takes_void_pointer_p (stmt) && name && POINTER_TYPE_P (name)
+	 && TYPE_MAIN_VARIANT (TREE_TYPE (name)) == char_type_node
+	 && !gimple_call_must_tail_p (stmt);
+}
+
 /* A protected local must keep its address until it is marked, or "ssa" makes
    it a register.  Dropping what tags an earlier frame left there does both. */
 void
@@ -145,6 +159,8 @@ hook_call (const call_site &site)
     {
       if (may_need_stand_in_p (site.stmt))
 	redirect (site);
+      else if (may_be_dlsym_p (site.stmt))
+	hook_possible_dlsym (site);
     }
   else if (const library_routine *known = find_routine (callee))
     {

@@ -190,6 +190,18 @@ layout_of_object (tree reference)
   return result;
 }
 
+uint32_t
+function_slot_at (tree type, HOST_WIDE_INT offset)
+{
+  layout slots = layout_of (type);
+  for (const ccfi_run &run : slots.typed)
+    if (ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION
+	&& offset >= run.offset && (offset - run.offset) % run.stride == 0
+	&& (offset - run.offset) / run.stride < run.count)
+      return run.access;
+  return 0;
+}
+
 bool
 declares_slots_p (tree type)
 {

@@ -44,6 +44,10 @@ layout layout_of (tree type, slot_context context = {});
 /* Return the layout of the object that REFERENCE names.  */
 layout layout_of_object (tree reference);
 
+/* Return the access of the function pointer that starts OFFSET bytes into an
+   object of TYPE, or 0 if none does.  */
+uint32_t function_slot_at (tree type, HOST_WIDE_INT offset);
+
 /* Whether an object of TYPE declares a slot, in a union or not.  */
 bool declares_slots_p (tree type);
 

@@ -131,6 +131,16 @@ method_pointer_type_p (tree type)
 	 && id_equal (DECL_NAME (field), "__pfn");
 }
 
+tree
+completed (tree type)
+{
+  type = TYPE_MAIN_VARIANT (type);
+  return RECORD_OR_UNION_TYPE_P (type) && !COMPLETE_TYPE_P (type)
+		 && TYPE_CANONICAL (type)
+	     ? TYPE_MAIN_VARIANT (TYPE_CANONICAL (type))
+	     : type;
+}
+
 bool
 untyped_word_p (tree type)
 {
@@ -233,8 +243,7 @@ slot_key (tree holder, tree type)
 std::string
 vtable_name (tree class_type)
 {
-  tree binfo
-      = class_type ? TYPE_BINFO (TYPE_MAIN_VARIANT (class_type)) : NULL_TREE;
+  tree binfo = class_type ? TYPE_BINFO (completed (class_type)) : NULL_TREE;
   tree table = binfo ? BINFO_VTABLE (binfo) : NULL_TREE;
   while (table && !VAR_P (table))
     table = EXPR_P (table) ? TREE_OPERAND (table, 0) : NULL_TREE;
@@ -247,7 +256,7 @@ first_vptr_field (tree class_type)
   if (!class_type || TREE_CODE (class_type) != RECORD_TYPE)
     return NULL_TREE;
   /* Bases are artificial fields, and members are not.  */
-  for (tree field = TYPE_FIELDS (class_type); field;
+  for (tree field = TYPE_FIELDS (completed (class_type)); field;
        field = DECL_CHAIN (field))
     if (TREE_CODE (field) == FIELD_DECL && DECL_ARTIFICIAL (field)
 	&& integer_zerop (byte_position (field)))
@@ -278,20 +287,21 @@ data_access (tree type, slot_context context)
 		      int_size_in_bytes (type));
 }
 
-uint32_t
-handler_access (tree action)
+tree
+bound_handler_of (tree action)
 {
   /* Unless only ISO C is asked for, the handler is in a union.  */
   tree field
       = TREE_CODE (action) == RECORD_TYPE ? first_field (action) : NULL_TREE;
   if (field && TREE_CODE (TREE_TYPE (field)) == UNION_TYPE)
     field = first_field (TREE_TYPE (field));
-  if (!field || !signal_handler_p (field)
-      || loosened_here_p (CCFI_PROTECT_FPTR)
-      || (exemptions_of_field (field, action).any () & CCFI_PROTECT_FPTR)
-      || loose_type_p (action, CCFI_PROTECT_FPTR))
-    return 0;
-  return ccfi_access (CCFI_DOMAIN_FUNCTION, CCFI_CLASS_PACKAGE, CCFI_ANY_TYPE);
+  return field && signal_handler_p (field)
+		 && !loosened_here_p (CCFI_PROTECT_FPTR)
+		 && !(exemptions_of_field (field, action).any ()
+		      & CCFI_PROTECT_FPTR)
+		 && !loose_type_p (action, CCFI_PROTECT_FPTR)
+	     ? field
+	     : NULL_TREE;
 }
 
 bool

@@ -27,6 +27,10 @@ callback_type_p (tree type)
   return function_pointer_type_p (type) || method_pointer_type_p (type);
 }
 
+/* Return the main variant of TYPE.  With -flto, pointers lead to incomplete
+   copies by now; return the original.  */
+tree completed (tree type);
+
 /* Whether TYPE could hold a function's address with its type dropped.  */
 bool untyped_word_p (tree type);
 
@@ -72,9 +76,9 @@ const char handler_slot_name[] = "sigaction.sa_handler";
 
 bool signal_handler_p (tree holder);
 
-/* Return the access for that call, if ACTION is that type and is not exempt;
-   else 0.  */
-uint32_t handler_access (tree action);
+/* Return the field for that call to check, if ACTION is that type and is not
+   exempt; else null.  */
+tree bound_handler_of (tree action);
 
 /* Whether DECL comes from a header that other packages use too.  */
 bool installed_p (tree decl);

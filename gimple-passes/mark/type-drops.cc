@@ -59,22 +59,8 @@ mark_conversion (gimple *stmt, tree address, tree pointer_type)
     loosen_before (stmt, address, layout_of (slot_type), stickiness);
 }
 
-/* Return the access of the function pointer that starts OFFSET bytes into an
-   object of TYPE, or 0 if none does.  */
-uint32_t
-function_slot_at (tree type, HOST_WIDE_INT offset)
-{
-  layout slots = layout_of (type);
-  for (const ccfi_run &run : slots.typed)
-    if (ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION
-	&& offset >= run.offset && (offset - run.offset) % run.stride == 0
-	&& (offset - run.offset) / run.stride < run.count)
-      return run.access;
-  return 0;
-}
-
-/* Likewise for the declared slot under REFERENCE, a MEM_REF.  GCC folds the
-   cast of an address into the access.  */
+/* Return the access of the declared function pointer under REFERENCE, a
+   MEM_REF, or 0.  GCC folds the cast of an address into the access.  */
 uint32_t
 function_slot_under (tree reference)
 {

@@ -65,14 +65,17 @@ called_class (gimple *user, tree entry)
 	     : NULL_TREE;
 }
 
-/* Return how many functions the vtable of CLASS_TYPE has.  */
+/* Return the number, from 1, of the entry that USER calls in the vtable of
+   CLASS_TYPE, which may be null.  */
 uint32_t
-entry_count (tree class_type)
+called_entry (gimple *user, tree class_type)
 {
-  tree binfo = TYPE_BINFO (TYPE_MAIN_VARIANT (class_type));
-  return binfo ? std::min (list_length (BINFO_VIRTUALS (binfo)),
-			   int{ CCFI_TYPE_MASK })
-	       : 0;
+  tree target = class_type ? gimple_call_fn (user) : NULL_TREE;
+  return target && TREE_CODE (target) == OBJ_TYPE_REF
+	     ? std::min<uint32_t> (tree_to_uhwi (OBJ_TYPE_REF_TOKEN (target))
+				       + 1,
+				   CCFI_NO_ENTRY)
+	     : uint32_t{ CCFI_NO_ENTRY };
 }
 
 void
@@ -99,15 +102,12 @@ check_object_load (gassign *stmt)
   /* A method pointer's adjustment may lead to any base.  */
   tree class_type = called_class (user, value);
   tree field = vptr_field (gimple_assign_rhs1 (stmt));
-  bool exact = field;
+  uint32_t entry = field ? called_entry (user, class_type) : 0;
   if (!field)
     field = first_vptr_field (class_type);
   if (field && vtable_name (class_type).empty ())
     class_type = DECL_CONTEXT (field);
-  check_load (stmt,
-	      vptr_access (field, class_type)
-		  | (exact ? entry_count (class_type) : 0),
-	      class_type);
+  check_load (stmt, vptr_access (field, class_type) | entry, class_type);
 }
 
 /* The constructor of a base takes its vtable pointers from a VTT, whose

@@ -194,6 +194,26 @@ lower_store (gcall *mark, seals &sealed)
 		       | CCFI_ACCESS_VERIFIED));
 }
 
+/* Whether the check EARLIER has, or can be given, an access that serves for
+   LATER too.  Of two entries of one vtable, the later shows more.  */
+bool
+covers_access_p (gimple *earlier, gcall *later)
+{
+  tree first = gimple_call_arg (earlier, 2),
+       second = gimple_call_arg (later, 2);
+  if (routine_called_by (later) != routine::load_vptr
+      || !tree_fits_uhwi_p (first) || !tree_fits_uhwi_p (second))
+    return operand_equal_p (first, second);
+  uint32_t a = tree_to_uhwi (first), b = tree_to_uhwi (second);
+  if ((a ^ b) & ~CCFI_TYPE_MASK
+      || !(a & CCFI_TYPE_MASK) != !(b & CCFI_TYPE_MASK))
+    return false;
+  if ((b & CCFI_TYPE_MASK) % CCFI_NO_ENTRY
+      > (a & CCFI_TYPE_MASK) % CCFI_NO_ENTRY)
+    gimple_call_set_arg (earlier, 2, second);
+  return true;
+}
+
 /* Return the result of an earlier check like MARK that has stayed in a
    register since, or null.  A store between them hides this from "fre".  */
 tree
@@ -212,11 +232,11 @@ earlier_verdict (gcall *mark)
 	  && gimple_call_lhs (other) && gimple_call_arg (other, 1) == raw
 	  && split_address (gimple_call_arg (other, 0))
 		 == split_address (gimple_call_arg (mark, 0))
-	  && operand_equal_p (gimple_call_arg (other, 2),
-			      gimple_call_arg (mark, 2))
+
 	  && operand_equal_p (gimple_call_arg (other, 3),
 			      gimple_call_arg (mark, 3))
-	  && fresh_p (gimple_call_lhs (other), mark))
+	  && fresh_p (gimple_call_lhs (other), mark)
+	  && covers_access_p (other, mark))
 	return gimple_call_lhs (other);
     }
   return NULL_TREE;

@@ -8,6 +8,7 @@
 #include "libccfi/evidence/writers.h"
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/linkage.h"
+#include "libccfi/modules/references.h"
 
 #include <string.h>
 
@@ -120,7 +121,7 @@ exposed_to (uint32_t slots, enum ccfi_edge_label label)
   if (label == CCFI_EDGE_TYPED)
     found
 	= ccfi_node_any (&reached, in_base_p, NULL) ? "the base system" : NULL;
-  else if (label == CCFI_EDGE_COPIES)
+  else if (label & (CCFI_EDGE_COPIES | CCFI_EDGE_CLONES))
     found = copying_end (&reached);
   if (!found && label != CCFI_EDGE_TYPED)
     found = stock_end (&reached);
@@ -147,7 +148,8 @@ bool
 ccfi_exposed_p (uint32_t slots, enum ccfi_edge_label label)
 {
   return ccfi_answer (ccfi_fact (CCFI_CLAIM_EXPOSED, slots, label),
-		      ask_whether_exposed, &(struct question){ slots, label });
+		      CCFI_UNTIL_ANY_CHANGE, ask_whether_exposed,
+		      &(struct question){ slots, label });
 }
 
 const char *
@@ -172,7 +174,7 @@ struct naming
 static void
 add_name (struct ccfi_nodes *set, const char *name)
 {
-  ccfi_nodes_add (set, ccfi_node (CCFI_NODE_FUNCTION, ccfi_name_hash (name)));
+  ccfi_nodes_add (set, ccfi_function_node (name, CCFI_ANY_TYPE));
 }
 
 /* A version script may export the function under yet another name.  */
@@ -181,7 +183,10 @@ add_names (const struct ccfi_module *module, void *data)
 {
   const struct naming *naming = data;
   const char *scope_end = strrchr (naming->function->name, ':');
-  add_name (naming->set, scope_end ? scope_end + 1 : naming->function->name);
+  const char *name = scope_end ? scope_end + 1 : naming->function->name;
+  add_name (naming->set, name);
+  ccfi_nodes_add (naming->set, ccfi_function_node (
+				   name, ccfi_piece_type (naming->function)));
   uintptr_t start;
   const char *symbol
       = ccfi_symbol_at (module, naming->function->start, &start);
@@ -225,6 +230,61 @@ ccfi_stored_in_p (const struct ccfi_module *module,
   bool stored = ccfi_nodes_have_p (&reached, slots);
   ccfi_nodes_release (&reached);
   return stored;
+}
+
+struct import
+{
+  uintptr_t address;
+  struct ccfi_nodes *set;
+};
+
+static bool
+add_alias (const struct ccfi_function_symbol *symbol, void *data)
+{
+  const struct import *import = data;
+  if (symbol->address == import->address)
+    add_name (import->set, symbol->name);
+  return false;
+}
+
+static bool
+add_aliases (const struct ccfi_module *module, void *import)
+{
+  return ccfi_function_symbol_any (module, add_alias, import);
+}
+
+bool
+ccfi_import_stored_in_p (const struct ccfi_module *module, uintptr_t function,
+			 uint32_t type, uint32_t slots)
+{
+  struct ccfi_nodes reached = { 0 };
+  ccfi_late_in_place (module, add_aliases,
+		      &(struct import){ function, &reached });
+  /* With no name, as for an ifunc's choice, any constant may be this one.  */
+  bool constant = ccfi_named_by_hardened_p (function);
+  if (constant && !reached.count)
+    return true;
+  ccfi_follow (&reached, CCFI_EDGE_CASTS);
+  if (!constant || ccfi_writer_p (module)
+      || ccfi_known_p (ccfi_fact (CCFI_CLAIM_ALLOWED, function, 0))
+      || ccfi_nodes_have_p (&reached, type_node (CCFI_ANY_TYPE)))
+    ccfi_nodes_add (&reached, type_node (type));
+  ccfi_follow (&reached, CCFI_EDGE_CASTS | CCFI_EDGE_STORES);
+  bool stored = ccfi_nodes_have_p (&reached, slots);
+  ccfi_nodes_release (&reached);
+  return stored;
+}
+
+bool
+ccfi_given_to_stock_code_p (const struct ccfi_module *module,
+			    const struct ccfi_piece *function)
+{
+  struct ccfi_nodes reached = { 0 };
+  add_function (&reached, module, function);
+  ccfi_follow (&reached, CCFI_EDGE_CASTS | CCFI_EDGE_STORES | CCFI_EDGE_FILLS);
+  bool given = stock_end (&reached);
+  ccfi_nodes_release (&reached);
+  return given;
 }
 
 bool

@@ -25,6 +25,16 @@ bool ccfi_stored_in_p (const struct ccfi_module *module,
 		       const struct ccfi_piece *function, uint32_t type,
 		       uint32_t slots);
 
+/* Likewise for a FUNCTION in MODULE that is not hardened.  */
+bool ccfi_import_stored_in_p (const struct ccfi_module *module,
+			      uintptr_t function, uint32_t type,
+			      uint32_t slots);
+
+/* Whether it passes FUNCTION to stock code, or stores it where that knows the
+   type.  Stock code may then cast it.  */
+bool ccfi_given_to_stock_code_p (const struct ccfi_module *module,
+				 const struct ccfi_piece *function);
+
 /* Whether it may hand FUNCTION, as that TYPE, to someone who signs nothing. */
 bool ccfi_handed_over_p (const struct ccfi_module *module,
 			 const struct ccfi_piece *function, uint32_t type);

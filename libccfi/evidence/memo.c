@@ -5,8 +5,8 @@
 
 #include "libccfi/modules/modules.h"
 
-/* To overwrite it brings back only answers that once were true.  */
-static uint64_t facts_learnt;
+/* To overwrite these brings back only answers that once were true.  */
+static uint64_t facts_learnt, hardened_changes;
 
 uint64_t
 ccfi_evidence_generation (void)
@@ -25,12 +25,25 @@ ccfi_learn_evidence (struct ccfi_block fact)
     }
 }
 
-bool
-ccfi_answer (struct ccfi_block question, ccfi_question *ask, const void *data)
+void
+ccfi_note_hardened_change (void)
 {
+  __atomic_fetch_add (&hardened_changes, 1, __ATOMIC_RELEASE);
+}
+
+bool
+ccfi_answer (struct ccfi_block question, enum ccfi_validity validity,
+	     ccfi_question *ask, const void *data)
+{
+  uint64_t generation = 0;
+  if (validity == CCFI_UNTIL_ANY_CHANGE)
+    generation = ccfi_evidence_generation () >> 33;
+  else if (validity == CCFI_UNTIL_HARDENED_CHANGE)
+    generation = __atomic_load_n (&hardened_changes, __ATOMIC_ACQUIRE);
+
   /* The generation is the attacker's to choose, so it has bits of its own.  */
-  struct ccfi_block no = question;
-  no.high = ccfi_evidence_generation () >> 33 << 33 | (uint32_t)question.high;
+  struct ccfi_block no
+      = { question.low, generation << 33 | (uint32_t)question.high };
   struct ccfi_block yes = { no.low, no.high | (uint64_t)1 << 32 };
   if (ccfi_known_p (yes))
     return true;

@@ -13,11 +13,22 @@ uint64_t ccfi_evidence_generation (void);
 /* Learn FACT, which may change such answers.  */
 void ccfi_learn_evidence (struct ccfi_block fact);
 
+/* A hardened module has come, or is known better.  */
+void ccfi_note_hardened_change (void);
+
+/* How long an answer holds.  */
+enum ccfi_validity
+{
+  CCFI_FOR_GOOD,
+  CCFI_UNTIL_HARDENED_CHANGE,
+  CCFI_UNTIL_ANY_CHANGE
+};
+
 typedef bool ccfi_question (const void *data);
 
 /* Return what ASK says of DATA.  QUESTION is a fact that stands for both, and
    whose object has 32 bits.  */
-bool ccfi_answer (struct ccfi_block question, ccfi_question *ask,
-		  const void *data);
+bool ccfi_answer (struct ccfi_block question, enum ccfi_validity validity,
+		  ccfi_question *ask, const void *data);
 
 #endif

@@ -5,6 +5,26 @@
 
 #include "libccfi/support/memory.h"
 
+#include <string.h>
+
+/* So that a check seldom needs mmap, which a sandbox may forbid.  */
+static struct
+{
+  bool taken;
+  uint32_t table[1 << 12];
+} spares[8];
+
+static uint32_t *
+new_table (size_t capacity)
+{
+  for (size_t i = 0;
+       capacity == ARRAY_LENGTH (spares->table) && i < ARRAY_LENGTH (spares);
+       i++)
+    if (!__atomic_exchange_n (&spares[i].taken, true, __ATOMIC_ACQUIRE))
+      return memset (spares[i].table, 0, sizeof spares->table);
+  return ccfi_map (capacity * sizeof *spares->table);
+}
+
 static size_t
 capacity_of (const struct ccfi_nodes *set)
 {
@@ -45,11 +65,11 @@ copy_node (uint32_t node, void *set)
 static void
 grow (struct ccfi_nodes *set)
 {
-  const size_t least = CCFI_PAGE_SIZE / sizeof *set->table;
+  const size_t least = ARRAY_LENGTH (spares->table);
   struct ccfi_nodes larger
       = { .count = set->count,
 	  .capacity = set->capacity ? 4 * set->capacity : least };
-  larger.table = ccfi_map (larger.capacity * sizeof *larger.table);
+  larger.table = new_table (larger.capacity);
   ccfi_node_any (set, copy_node, &larger);
   ccfi_nodes_release (set);
   *set = larger;
@@ -79,6 +99,12 @@ ccfi_node_any (const struct ccfi_nodes *set, ccfi_node_test *test, void *data)
 void
 ccfi_nodes_release (struct ccfi_nodes *set)
 {
+  for (size_t i = 0; i < ARRAY_LENGTH (spares); i++)
+    if (set->table == spares[i].table)
+      {
+	__atomic_store_n (&spares[i].taken, false, __ATOMIC_RELEASE);
+	return;
+      }
   if (set->capacity)
     ccfi_unmap (set->table, set->capacity * sizeof *set->table);
 }

@@ -38,6 +38,19 @@ guest_p (void)
   return *ccfi_state.modules[0].path;
 }
 
+/* Return what ASK, which CLAIM stands for, says of MODULE.  */
+static bool
+answer_for (const struct ccfi_module *module, enum ccfi_claim claim,
+	    enum ccfi_validity validity, ccfi_question *ask)
+{
+  /* Beyond the list's capacity, nothing tells a module from its successor.  */
+  if (!module->permanent && !module->digest)
+    validity = CCFI_UNTIL_ANY_CHANGE;
+  return ccfi_answer (ccfi_fact (claim, module->start,
+				 (uintptr_t)module->digest / CCFI_PAGE_SIZE),
+		      validity, ask, module);
+}
+
 static bool
 ask_whether_calls_out (const void *module)
 {
@@ -50,9 +63,8 @@ stock_caller_p (const struct ccfi_module *module)
 {
   return ccfi_foreign_p (module)
 	 || (module->role == CCFI_MODULE_HARDENED
-	     && ccfi_answer (
-		 ccfi_fact (CCFI_CLAIM_STOCK_CALLERS, module->start, 0),
-		 ask_whether_calls_out, module));
+	     && answer_for (module, CCFI_CLAIM_STOCK_CALLERS, CCFI_FOR_GOOD,
+			    ask_whether_calls_out));
 }
 
 static bool
@@ -64,8 +76,8 @@ ask_whether_stock_code (const void *module)
 bool
 ccfi_has_stock_code_p (const struct ccfi_module *module)
 {
-  return ccfi_answer (ccfi_fact (CCFI_CLAIM_STOCK_CODE, module->start, 0),
-		      ask_whether_stock_code, module);
+  return answer_for (module, CCFI_CLAIM_STOCK_CODE, CCFI_FOR_GOOD,
+		     ask_whether_stock_code);
 }
 
 struct pair
@@ -76,7 +88,8 @@ struct pair
 
 /* A program also exports its overrides of malloc and its copies of libraries'
    variables; only for those has it a relocation of its own.  And both may have
-   one inline function.  To use any of these is not to know the other's types.
+   a template of the C++ library.  To use any of these is not to know the
+   other's types.
  */
 static bool
 real_import_p (struct ccfi_import import, void *data)
@@ -84,7 +97,7 @@ real_import_p (struct ccfi_import import, void *data)
   const struct pair *pair = data;
   return ccfi_defines_node_p (pair->owner, import.symbol)
 	 && !ccfi_base_defines_p (import.symbol)
-	 && !(import.mangled
+	 && !(import.language == CCFI_STANDARD_CXX
 	      && ccfi_defines_node_p (pair->user, import.symbol))
 	 && (*pair->owner->path
 	     || !ccfi_imports_p (pair->owner, import.symbol));
@@ -151,7 +164,8 @@ ccfi_looked_up_p (const struct ccfi_module *module)
 	 && (ccfi_known_p (ccfi_fact (CCFI_CLAIM_LOOKED_UP, module->start,
 				      (uintptr_t)module->digest))
 	     || ccfi_answer (ccfi_fact (CCFI_CLAIM_LOOKED_UP_UNSEEN, 0, 0),
-			     ask_whether_unseen, NULL));
+			     CCFI_UNTIL_HARDENED_CHANGE, ask_whether_unseen,
+			     NULL));
 }
 
 void
@@ -196,11 +210,24 @@ defined_by_p (uint32_t symbol, void *module)
 }
 
 static bool
-mangled_import_p (struct ccfi_import import, void *data)
+any_import_p (struct ccfi_import import, void *data)
 {
   const struct pair *pair = data;
-  return import.mangled && ccfi_defines_node_p (pair->owner, import.symbol)
+  return ccfi_defines_node_p (pair->owner, import.symbol)
 	 && !ccfi_defines_node_p (pair->user, import.symbol);
+}
+
+static bool
+cxx_import_p (struct ccfi_import import, void *data)
+{
+  return import.language != CCFI_C && any_import_p (import, data);
+}
+
+/* Both can reach a callback that the base system keeps.  */
+static bool
+shared_hook_p (uint32_t symbol, void *module)
+{
+  return ccfi_base_defines_p (symbol) && ccfi_imports_p (module, symbol);
 }
 
 static bool
@@ -212,21 +239,28 @@ calls_taker_p (struct ccfi_import import, void *data)
 }
 
 /* Whether MODULE is hardened, and has an edge that makes GIVER a source.  The
-   base system hides no code in a void *.  */
+   base system hides no code in a void *.  Any function in C++ can throw an
+   object.  */
 static bool
 receives_from_p (const struct ccfi_module *module, void *giver)
 {
   const struct ccfi_module *other = giver;
-  bool base = other->role == CCFI_MODULE_BASE;
-  return hardened_p (module)
-	 && (ccfi_listed_any (module, CCFI_PLACE_GIVERS, defined_by_p, giver)
-	     || (!base
-		 && ccfi_listed_any (module, CCFI_PLACE_POSSIBLE_GIVERS,
-				     defined_by_p, giver))
-	     || ccfi_imported_any (module, mangled_import_p,
-				   &(struct pair){ module, other })
-	     || uses_p (other, module)
-	     || ccfi_imported_any (other, calls_taker_p, (void *)module));
+  if (!hardened_p (module))
+    return false;
+  if (other->role != CCFI_MODULE_BASE
+      && (ccfi_listed_any (module, CCFI_PLACE_POSSIBLE_GIVERS, defined_by_p,
+			   giver)
+	  || ccfi_listed_any (module, CCFI_PLACE_GIVERS, shared_hook_p, giver)
+	  || uses_p (other, module)))
+    return true;
+  return ccfi_listed_any (module, CCFI_PLACE_GIVERS, defined_by_p, giver)
+	 || ccfi_imported_any (module,
+			       ccfi_links_as_cxx_p (other)
+				       && other->role != CCFI_MODULE_BASE
+				   ? any_import_p
+				   : cxx_import_p,
+			       &(struct pair){ module, other })
+	 || ccfi_imported_any (other, calls_taker_p, (void *)module);
 }
 
 static bool
@@ -235,16 +269,16 @@ ask_whether_source (const void *data)
   const struct ccfi_module *module = data;
   if (hardened_p (module))
     return stock_caller_p (module);
-  return ccfi_looked_up_p (module) || ccfi_known_p (seen_to_write (module))
-	 || ccfi_module_any (receives_from_p, (void *)module);
+  return ccfi_module_any (receives_from_p, (void *)module);
 }
 
 static bool
 source_p (const struct ccfi_module *module)
 {
   return module->role != CCFI_MODULE_RUNTIME
-	 && ccfi_answer (ccfi_fact (CCFI_CLAIM_SOURCE, module->start, 0),
-			 ask_whether_source, module);
+	 && (ccfi_looked_up_p (module) || ccfi_known_p (seen_to_write (module))
+	     || answer_for (module, CCFI_CLAIM_SOURCE,
+			    CCFI_UNTIL_HARDENED_CHANGE, ask_whether_source));
 }
 
 /* The names of the sources' libraries, and of theirs.  */
@@ -294,10 +328,6 @@ static bool
 ask_whether_writer (const void *data)
 {
   const struct ccfi_module *module = data;
-  if (source_p (module))
-    return true;
-  if (!ccfi_foreign_p (module))
-    return false;
   if (ccfi_module_any (source_beneath_p, (void *)module))
     return true;
 
@@ -319,9 +349,10 @@ ask_whether_writer (const void *data)
 bool
 ccfi_writer_p (const struct ccfi_module *module)
 {
-  return (guest_p () && !hardened_p (module))
-	 || ccfi_answer (ccfi_fact (CCFI_CLAIM_WRITER, module->start, 0),
-			 ask_whether_writer, module);
+  return (guest_p () && !hardened_p (module)) || source_p (module)
+	 || (ccfi_foreign_p (module)
+	     && answer_for (module, CCFI_CLAIM_WRITER, CCFI_UNTIL_ANY_CHANGE,
+			    ask_whether_writer));
 }
 
 static bool
@@ -404,16 +435,11 @@ ccfi_unseen_lookups_p (void)
 }
 
 static bool
-imported_from_p (struct ccfi_import import, void *owner)
-{
-  return ccfi_defines_node_p (owner, import.symbol);
-}
-
-static bool
 imports_from_p (const struct ccfi_module *module, void *owner)
 {
   return hardened_p (module)
-	 && ccfi_imported_any (module, imported_from_p, owner);
+	 && ccfi_imported_any (module, any_import_p,
+			       &(struct pair){ module, owner });
 }
 
 static bool

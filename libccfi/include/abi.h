@@ -335,6 +335,9 @@ typedef struct
   X (opened, WRITES, "", void, (void *handle))                                \
   /* dlsym has answered SYMBOL, which is callable from now on.  */            \
   X (allow, WRITES, ".cX ", void, (ccfi_code symbol))                         \
+  /* Likewise if FUNCTION, which has answered it, is dlsym or dlvsym.  */     \
+  X (allow_from, WRITES, ".cX X ", void,                                      \
+     (ccfi_code function, ccfi_code symbol))                                  \
   /* Only under abi=sysv.  Call __sigsetjmp, and sign BUFFER.  */             \
   X (setjmp, TWICE, "", int, (void *buffer, int saves_mask))                  \
   /* Stop the program unless longjmp may use BUFFER.  */                      \

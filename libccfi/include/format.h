@@ -42,11 +42,12 @@ CCFI_ENUM (ccfi_slot_class,
   CCFI_IS (CCFI_CLASS_READ_ONLY, 4))	/* Only the loader: an entry of a VTT.  */
 
 /* An "access" is an immediate that describes a load or store.  To load the
-   vtable pointer of just its class, it has the number of that class's virtual
-   functions in place of a type hash.  */
+   vtable pointer of just its class, it has in place of a type hash the number
+   of the entry that is called, from 1.  */
 CCFI_ENUM (ccfi_access_field,
   CCFI_IS (CCFI_TYPE_MASK, (1 << 17) - 1)
   CCFI_IS (CCFI_ANY_TYPE, 0)		/* The hash that matches every other.  */
+  CCFI_IS (CCFI_NO_ENTRY, CCFI_TYPE_MASK)
   CCFI_IS (CCFI_DOMAIN_SHIFT, 17)
   CCFI_IS (CCFI_CLASS_SHIFT, 20)
   /* Made through a bare pointer, whose type may not be the slot's.  */

@@ -22,7 +22,9 @@ enum ccfi_edge_label
   CCFI_EDGE_LISTS = 32,	 /* That node is a member of this list.  */
   /* As the first, on less evidence: so only for a table of callbacks, or a
      variable whose address is given.  */
-  CCFI_EDGE_OFFERS = 64
+  CCFI_EDGE_OFFERS = 64,
+  /* As the second, and told the size: so whole objects of a class too.  */
+  CCFI_EDGE_CLONES = 128
 };
 
 enum ccfi_node_kind
@@ -32,7 +34,7 @@ enum ccfi_node_kind
   CCFI_NODE_BARE,     /* Slots behind bare pointers, by their type hash.  */
   CCFI_NODE_RECORD,   /* All fields of a structure, by its name.  */
   CCFI_NODE_CLASS,    /* Its vtable pointers, by its mangled name.  */
-  CCFI_NODE_FUNCTION, /* By its name, with no scope.  */
+  CCFI_NODE_FUNCTION, /* See ccfi_function_node.  */
   CCFI_NODE_TYPE,     /* By a type hash.  0 stands for having lost it.  */
   /* These only link the others.  */
   CCFI_NODE_SHAPE,   /* What a type's declaration leads to.  */
@@ -95,6 +97,14 @@ ccfi_node (enum ccfi_node_kind kind, uint32_t key)
   mixed = (mixed ^ mixed >> 32) * 0x9e3779b97f4a7c15;
   uint32_t node = (uint32_t)(mixed >> 32) & ~1U;
   return node ? node : 2;
+}
+
+/* NAME has no scope.  TYPE is 0 for a public function of C, whose declarations
+   may disagree; for any other, it is its type hash.  */
+static inline uint32_t
+ccfi_function_node (const char *name, uint32_t type)
+{
+  return ccfi_node (CCFI_NODE_FUNCTION, ccfi_name_hash (name) + (type << 15));
 }
 
 static inline uint32_t

@@ -12,13 +12,17 @@
 static bool
 dangerous_name_p (const char *name)
 {
-  static const char prefixes[][16]
+  static const char prefixes[][18]
       = { "system",	 "popen",	"IO_proc_open", "exec",
 	  "fexecve",	 "posix_spawn", "pidfd_spawn",	"wordexp",
-	  "syscall",	 "clone",	"ptrace",	"mprotect",
+	  "rcmd",	 "rexec",	"syscall",	"clone",
+	  "ptrace",	 "prctl",	"arch_prctl",	"mprotect",
 	  "pkey_",	 "mmap",	"mremap",	"munmap",
-	  "remap_file_", "shmat",	"personality",	"dlopen",
-	  "dlmopen",	 "dl_",		"setcontext",	"swapcontext" };
+	  "madvise",	 "remap_file_", "shmat",	"personality",
+	  "dlopen",	 "dlmopen",	"setcontext",	"swapcontext",
+	  "makecontext", "longjmp",	"siglongjmp",	"libc_start_main" };
+  if (strncmp (name, "_dl_", strlen ("_dl_")) == 0)
+    return true;
   name += strspn (name, "_");
   for (size_t i = 0; i < ARRAY_LENGTH (prefixes); i++)
     if (strncmp (name, prefixes[i], strlen (prefixes[i])) == 0)

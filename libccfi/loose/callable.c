@@ -49,12 +49,15 @@ valid_in_base_p (const struct ccfi_module *module, uintptr_t target)
   /* ld.so and programs find the vDSO's functions with no relocation.  */
   if (module->permanent && strcmp (module->path, "linux-vdso.so.1") == 0)
     return ccfi_export_any (module, ccfi_same_address_p, (void *)target);
+  if (module->role == CCFI_MODULE_HARDENED)
+    return imported_p (target)
+	   || ccfi_linked_reference_p (module, target, false);
+  /* With -fno-plt a mere call leaves a relocation, as does the one in crt1. */
+  if (ccfi_dangerous_p (module, target))
+    return ccfi_named_by_hardened_p (target)
+	   || ccfi_writer_imports_any (ccfi_same_address_p, (void *)target);
   if (imported_p (target))
     return true;
-  if (module->role == CCFI_MODULE_HARDENED)
-    return ccfi_linked_reference_p (module, target, false);
-  if (ccfi_dangerous_p (module, target))
-    return false;
   return (ccfi_unseen_lookups_p () && ccfi_exported_p (module, target))
 	 || (ccfi_unwound_at (module, target).start == target
 	     && ccfi_writer_p (module)
@@ -90,6 +93,7 @@ type_fits_p (const struct ccfi_module *module,
   return type == CCFI_ANY_TYPE || defined == CCFI_ANY_TYPE || defined == type
 	 || !ccfi_hardened_piece_p (function) || ccfi_foreign_p (module)
 	 || ccfi_cast_to_p (module, function, type)
+	 || ccfi_given_to_stock_code_p (module, function)
 	 || ccfi_stock_imports_any (ccfi_same_address_p,
 				    (void *)function->start)
 	 || (ccfi_piece_kind (function) == CCFI_RECORD_PUBLIC_FUNCTION
@@ -150,9 +154,10 @@ valid_target_p (const struct ccfi_module *module, uintptr_t target,
   if (module->role == CCFI_MODULE_BASE)
     return valid_in_base_p (module, target);
   uintptr_t entry = ccfi_unwound_at (module, target).start;
-  return (!entry || entry == target
-	  || ccfi_named_any (module, ccfi_same_address_p, (void *)target))
-	 && (ccfi_writer_p (module) || imported_p (target));
+  bool exported = ccfi_named_any (module, ccfi_same_address_p, (void *)target);
+  return (!entry || entry == target || exported)
+	 && (ccfi_writer_p (module) || imported_p (target)
+	     || (exported && ccfi_unseen_lookups_p ()));
 }
 
 bool
@@ -256,4 +261,11 @@ __ccfi_allow (ccfi_code symbol)
   ccfi_allow ((uintptr_t)symbol);
   if (ccfi_checking_p () && ccfi_module_find ((uintptr_t)symbol, &module))
     ccfi_note_looked_up (&module);
+}
+
+void
+__ccfi_allow_from (ccfi_code function, ccfi_code symbol)
+{
+  if (ccfi_lookup_function_p ((uintptr_t)function))
+    __ccfi_allow (symbol);
 }

@@ -64,17 +64,11 @@ base_value_p (uintptr_t value)
 {
   return value >> CCFI_ADDRESS_BITS == 0
 	 && ccfi_answer (ccfi_fact (CCFI_CLAIM_OWNED_BY_BASE, value, 0),
-			 ask_whether_base_value, (const void *)value);
+			 CCFI_UNTIL_ANY_CHANGE, ask_whether_base_value,
+			 (const void *)value);
 }
 
 /* Callbacks.  */
-
-static bool
-names_p (const struct ccfi_module *module, void *function)
-{
-  return module->role == CCFI_MODULE_HARDENED
-	 && ccfi_named_any (module, ccfi_same_address_p, function);
-}
 
 /* Whether stock code can come by FUNCTION, a hardened one in MODULE.  */
 static bool
@@ -97,12 +91,14 @@ ask_whether_code_fits (const void *data)
   bool filled = ccfi_exposed_p (pointer->node, CCFI_EDGE_FILLS);
   struct ccfi_module module;
   struct ccfi_piece function = { 0 };
-  if (ccfi_module_find (pointer->value, &module) && !ccfi_foreign_p (&module))
+  if (!ccfi_module_find (pointer->value, &module))
+    return filled || ccfi_stored_in_p (NULL, NULL, type, pointer->node);
+  if (!ccfi_foreign_p (&module))
     function = ccfi_piece_at (&module, pointer->value);
-
   if (!ccfi_hardened_piece_p (&function))
-    return filled || ccfi_stored_in_p (NULL, NULL, type, pointer->node)
-	   || ccfi_module_any (names_p, (void *)pointer->value);
+    return filled
+	   || ccfi_import_stored_in_p (&module, pointer->value, type,
+				       pointer->node);
   if (ccfi_stored_in_p (&module, &function, type, pointer->node))
     return true;
   /* A bare pointer may lead into any record.  */
@@ -123,17 +119,21 @@ from_plug_in_p (const struct ccfi_unsigned_pointer *pointer)
 static bool
 callback_excused_p (const struct ccfi_unsigned_pointer *pointer)
 {
+  if (from_plug_in_p (pointer))
+    return true;
   if (!ccfi_exposed_p (pointer->node, CCFI_EDGE_FILLS)
       && !ccfi_exposed_p (pointer->node, CCFI_EDGE_COPIES))
-    return from_plug_in_p (pointer);
-  /* The graph does not follow methods, and leftovers are legion.  */
-  if (ccfi_domain_of (pointer->access) == CCFI_DOMAIN_METHOD
-      || !ccfi_read_only_p (pointer->value))
+    return false;
+  /* The graph does not follow methods.  */
+  if (ccfi_domain_of (pointer->access) == CCFI_DOMAIN_METHOD)
     return true;
-  return ccfi_answer (
-      ccfi_fact (CCFI_CLAIM_CODE_FITS, pointer->value,
-		 pointer->node ^ (pointer->access & CCFI_TYPE_MASK)),
-      ask_whether_code_fits, pointer);
+  /* Leftovers are legion, and all are alike to generated code.  */
+  struct ccfi_unsigned_pointer code = *pointer;
+  if (!ccfi_read_only_p (code.value))
+    code.value = 0;
+  return ccfi_answer (ccfi_fact (CCFI_CLAIM_CODE_FITS, code.value,
+				 code.node ^ (code.access & CCFI_TYPE_MASK)),
+		      CCFI_UNTIL_ANY_CHANGE, ask_whether_code_fits, &code);
 }
 
 /* Vtable pointers.  */
@@ -188,7 +188,7 @@ class_copied_p (const char *name, void *data)
 {
   (void)data;
   return ccfi_exposed_p (ccfi_node (CCFI_NODE_CLASS, ccfi_name_hash (name)),
-			 CCFI_EDGE_COPIES);
+			 CCFI_EDGE_CLONES);
 }
 
 static bool
@@ -206,11 +206,13 @@ vptr_excused_p (const struct ccfi_unsigned_pointer *pointer)
   if ((ccfi_class_of (pointer->access) != CCFI_CLASS_PRIVATE
        || ccfi_exposed_p (pointer->node, CCFI_EDGE_FILLS))
       && ccfi_answer (ccfi_fact (CCFI_CLAIM_CONSTRUCTS, pointer->value, 0),
-		      ask_whether_stock_constructs, vptr))
+		      CCFI_UNTIL_ANY_CHANGE, ask_whether_stock_constructs,
+		      vptr))
     return true;
-  return ccfi_exposed_p (pointer->node, CCFI_EDGE_COPIES)
+  return ccfi_exposed_p (pointer->node, CCFI_EDGE_CLONES)
 	 || ccfi_answer (ccfi_fact (CCFI_CLAIM_COPIED, pointer->value, 0),
-			 ask_whether_class_copied, vptr);
+			 CCFI_UNTIL_ANY_CHANGE, ask_whether_class_copied,
+			 vptr);
 }
 
 enum ccfi_reason

@@ -171,19 +171,6 @@ code_p (uintptr_t address)
 	 && ccfi_module_rights (&module, address) & PF_X;
 }
 
-/* Whether the COUNT words at TABLE are read-only, and one at least is code.
-   While a class is abstract, its two destructors are null.  */
-static bool
-real_entries_p (const uintptr_t *table, size_t count, size_t most_nulls)
-{
-  if (count && !(constant_p (table) && constant_p (&table[count - 1])))
-    return false;
-  for (size_t i = 0; i < count; i++)
-    if (code_p (table[i]))
-      return true;
-  return count <= most_nulls;
-}
-
 /* Whether TABLE is an entry of a vtable with RTTI.  */
 static bool
 within_vtable_p (const uintptr_t *table)
@@ -206,22 +193,24 @@ static bool
 fits_without_rtti_p (const struct ccfi_module *module, const struct use *use)
 {
   const uintptr_t *table = (const uintptr_t *)use->vptr;
-  size_t count = use->access & CCFI_TYPE_MASK;
+  size_t number = use->access & CCFI_TYPE_MASK;
+  bool calls = number && number != CCFI_NO_ENTRY;
   const struct vtable_head *head = head_of (use->vptr);
   if (!head || module->role == CCFI_MODULE_BASE
-      || module->role == CCFI_MODULE_RUNTIME)
+      || module->role == CCFI_MODULE_RUNTIME
+      || (calls
+	  && !(constant_p (&table[number - 1]) && code_p (table[number - 1]))))
     return false;
 
   bool writer = ccfi_writer_p (module);
   if (!head->type && head->offset_to_top == (int32_t)head->offset_to_top
-      && real_entries_p (table, count, 2)
       && ((writer && ccfi_links_as_cxx_p (module))
 	  || ccfi_lists_p (module, CCFI_PLACE_NO_RTTI,
 			   ccfi_place_node (CCFI_PLACE_NO_RTTI))))
     return true;
 
   /* C may make an interface from a table of functions, as for COM.  */
-  return writer && real_entries_p (table, count ? count : 1, 0)
+  return writer && constant_p (table) && code_p (*table)
 	 && !within_vtable_p (table)
 	 && (ccfi_class_of (use->access) == CCFI_CLASS_LOOSE
 	     || ccfi_exposed_p (ccfi_class_node (use->name), CCFI_EDGE_FILLS));

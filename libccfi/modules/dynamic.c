@@ -309,9 +309,13 @@ uintptr_t
 ccfi_linkage_word (uintptr_t function)
 {
   const uint8_t *code = after_prefixes (function);
-  return code[0] == 0xff && code[1] == 0x25
-	     ? ccfi_relative_target ((uintptr_t)code + 2) + sizeof (int32_t)
-	     : 0;
+  /* With retpolines, the entry loads r11.  */
+  size_t opcode = memcmp (code, "\xff\x25", 2) == 0	  ? 2
+		  : memcmp (code, "\x4c\x8b\x1d", 3) == 0 ? 3
+							  : 0;
+  return opcode ? ccfi_relative_target ((uintptr_t)code + opcode)
+		      + sizeof (int32_t)
+		: 0;
 }
 
 /* Return the name of a symbol for which TEST holds, and which a relocation of

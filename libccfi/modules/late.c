@@ -409,8 +409,9 @@ in_other_late_module_p (uintptr_t address, void *data)
 	 && !ccfi_permanent_module (address);
 }
 
-/* Enter what the loader has SEEN, which cannot be closed meanwhile.  */
-static void
+/* Enter what the loader has SEEN, which cannot be closed meanwhile.  Return
+   whether it is hardened, and was not known to be opened so.  */
+static bool
 enter_opened (const struct sighting *seen)
 {
   struct ccfi_module module;
@@ -420,7 +421,7 @@ enter_opened (const struct sighting *seen)
   if (known)
     module = known->digest->module;
   else if (!investigate (seen->start, &module, true))
-    return;
+    return false;
   if (fresh)
     ccfi_refuse_other_copy (&module);
 
@@ -431,11 +432,11 @@ enter_opened (const struct sighting *seen)
     enter (&module, OPEN);
 
   const struct ccfi_late_entry *entry = open_entry (seen);
-  if (entry && !entry->opened_by_hardened_code)
-    {
-      unseal (entry)->opened_by_hardened_code = true;
-      reseal (entry);
-    }
+  if (!entry || entry->opened_by_hardened_code)
+    return false;
+  unseal (entry)->opened_by_hardened_code = true;
+  reseal (entry);
+  return module.role == CCFI_MODULE_HARDENED;
 }
 
 /* Whether the module at LIBRARY was loaded for the one at USER or for one
@@ -454,24 +455,26 @@ find_user (struct cursor *user, const struct cursor *library)
   return false;
 }
 
-void
+bool
 ccfi_late_opened (const void *handle)
 {
   struct cursor cursor = first_late_module ();
   while (advance (&cursor) && cursor.seen.map != handle)
     ;
   if (cursor.seen.map != handle)
-    return;
+    return false;
 
   /* HANDLE holds only its own module and the dependencies that follow it.  The
      wait also lets a check finish that is reading one of them, before the
      caller can close it.  */
   struct cursor user = cursor;
+  bool news = false;
   ccfi_turn_take ();
   do
-    enter_opened (&cursor.seen);
+    news |= enter_opened (&cursor.seen);
   while (advance (&cursor) && find_user (&user, &cursor));
   ccfi_turn_end ();
+  return news;
 }
 
 bool

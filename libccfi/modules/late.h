@@ -32,8 +32,9 @@ bool ccfi_late_starting (uintptr_t block, struct ccfi_module *module);
 void ccfi_late_ending (uintptr_t block);
 
 /* Take note of the module that dlopen has called HANDLE, and of those that
-   came with it.  Not for checks: it may wait.  */
-void ccfi_late_opened (const void *handle);
+   came with it.  Return whether a hardened one is news.  Not for checks: it
+   may wait.  */
+bool ccfi_late_opened (const void *handle);
 
 /* Whether MODULE came by a dlopen that we have not been told of.  */
 bool ccfi_late_opened_unseen_p (const struct ccfi_module *module);

@@ -8,12 +8,23 @@
 
 #include <string.h>
 
-static bool
-cxx_name_p (const char *name)
+static enum ccfi_language
+language_of (const char *name)
 {
-  return name[0] == '_'
-	 && (name[1] == 'Z' || strcmp (name, "__gxx_personality_v0") == 0
-	     || strcmp (name, "__cxa_throw") == 0);
+  if (name[0] != '_' || name[1] != 'Z')
+    return strcmp (name, "__gxx_personality_v0") == 0
+		   || strcmp (name, "__cxa_throw") == 0
+	       ? CCFI_CXX
+	       : CCFI_C;
+  /* Skip what says that it is a vtable, RTTI or a guard, and is nested.  */
+  name += strlen ("_Z");
+  if ((*name == 'T' || *name == 'G') && name[1])
+    name += 2;
+  name += strspn (name, "ZNKVRO");
+  return *name == 'S'
+		 || strncmp (name + strspn (name, "0123456789"), "__", 2) == 0
+	     ? CCFI_STANDARD_CXX
+	     : CCFI_CXX;
 }
 
 struct import_walk
@@ -32,7 +43,7 @@ test_import (const char *name, void *data)
     return false;
   walk->latest = name;
   return walk->test (
-      (struct ccfi_import){ ccfi_symbol_node (name), cxx_name_p (name) },
+      (struct ccfi_import){ ccfi_symbol_node (name), language_of (name) },
       walk->data);
 }
 
@@ -74,7 +85,7 @@ static bool
 mangled_p (struct ccfi_import import, void *data)
 {
   (void)data;
-  return import.mangled;
+  return import.language != CCFI_C;
 }
 
 bool

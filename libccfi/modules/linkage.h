@@ -8,10 +8,17 @@
 
 #include "libccfi/modules/dynamic.h"
 
+enum ccfi_language
+{
+  CCFI_C,
+  CCFI_CXX,
+  CCFI_STANDARD_CXX /* In the namespaces of its library.  */
+};
+
 struct ccfi_import
 {
   uint32_t symbol;
-  uint32_t mangled; /* Whether its name is one of C++.  */
+  enum ccfi_language language;
 };
 
 typedef bool ccfi_imported_test (struct ccfi_import import, void *data);

@@ -74,6 +74,20 @@ ccfi_relocated_any (const struct ccfi_module *module, ccfi_address_test *test,
       test_relocation, &(struct walk){ module, test, data });
 }
 
+static bool
+hardened_code_names_p (const struct ccfi_module *module, void *function)
+{
+  return (module->role == CCFI_MODULE_HARDENED
+	  || (CCFI_BASE_IS_HARDENED && module->role == CCFI_MODULE_BASE))
+	 && ccfi_named_any (module, ccfi_same_address_p, function);
+}
+
+bool
+ccfi_named_by_hardened_p (uintptr_t function)
+{
+  return ccfi_module_any (hardened_code_names_p, (void *)function);
+}
+
 struct census
 {
   struct ccfi_buffer list;
@@ -120,18 +134,26 @@ lookup_name_p (const char *name, void *data)
   return strcmp (name, "dlsym") == 0 || strcmp (name, "dlvsym") == 0;
 }
 
-/* A static program need not contain it for our sake.  */
+/* A static program need not contain these for our sake.  */
 #pragma weak dlsym
+#pragma weak dlvsym
+
+bool
+ccfi_lookup_function_p (uintptr_t address)
+{
+  return address
+	 && (address == (uintptr_t)dlsym || address == (uintptr_t)dlvsym);
+}
 
 static bool
 lookup_function_p (uintptr_t address, void *data)
 {
   (void)data;
-  return address && address == (uintptr_t)dlsym;
+  return ccfi_lookup_function_p (address);
 }
 
-/* Stock code does not tell us what dlsym gave it, and nor does a call through
-   a pointer.  */
+/* Stock code does not tell us what dlsym gave it, also if hardened code has
+   handed it that function.  */
 bool
 ccfi_looks_up_unseen_p (const struct ccfi_module *module)
 {

@@ -21,10 +21,16 @@ void ccfi_references_start (void);
 bool ccfi_named_any (const struct ccfi_module *module, ccfi_address_test *test,
 		     void *data);
 
+/* Whether FUNCTION is such a one for any hardened module.  */
+bool ccfi_named_by_hardened_p (uintptr_t function);
+
 /* Whether TEST holds for an address, perhaps a label's, that MODULE's
    relocations are known to take.  */
 bool ccfi_relocated_any (const struct ccfi_module *module,
 			 ccfi_address_test *test, void *data);
+
+/* Whether ADDRESS is that of dlsym or dlvsym.  */
+bool ccfi_lookup_function_p (uintptr_t address);
 
 /* Whether MODULE can get results of dlsym that we do not see.  */
 bool ccfi_looks_up_unseen_p (const struct ccfi_module *module);

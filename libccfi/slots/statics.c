@@ -3,6 +3,7 @@
 
 #include "libccfi/slots/statics.h"
 
+#include "libccfi/evidence/memo.h"
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/records.h"
@@ -120,6 +121,7 @@ sign_unrecorded (const struct ccfi_relocation *relocation, void *module)
 void
 ccfi_sign_statics (const struct ccfi_module *module)
 {
+  ccfi_note_hardened_change ();
   /* A module that was closed may have left tags at this address.  */
   if (!module->permanent)
     __ccfi_zeroed ((void *)module->start, module->end - module->start);

@@ -65,28 +65,49 @@ setjmp_p (const struct ccfi_module *module, uintptr_t function)
 	     && imports_setjmp_p (module, ccfi_linkage_word (function)));
 }
 
+static bool
+setjmp_name_p (const char *name, void *data)
+{
+  (void)data;
+  return strstr (name, "setjmp") != NULL;
+}
+
+/* Whether the code from START to END may put setjmp's address in a register:
+   it loads that from the GOT, or has the 64-bit offsets of the large model. */
+static bool
+loads_setjmp_p (const struct ccfi_module *module, uintptr_t start,
+		uintptr_t end)
+{
+  const size_t size = sizeof (int32_t);
+  for (uintptr_t field = start + 2; field + size < end; field++)
+    {
+      const uint8_t *opcode = (const uint8_t *)field - 2;
+      if (opcode[0] == 0x8b && (opcode[1] & 0xc7) == 0x05
+	  && imports_setjmp_p (module, ccfi_relative_target (field) + size))
+	return true;
+      if (opcode[0] == 0x49 && opcode[1] == 0xbb
+	  && ccfi_import_any (module, setjmp_name_p, NULL))
+	return true;
+    }
+  return false;
+}
+
 /* Whether MODULE calls setjmp just before RIP: directly, through the GOT, or
-   through a register that its function may have loaded from there.  */
+   through a register, perhaps by way of a thunk.  */
 static bool
 after_setjmp_p (const struct ccfi_module *module, uintptr_t rip)
 {
   const uint8_t *code = (const uint8_t *)rip;
   const size_t size = sizeof (int32_t);
   uintptr_t operand = ccfi_relative_target (rip - size) + size;
-  if ((code[-5] == 0xe8 && setjmp_p (module, operand))
+  bool direct = code[-5] == 0xe8;
+  if ((direct && setjmp_p (module, operand))
       || (code[-6] == 0xff && code[-5] == 0x15
 	  && imports_setjmp_p (module, operand)))
     return true;
-  if (code[-2] != 0xff || code[-1] >> 3 != 0xd0 >> 3)
-    return false;
-  struct ccfi_span function = ccfi_unwound_at (module, rip - 1);
-  for (uintptr_t field = function.start + 2;
-       function.start && field < rip - size; field++)
-    if (((const uint8_t *)field)[-2] == 0x8b
-	&& (((const uint8_t *)field)[-1] & 0xc7) == 0x05
-	&& imports_setjmp_p (module, ccfi_relative_target (field) + size))
-      return true;
-  return false;
+  uintptr_t start = ccfi_unwound_at (module, rip - 1).start;
+  return start && (direct || (code[-2] == 0xff && code[-1] >> 3 == 0xd0 >> 3))
+	 && loads_setjmp_p (module, start, rip);
 }
 
 /* Whether code that signs nothing may have called setjmp just before RIP.  */
