@@ -1,12 +1,13 @@
 /* Asks the runtime's loose check about each function of each module, and each
-   byte of the program.  Prints "TYPE COUNT MODULE" for each type hash among
-   its arguments, and then waits for the end of its input.  */
+   byte of the hardened ones.  Prints "TYPE COUNT MODULE" for each type hash
+   among its arguments, and then waits for the end of its input.  */
 
 #define _GNU_SOURCE
 #include <link.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void prepare (void);
 
@@ -32,16 +33,18 @@ static int
 probe (struct dl_phdr_info *module, size_t size, void *data)
 {
   uint32_t type = *(uint32_t *)data;
-  int count = 0, program = !*module->dlpi_name;
+  int count = 0;
+  int hardened
+      = !*module->dlpi_name || strstr (module->dlpi_name, "libhardened");
   for (int i = 0; i < module->dlpi_phnum; i++)
     {
       const Elf64_Phdr *header = &module->dlpi_phdr[i];
       uintptr_t start = module->dlpi_addr + header->p_vaddr;
       const int32_t *index = (const int32_t *)start;
-      if (program && header->p_type == PT_LOAD && header->p_flags & PF_X)
+      if (hardened && header->p_type == PT_LOAD && header->p_flags & PF_X)
 	for (size_t at = 0; at < header->p_filesz; at++)
 	  count += admitted_p (start + at, type);
-      else if (!program && header->p_type == PT_GNU_EH_FRAME)
+      else if (!hardened && header->p_type == PT_GNU_EH_FRAME)
 	for (int row = 0; row < index[2]; row++)
 	  count += admitted_p (start + index[3 + 2 * row], type);
     }

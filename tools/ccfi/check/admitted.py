@@ -3,9 +3,9 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 
+from ccfi.check.dangerous import Danger, dangerous_in, linked_dangers
 from ccfi.check.graph import ALL_FUNCTIONS, ANY_TYPE, CASTS, Kind, leading_to, node_of
 from ccfi.check.modules import VDSO, Module, Role
 from ccfi.check.records import CONSTRUCTOR, EXEMPT, PUBLIC, Piece
@@ -14,46 +14,12 @@ from ccfi.check.symbols import (
     STT_FUNC,
     STT_GNU_IFUNC,
     Import,
-    Symbol,
-    static_symbols,
     text_of,
 )
 from ccfi.check.writers import Writers, stock_caller_p
 
-# libccfi/loose/base.c has the same list.
-DANGEROUS_PREFIXES = tuple(
-    b"system popen IO_proc_open exec fexecve posix_spawn pidfd_spawn wordexp syscall"
-    b" clone ptrace mprotect pkey_ mmap mremap munmap remap_file_ shmat personality"
-    b" dlopen dlmopen dl_ setcontext swapcontext".split()
-)
 # All that libccfi.so admits of its own, beside the stubs of installed handlers.
 INSTALLERS = b"sigaction signal bsd_signal ssignal sysv_signal __sysv_signal sigset"
-
-
-@dataclass(frozen=True)
-class Danger:
-    """Its fields are those of the JSON output."""
-
-    name: str
-    module: str
-    why: str
-
-
-def dangerous_among(symbols: Iterable[Symbol]) -> dict[int, bytes]:
-    """Any alias may give one away.  Name it by its plainest."""
-    found = [
-        (each.name.startswith(b"_"), len(each.name), each.name, each.address)
-        for each in symbols
-        if each.address
-        and each.type in (STT_FUNC, STT_GNU_IFUNC)
-        and each.name.lstrip(b"_").startswith(DANGEROUS_PREFIXES)
-    ]
-    return {address: name for _, _, name, address in sorted(found, reverse=True)}
-
-
-@functools.lru_cache(KEPT_LIBRARIES)
-def dangerous_in(module: Module) -> dict[int, bytes]:
-    return dangerous_among(module.symbols)
 
 
 @functools.lru_cache(KEPT_LIBRARIES)
@@ -67,29 +33,26 @@ def answers_of(module: Module) -> set[int]:
     } - {0}
 
 
-def linked_dangers(module: Module) -> dict[int, bytes]:
-    """A program may have such a function, or a PLT entry that stands for one."""
-    if not module.elf.has_runtime_inside:
-        return dangerous_among(each for each in module.symbols if not each.defined)
-    base = module.code.outside_own_code
-    return dangerous_among(x for x in static_symbols(module.image) if x.address in base)
-
-
 class Admitted:
-    def __init__(self, writers: Writers) -> None:
+    """GIVEN are the nodes that lead to stock code."""
+
+    def __init__(self, writers: Writers, given: set[int]) -> None:
         self.writers, self.space = writers, writers.space
         self.unseen_lookups = writers.unseen_lookups_p()
-        # By the module that has the address: all that hardened code or a writer
-        # takes, with who does; what the module itself takes; and what stock code does.
-        self.imported: dict[Loaded, dict[int, Loaded]] = defaultdict(dict)
+        # By the module that has the address: what hardened code or a writer takes,
+        # what the module itself does, and what stock code does.
+        self.imported: dict[Loaded, set[int]] = defaultdict(set)
         self.self_imported: dict[Loaded, set[int]] = defaultdict(set)
         self.stock_imported: dict[Loaded, set[int]] = defaultdict(set)
+        # Those of the first that are more than a call's relocation, and why.
+        self.chosen: dict[Loaded, dict[int, str]] = defaultdict(dict)
         self.add_imports()
 
         # Those that any site admits, but for stock writers; and those that need a type.
         self.untyped: dict[Loaded, set[int]] = {}
         self.typed: dict[Loaded, set[int]] = {}
         self.graphs = [each.module.records.arrivals for each in self.space.hardened]
+        self.losing_type = given | self.leading_to_type(ANY_TYPE)
         self.counts = {each: self.add_module(each) for each in self.space.modules}
         self.sizes: dict[int, int] = {}
 
@@ -107,22 +70,28 @@ class Admitted:
         bound = space.bind(each for each in wanted if each.name in names)
         for taker in takers:
             code, imports = taker.module.code, taker.module.relocated_imports
+            if taker in trusted:
+                named = [bound[x] for x in taker.module.named_imports & bound.keys()]
+                for owner, address in (*named, *((taker, x) for x in code.named)):
+                    self.imported[owner].add(address)
+                    self.chosen[owner][address] = f"{taker.name} takes its address"
             taken = [bound[each] for each in imports & bound.keys()]
+            why = f"the writer {taker.name} has a relocation for its address"
             for owner, address in (*taken, *((taker, x) for x in code.relocated)):
                 if taker in vouching:
-                    self.imported[owner].setdefault(address, taker)
+                    self.imported[owner].add(address)
+                if taker in self.writers:
+                    self.chosen[owner].setdefault(address, why)
                 if owner is taker:
                     self.self_imported[owner].add(address)
                 if stock_caller_p(taker):
                     self.stock_imported[owner].add(address)
-            if taker in trusted:
-                self.imported[taker].update(dict.fromkeys(code.named, taker))
 
     def add_module(self, each: Loaded) -> int:
         """Return how many of its functions every site admits."""
         module = each.module
         if each.role == Role.STOCK and each in self.writers:
-            return module.entry_count
+            return module.stock_counts[0]
         if each.role == Role.HARDENED:
             found = self.in_hardened(each)
         elif each.role == Role.BASE:
@@ -133,11 +102,14 @@ class Admitted:
         else:
             found = set(filter(module.image.code_p, self.imported[each]))
             found = {x for x in found if module.unwound.start_of(x) in (None, x)}
+            if self.unseen_lookups:
+                return max(module.stock_counts[1], len(found))
         self.untyped[each] = found
         return len(found)
 
     def in_base(self, each: Loaded) -> set[int]:
-        module, found = each.module, set()
+        module = each.module
+        found = set(filter(module.image.code_p, self.imported[each]))
         if each.name == VDSO:
             return set(module.exports)
         if self.unseen_lookups:
@@ -147,8 +119,8 @@ class Admitted:
                 module.unwound.starts
             )
         if not each.late:
-            found -= dangerous_in(module).keys()
-        return found | set(filter(module.image.code_p, self.imported[each]))
+            found -= dangerous_in(module).keys() - self.chosen[each].keys()
+        return found
 
     def open_to_stock_code_p(self, each: Loaded, piece: Piece) -> bool:
         code = each.module.code
@@ -196,17 +168,13 @@ class Admitted:
                         typed.add(target)
             if valid:
                 found.add(target)
-        untyped = self.cast_to(each, typed, self.leading_to_any_type)
+        untyped = self.cast_to(each, typed, self.losing_type)
         self.typed[each] = typed - untyped
         return found | untyped
 
     def leading_to_type(self, type_hash: int) -> set[int]:
         end = node_of(Kind.TYPE, type_hash)
         return set(leading_to([end], list(self.graphs), CASTS))
-
-    @functools.cached_property
-    def leading_to_any_type(self) -> set[int]:
-        return self.leading_to_type(ANY_TYPE)
 
     @staticmethod
     def cast_to(owner: Loaded, functions: set[int], nodes: set[int]) -> set[int]:
@@ -234,20 +202,6 @@ class Admitted:
         gaps = (max(each.code_size - sum(each.unwound.sizes), 0) for each in stock)
         return sum(gaps) + sum(map(len, spans))
 
-    def why_admitted(self, owner: Loaded, address: int) -> str:
-        if not (taker := self.imported[owner].get(address)):
-            return f"the code of {owner.name} takes its address"
-        module = taker.module
-        named = self.space.bind(module.named_imports).values()
-        if (owner, address) in named or (
-            taker is owner and address in module.code.named
-        ):
-            return f"{taker.name} takes its address"
-        writer = "the writer " if taker in self.writers else ""
-        if taker is owner:
-            return f"a relocation of {writer}{taker.name} takes its address"
-        return f"{writer}{taker.name} imports it through its GOT or data"
-
     def dangers(self) -> Iterator[Danger]:
         """A function with no record has no type, so each site admits the same."""
         for each in self.space.modules:
@@ -261,5 +215,6 @@ class Admitted:
             typed = self.typed.get(each, ())
             for address in sorted(names, key=names.__getitem__):
                 if address in admitted or address in typed:
-                    why = self.why_admitted(each, address)
+                    taken = f"{each.name} takes its address"
+                    why = self.chosen[each].get(address, taken)
                     yield Danger(text_of(names[address]), each.name, why)

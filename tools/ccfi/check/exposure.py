@@ -41,12 +41,22 @@ class Exposure:
     why: str
 
 
+def idle_label(kind: int) -> int:
+    """Only one who is told the size copies an object with its vtable pointer."""
+    return graph.COPIES if kind == Kind.CLASS else graph.CLONES
+
+
 class Exposures:
     def __init__(self, writers: Writers) -> None:
         self.writers, self.space = writers, writers.space
         self.records = [each.module.records for each in self.space.hardened]
         self.graphs: list[graph.Arrivals] = [each.arrivals for each in self.records]
         self.symbols = {node for each in self.graphs for node in each if node % 2}
+        self.ends = {
+            each: self.stock_ends(each)
+            for each in self.space.modules
+            if each.module.stock_code
+        }
 
     def passed(self, nodes: set[int]) -> Ends:
         names = {
@@ -82,9 +92,7 @@ class Exposures:
                 why = f"declared in the package's header, and {users[each]}"
                 ends[owner.module.records.users] = why
         if each.role == Role.HARDENED or each in writers.sources:
-            ends[graph.WRITERS] = (
-                "declared in an installed header, or given to any writer"
-            )
+            ends[graph.WRITERS] = "declared in an installed header"
         if each.module.mangled and each in writers:
             ends[graph.CXX_WRITERS] = "known to any writer in C++"
         if each in writers.looked_up:
@@ -93,17 +101,25 @@ class Exposures:
 
     def searches(self) -> Iterator[tuple[str, str, int, Ends]]:
         """For each party, the strongest access comes first."""
-        for each in self.space.modules:
-            if each.module.stock_code:
-                ends = self.stock_ends(each)
-                yield each.name, FILLED, graph.FILLS, ends
-                yield each.name, FILLED, graph.OFFERS, ends
-                yield each.name, COPIED, graph.COPIES, ends
+        for each, ends in self.ends.items():
+            yield each.name, FILLED, graph.FILLS, ends
+            yield each.name, FILLED, graph.OFFERS, ends
+            if graph.WRITERS in ends:
+                ends = ends | {graph.WRITERS: "given to a field of an installed header"}
+            for label in graph.COPIES, graph.CLONES:
+                yield each.name, COPIED, label, ends
         for place, (name, why) in COPIERS.items():
-            yield name, COPIED, graph.COPIES, {place: why}
+            for label in graph.COPIES, graph.CLONES:
+                yield name, COPIED, label, {place: why}
         if not self.space.pinned:
             told = set(filter(self.space.base_defines_p, self.symbols))
             yield BASE, BASE_VALUES, graph.TYPED, self.passed(told)
+
+    def given_to_stock_code(self) -> set[int]:
+        """Return the nodes of the functions that stock code gets, and so may cast."""
+        ends = (node for each in self.ends.values() for node in each)
+        labels = graph.CASTS | graph.STORES | graph.FILLS
+        return set(leading_to(ends, self.graphs, labels))
 
     def of(self, subjects: list[Loaded]) -> list[Exposure]:
         """Return those of the types that SUBJECTS name."""
@@ -121,7 +137,8 @@ class Exposures:
         best: dict[tuple[int, str], tuple[int, str, str]] = {}
         for to, access, label, ends in self.searches():
             for node, (distance, end) in leading_to(ends, self.graphs, label).items():
-                if (whole := wholes.get(node, node)) in names:
+                whole = wholes.get(node, node)
+                if whole in names and label != idle_label(names[whole][0]):
                     why = ends[end] if whole == node else f"a field is {ends[end]}"
                     rank = distance, access, why
                     old = best.setdefault((whole, to), rank)

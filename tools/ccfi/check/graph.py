@@ -5,7 +5,7 @@ import enum
 from collections import deque
 from collections.abc import Iterable, Mapping
 
-FILLS, COPIES, TYPED, CASTS, STORES, LISTS, OFFERS = (1 << n for n in range(7))
+FILLS, COPIES, TYPED, CASTS, STORES, LISTS, OFFERS, CLONES = (1 << n for n in range(8))
 ANY_TYPE = 0
 WORD, LONG_WORD = (1 << 32) - 1, (1 << 64) - 1
 MULTIPLIER = 0x9E3779B97F4A7C15
@@ -39,6 +39,10 @@ def node_of(kind: Kind, key: int) -> int:
     mixed = (kind + 1 << 32 | key) * MULTIPLIER & LONG_WORD
     mixed = (mixed ^ mixed >> 32) * MULTIPLIER & LONG_WORD
     return mixed >> 32 & ~1 or 2
+
+
+def function_node(name: bytes, type_hash: int = ANY_TYPE) -> int:
+    return node_of(Kind.FUNCTION, name_hash(name) + (type_hash << 15) & WORD)
 
 
 (

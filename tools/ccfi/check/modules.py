@@ -4,13 +4,14 @@
 import enum
 import functools
 import os
+import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ccfi.check.elf import Elf
-from ccfi.check.graph import Kind, name_hash, node_of, symbol_node
+from ccfi.check.graph import Kind, function_node, node_of, symbol_node
 from ccfi.check.image import PF_W, PT_GNU_RELRO, Image, Memory, reading_tables
 from ccfi.check.origin import Origin, StockCode
 from ccfi.check.ownership import Markers
@@ -29,6 +30,7 @@ BASE_NAMES = (
 LOOKUPS = (b"dlsym", b"dlvsym")
 OPENERS = frozenset(map(symbol_node, (b"dlopen", b"dlsym")))
 CXX_NAMES = (b"_Z", b"__gxx_personality_v0", b"__cxa_throw")
+STANDARD_NAME = re.compile(rb"_Z(?:[TG].)?[ZNKVRO]*(?:S|\d*__)")
 # Their resolvers choose the vDSO's, which count anyway.
 VDSO_CALLS = (b"time", b"gettimeofday", b"__gettimeofday")
 
@@ -70,6 +72,7 @@ class Module:
 
         imports = self.symbols.imports
         self.mangled = {x for x, name in imports.items() if name.startswith(CXX_NAMES)}
+        self.standard = {x for x in self.mangled if STANDARD_NAME.match(imports[x])}
         self.opens_modules = not OPENERS.isdisjoint(imports)
         self.relocated_imports = set(self.symbols.taken.values())
         slots = self.records.taken_slots & self.symbols.taken.keys()
@@ -77,7 +80,7 @@ class Module:
         self.looks_up_unseen = (
             any(imports.get(symbol_node(name)) == name for name in LOOKUPS)
             if self.role == Role.STOCK
-            else any(each.name == b"dlsym" for each in self.named_imports)
+            else any(each.name in LOOKUPS for each in self.named_imports)
         )
         self.choices: dict[int, int] = {}
         self.code_size = sum(segment.size for segment in image.code)
@@ -123,11 +126,12 @@ class Module:
         return {*self.unwound.starts, *self.records.starts, *loose}
 
     @functools.cached_property
-    def entry_count(self) -> int:
-        """Large stock libraries need no more than this."""
-        count = len(self.entries)
+    def stock_counts(self) -> tuple[int, int]:
+        """Return how many functions it has, and exports.  That is all that is needed
+        of a stock library, so do not keep them."""
+        counts = len(self.entries | self.exports.keys()), len(self.exports)
         del self.entries, self.exports
-        return count
+        return counts
 
     def data_words(self, memory: Memory) -> Iterator[tuple[int, bool]]:
         """Yield each address of code in the data of a position-dependent program,
@@ -190,8 +194,8 @@ class Module:
     def nodes_of(self, piece: Piece, memory: Memory) -> set[int]:
         own = memory.string(piece.name).rpartition(b":")[2]
         names = {own, self.exports.get(piece.start, own)}
-        nodes = {node_of(Kind.FUNCTION, name_hash(name)) for name in names}
-        return nodes | {node_of(Kind.TYPE, piece.type)}
+        typed = function_node(own, piece.type), node_of(Kind.TYPE, piece.type)
+        return {*map(function_node, names), *typed}
 
 
 def module_from(path: Path, elf: Elf, runtime: bool, pinned: bool) -> Module:

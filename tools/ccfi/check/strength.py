@@ -3,7 +3,8 @@
 
 from dataclasses import dataclass, field
 
-from ccfi.check.admitted import Admitted, Danger
+from ccfi.check.admitted import Admitted
+from ccfi.check.dangerous import Danger
 from ccfi.check.exposure import Exposure, Exposures
 from ccfi.check.graph import ANY_TYPE
 from ccfi.check.image import Memory, reading_tables
@@ -82,7 +83,8 @@ def average_reduction(
 def measure(space: Space, subjects: dict[Loaded, Branches]) -> Strength:
     with reading_tables():
         writers = Writers(space)
-        admitted = Admitted(writers)
+        exposures = Exposures(writers)
+        admitted = Admitted(writers, exposures.given_to_stock_code())
         sites = [x for each in subjects.items() for x in loose_sites(*each, admitted)]
         code_bytes = sum(each.module.code_size for each in space.modules)
         counts = sorted(admitted.counts.items(), key=lambda each: -each[1])
@@ -90,7 +92,7 @@ def measure(space: Space, subjects: dict[Loaded, Branches]) -> Strength:
             air=average_reduction(list(subjects.values()), sites, code_bytes),
             code_bytes=code_bytes,
             writers=[Writer(each.name, why) for each, why in writers.reasons.items()],
-            exposed=Exposures(writers).of(list(subjects)),
+            exposed=exposures.of(list(subjects)),
             loose_sites=sorted(sites, key=lambda each: -each.targets),
             common_targets={each.name: count for each, count in counts if count},
             unlisted_bytes=admitted.unlisted_bytes(),

@@ -26,6 +26,7 @@ LONGEST_CHAIN = 1 << 16
 class Symbol(NamedTuple):
     name: bytes
     type: int
+    local: bool
     defined: bool  # If not, an address is that of a program's PLT entry.
     address: int
     size: int
@@ -40,7 +41,7 @@ class Import(NamedTuple):
 def symbol_from(row: tuple[int, ...], strings: bytes) -> Symbol:
     at, info, section, address, size = row
     name = strings[at : strings.index(b"\0", at)]
-    return Symbol(name, info & 0xF, section != 0, address, size)
+    return Symbol(name, info & 0xF, info >> 4 == 0, section != 0, address, size)
 
 
 def static_symbols(image: Image) -> Iterator[Symbol]:

@@ -43,11 +43,11 @@ class Writers:
         return each in self.reasons
 
     def real_imports(self, user: Loaded, owner: Loaded) -> set[int]:
-        """Leave out overrides of the base system, inline functions that both have,
+        """Leave out overrides of the base system, templates of the C++ library,
         and a program's copies of variables."""
         ours, theirs = user.module.symbols, owner.module.symbols
         nodes = ours.imports.keys() & theirs.definitions
-        nodes -= nodes & user.module.mangled & ours.definitions
+        nodes -= nodes & user.module.standard & ours.definitions
         if owner.module.elf.kind == "program":
             nodes -= theirs.imports.keys()
         return {node for node in nodes if not self.space.base_defines_p(node)}
@@ -83,20 +83,25 @@ class Writers:
         symbols = giver.module.symbols
         for taker in self.space.hardened:
             records, own = taker.module.records, taker.module.symbols.definitions
-            # The base system hides no code in a void *.
-            possible = records.listed(
-                POSSIBLE_GIVERS if giver.role == Role.STOCK else 0
-            )
-            for nodes, gift in (
-                (records.listed(GIVERS), "can return a function pointer"),
-                (possible, "may hide a function pointer"),
+            givers, imports = records.listed(GIVERS), taker.module.symbols.imports
+            gifts = [
+                (givers, "can give a function pointer"),
                 (taker.module.mangled - own, "is C++"),
-            ):
+            ]
+            # The base system hides no code in a void *.
+            if giver.role == Role.STOCK:
+                gifts.append((records.listed(POSSIBLE_GIVERS), "may hide code"))
+                if giver.module.mangled:
+                    gifts.append((imports.keys() - own, "can throw an object"))
+            for nodes, gift in gifts:
                 if given := nodes & symbols.definitions:
                     name = first_name(taker, given)
                     yield f"{taker.name} imports {name}, which {gift}"
             if giver in self.users[taker]:
                 yield self.users[taker][giver]
+            shared = givers & symbols.imports.keys() if giver.role == Role.STOCK else ()
+            if hooks := set(filter(self.space.base_defines_p, shared)):
+                yield f"it shares {first_name(giver, hooks)} with {taker.name}"
             if called := records.listed(TAKERS) & own & symbols.imports.keys():
                 name = first_name(giver, called)
                 yield f"it calls {name} in {taker.name}, which takes a callback"
