@@ -140,7 +140,7 @@ may_share_p (tree flags, int depth = 4)
 	  return true;
       return false;
     }
-  if (!safe_dyn_cast<gassign *> (definition))
+  if (!definition || !is_gimple_assign (definition))
     return true;
   tree_code code = gimple_assign_rhs_code (definition);
   tree first = gimple_assign_rhs1 (definition);

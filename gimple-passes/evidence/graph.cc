@@ -160,6 +160,7 @@ graph_as_records ()
   drop_dead_ends ();
   std::string text;
   std::vector<uint32_t> own;
+  std::set<node> linked;
   std::map<node, std::vector<uint32_t>> common;
   for (const auto &[from, ends] : edges)
     {
@@ -171,15 +172,17 @@ graph_as_records ()
 	  by_labels[labels].push_back (to);
       for (const auto &[labels, targets] : by_labels)
 	add_records (own, CCFI_RECORD_EDGES, labels, from, targets);
-      if (auto name = names.find (from);
-	  name != names.end () && !ends.empty ())
-	{
-	  std::vector<uint32_t> words;
-	  add_records (words, CCFI_RECORD_NODE_NAME, name->second.first, from,
-		       words_of (name->second.second));
-	  text += common_block (words);
-	}
+      for (const auto &end : ends)
+	linked.insert ({ from, end.first });
     }
+  for (const auto &[named, name] : names)
+    if (linked.count (named))
+      {
+	std::vector<uint32_t> words;
+	add_records (words, CCFI_RECORD_NODE_NAME, name.first, named,
+		     words_of (name.second));
+	text += common_block (words);
+      }
   for (const auto &each : common)
     text += common_block (each.second);
   /* No label has this number.  */

@@ -48,6 +48,11 @@ layout layout_of_object (tree reference);
    object of TYPE, or 0 if none does.  */
 uint32_t function_slot_at (tree type, HOST_WIDE_INT offset);
 
+/* Whether MEMBER, of a union, is a structure whose callbacks no other member
+   can write as mere words or bytes.  Copies of such a union carry tags anyway.
+ */
+bool variant_p (tree member);
+
 /* Whether an object of TYPE declares a slot, in a union or not.  */
 bool declares_slots_p (tree type);
 

@@ -3,6 +3,7 @@
 
 #include "gimple-passes/mark/slots.h"
 
+#include "gimple-passes/mark/layout.h"
 #include "plugin/attributes.h"
 #include "plugin/exemptions.h"
 #include "plugin/hashes.h"
@@ -165,7 +166,8 @@ slot_context::in_field (tree field) const
   tree name = identifier_of (record);
   bool on_list = listed_field_p (field, holder)
 		 || listed_type_p (record, CCFI_PROTECT_FPTR);
-  bool untracked = on_list || TREE_CODE (record) != RECORD_TYPE
+  bool untracked = on_list
+		   || (TREE_CODE (record) != RECORD_TYPE && !variant_p (field))
 		   || signal_handler_p (field) || DECL_PACKED (field)
 		   || TREE_THIS_VOLATILE (field) || marked_loose_p (field)
 		   || marked_loose_p (record)

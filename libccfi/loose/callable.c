@@ -5,8 +5,10 @@
 
 #include "libccfi/evidence/exposure.h"
 #include "libccfi/evidence/writers.h"
+#include "libccfi/include/graph.h"
 #include "libccfi/loose/base.h"
 #include "libccfi/modules/late.h"
+#include "libccfi/modules/linkage.h"
 #include "libccfi/modules/origin.h"
 #include "libccfi/modules/references.h"
 #include "libccfi/modules/search.h"
@@ -42,13 +44,33 @@ imported_p (uintptr_t target)
 	 || ccfi_writer_imports_any (ccfi_same_address_p, (void *)target);
 }
 
+/* Whether MODULE can come by the vDSO's functions: by looking for them.  A
+ * static program does not show its imports.  */
+static bool
+finds_vdso_p (const struct ccfi_module *module, void *data)
+{
+  (void)data;
+  static const char names[][16]
+      = { "getauxval", "dl_iterate_phdr", "_r_debug" };
+  if (module->role == CCFI_MODULE_BASE
+      || (module->role != CCFI_MODULE_HARDENED && !ccfi_writer_p (module)))
+    return false;
+  for (size_t i = 0; i < ARRAY_LENGTH (names); i++)
+    if (ccfi_imports_p (module, ccfi_symbol_node (names[i])))
+      return true;
+  return ccfi_has_stock_code_p (module)
+	 || (!*module->path && !ccfi_module_header (module, PT_INTERP));
+}
+
 /* Whether TARGET, in code of the base system, may be called.  */
 static bool
 valid_in_base_p (const struct ccfi_module *module, uintptr_t target)
 {
   /* ld.so and programs find the vDSO's functions with no relocation.  */
   if (module->permanent && strcmp (module->path, "linux-vdso.so.1") == 0)
-    return ccfi_export_any (module, ccfi_same_address_p, (void *)target);
+    return ccfi_export_any (module, ccfi_same_address_p, (void *)target)
+	   && (CCFI_BASE_IS_HARDENED || imported_p (target)
+	       || ccfi_module_any (finds_vdso_p, NULL));
   if (module->role == CCFI_MODULE_HARDENED)
     return imported_p (target)
 	   || ccfi_linked_reference_p (module, target, false);
@@ -138,6 +160,31 @@ valid_in_hardened_p (const struct ccfi_module *module, uintptr_t target,
 	 || imported_p (target);
 }
 
+/* Whether TARGET, in a stock MODULE with no unwind entry for it, may start a
+   function.  One that came late could be closed during a search, and a
+   position-dependent one has no relocations.  */
+static bool
+unlisted_entry_p (const struct ccfi_module *module, uintptr_t target)
+{
+  return !module->permanent || !module->bias
+	 || ccfi_relocated_any (module, ccfi_same_address_p, (void *)target)
+	 || ccfi_linked_reference_p (module, target, true);
+}
+
+static bool
+valid_in_stock_p (const struct ccfi_module *module, uintptr_t target)
+{
+  if (ccfi_named_any (module, ccfi_same_address_p, (void *)target))
+    return ccfi_writer_p (module) || imported_p (target)
+	   || ccfi_unseen_lookups_p ();
+  uintptr_t entry = ccfi_unwound_at (module, target).start;
+  if (entry && entry != target)
+    return false;
+  return (ccfi_writer_p (module)
+	  && (entry || unlisted_entry_p (module, target)))
+	 || imported_p (target);
+}
+
 /* Whether TARGET, in one of MODULE's executable pages, may be called as TYPE.
  */
 static bool
@@ -153,11 +200,7 @@ valid_target_p (const struct ccfi_module *module, uintptr_t target,
     return valid_in_hardened_p (module, target, type);
   if (module->role == CCFI_MODULE_BASE)
     return valid_in_base_p (module, target);
-  uintptr_t entry = ccfi_unwound_at (module, target).start;
-  bool exported = ccfi_named_any (module, ccfi_same_address_p, (void *)target);
-  return (!entry || entry == target || exported)
-	 && (ccfi_writer_p (module) || imported_p (target)
-	     || (exported && ccfi_unseen_lookups_p ()));
+  return valid_in_stock_p (module, target);
 }
 
 bool

@@ -82,7 +82,7 @@ write_entry (const struct ccfi_late_entry *sealed,
   if (sealed->digest == digest && sealed->state == state)
     return;
   struct ccfi_late_entry *entry = unseal (sealed);
-  if (entry->digest != digest)
+  if (sealed->digest != digest)
     {
       entry->start = digest->module.start;
       entry->end = digest->module.end;

@@ -94,7 +94,8 @@ struct census
   const struct ccfi_module *module;
 };
 
-/* A stock module's own functions need no such evidence.  */
+/* A stock module's own functions need no such evidence, if they have unwind
+   entries.  */
 static bool
 remember_if_writable (const struct ccfi_relocation *relocation, void *data)
 {
@@ -104,8 +105,9 @@ remember_if_writable (const struct ccfi_relocation *relocation, void *data)
   bool own = address >= module->start && address < module->end;
   if (!relocation->certain && address
       && (!own
-	  || (module->role != CCFI_MODULE_STOCK
-	      && ccfi_module_rights (module, address) & PF_X)))
+	  || (ccfi_module_rights (module, address) & PF_X
+	      && (module->role != CCFI_MODULE_STOCK
+		  || !ccfi_unwound_at (module, address).start))))
     *(struct ccfi_relocated *)ccfi_buffer_extend (
 	&census->list, sizeof (struct ccfi_relocated))
 	= (struct ccfi_relocated){ module->start, address };

@@ -57,7 +57,7 @@ main (int count, char **)
   get (&variable);
   get (&e.run);
   keep (&f, sizeof f);
-  if (write (count, &c, sizeof c) < 0 || write (count, &e, sizeof e) < 0)
+  if (write (count, &c, sizeof c) < 0)
     d.run = a.run;
   d.run ();
   e.run ();
