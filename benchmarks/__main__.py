@@ -85,7 +85,13 @@ def require_packages(packages: set[str]) -> None:
 
 def require_tools(workloads: list[Workload], arguments: argparse.Namespace) -> None:
     """Say all that is missing now, and not an hour into the run."""
-    packages = {"time", "python3-matplotlib", "libssl3t64", "libsqlite3-0", "libsystemd0"}
+    packages = {
+        "time",
+        "python3-matplotlib",
+        "libssl3t64",
+        "libsqlite3-0",
+        "libsystemd0",
+    }
     packages.update(need for workload in workloads for need in workload.needs)
     if "clang" in arguments.variants:
         packages.update(("clang", "lld", "libclang-rt-dev"))

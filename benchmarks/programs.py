@@ -30,7 +30,8 @@ class Launch:
         return subprocess.Popen(
             [*on_core(0), *before, copy, *after],
             cwd=self.directory,
-            env=os.environ | {"CCFI_OPTIONS": self.ccfi_options, "LD_PRELOAD": self.preload},
+            env=os.environ
+            | {"CCFI_OPTIONS": self.ccfi_options, "LD_PRELOAD": self.preload},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=log,

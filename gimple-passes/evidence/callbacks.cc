@@ -4,6 +4,8 @@
 
 #include "gimple-passes/evidence/evidence.h"
 
+#include "gimple-passes/evidence/casts.h"
+#include "gimple-passes/evidence/operands.h"
 #include "gimple-passes/mark/marking.h"
 #include "plugin/hashes.h"
 #include "plugin/notes.h"
@@ -13,48 +15,6 @@ namespace ccfi
 {
 namespace
 {
-
-const node lost_type = ccfi_node (CCFI_NODE_TYPE, CCFI_ANY_TYPE);
-
-/* A method's is checked with no regard to its type.  */
-bool
-plain_callback_p (tree type)
-{
-  return function_pointer_type_p (type)
-	 && TREE_CODE (TREE_TYPE (type)) == FUNCTION_TYPE;
-}
-
-node
-type_node (tree pointer_type)
-{
-  return ccfi_node (CCFI_NODE_TYPE, type_hash (pointer_type));
-}
-
-/* Call VISIT with the context and the type of each callback that lies in an
-   object of TYPE in CONTEXT.  Once for each field will do.  */
-template <typename Visitor>
-void
-for_each_callback (tree type, slot_context context, Visitor visit,
-		   std::set<std::pair<tree, bool>> &seen)
-{
-  type = strip_array_types (type);
-  if (callback_type_p (type))
-    visit (context.of_type (type), type);
-  else if (RECORD_OR_UNION_TYPE_P (type) && contents_node (type)
-	   && seen.insert ({ type, context.listed }).second)
-    for_each_field (completed (type), [&] (tree field) {
-      for_each_callback (TREE_TYPE (field), context.in_field (field), visit,
-			 seen);
-    });
-}
-
-template <typename Visitor>
-void
-for_each_callback (tree type, slot_context context, Visitor visit)
-{
-  std::set<std::pair<tree, bool>> seen;
-  for_each_callback (type, context, visit, seen);
-}
 
 /* Return the function whose address VALUE is, or null.  */
 tree
@@ -80,56 +40,6 @@ source_of (tree value)
 		 && TREE_CODE (value) != INTEGER_CST
 	     ? type_node (TREE_TYPE (value))
 	     : 0;
-}
-
-/* Other languages declare external functions as they please.  */
-bool
-keeps_prototypes_p ()
-{
-  return lang_GNU_C () || lang_GNU_CXX ();
-}
-
-/* The callbacks in an object of TYPE are read as something else.  */
-void
-lose_types_in (tree type)
-{
-  for_each_callback (type, {}, [] (slot_context, tree callback) {
-    if (plain_callback_p (callback))
-      add_edge (type_node (callback), lost_type, CCFI_EDGE_CASTS);
-  });
-}
-
-/* Those that a function of the type FROM takes or returns are read as what one
-   of the type TO does.  */
-void
-convert_operands (tree from, tree to)
-{
-  auto convert_one = [] (tree a, tree b) {
-    if (!function_pointer_type_p (a) || !function_pointer_type_p (b)
-	|| type_hash (a) != type_hash (b))
-      for (tree each : { a, b })
-	if (function_pointer_type_p (each))
-	  lose_types_in (each);
-  };
-  convert_one (TREE_TYPE (from), TREE_TYPE (to));
-  for (tree a = TYPE_ARG_TYPES (from), b = TYPE_ARG_TYPES (to); a && b;
-       a = TREE_CHAIN (a), b = TREE_CHAIN (b))
-    convert_one (TREE_VALUE (a), TREE_VALUE (b));
-}
-
-/* Functions of SOURCE, which have the type FROM, are taken for values of the
-   type TO, which may be null.  */
-void
-convert (node source, tree from, tree to)
-{
-  bool typed = to && function_pointer_type_p (to) && keeps_prototypes_p ();
-  if (typed && from)
-    convert_operands (from, TREE_TYPE (to));
-  if (typed && from && type_hash (to) == function_type_hash (from))
-    return;
-  add_edge (source,
-	    typed && !generic_function_p (to) ? type_node (to) : lost_type,
-	    CCFI_EDGE_CASTS);
 }
 
 /* VALUE is taken for one of the type TO.  GIMPLE drops most such casts.  */
@@ -171,83 +81,6 @@ for_each_union (tree reference, Visitor visit)
     if (tree whole = TREE_TYPE (TREE_OPERAND (reference, 0));
 	TREE_CODE (whole) == UNION_TYPE)
       visit (union_node (whole));
-}
-
-/* Whether a word in a SEEN type lies on a callback in the REAL one, and is not
-   of its type.  */
-bool
-misreads_p (tree seen, tree real)
-{
-  seen = completed (strip_array_types (seen));
-  real = completed (strip_array_types (real));
-  if (seen == real || !contents_node (real) || !COMPLETE_TYPE_P (seen)
-      || int_size_in_bytes (seen) < UNITS_PER_WORD)
-    return false;
-  /* A table of callbacks may be walked as an array.  */
-  layout view = layout_of (seen);
-  for (const ccfi_run &run : layout_of (real).typed)
-    if (ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION
-	&& run.offset < view.size
-	&& (function_slot_at (seen, run.offset) ^ run.access) & CCFI_TYPE_MASK)
-      return true;
-  return false;
-}
-
-/* Likewise for the functions that VARIABLE starts out with.  */
-void
-lose_initial_types (tree variable)
-{
-  static std::set<unsigned> done;
-  std::vector<tree> functions;
-  if (DECL_INITIAL (variable) && done.insert (DECL_UID (variable)).second)
-    collect_addressed_functions (DECL_INITIAL (variable), functions);
-  for (tree function : functions)
-    add_edge (function_node (function), lost_type, CCFI_EDGE_CASTS);
-}
-
-/* What POINTER points at is taken for an object of TYPE.  */
-void
-follow_view (tree pointer, tree type)
-{
-  if (!POINTER_TYPE_P (TREE_TYPE (pointer)))
-    return;
-  pointer = origin_of (pointer);
-  if (tree place = placement_of (pointer))
-    pointer = origin_of (place);
-  tree real = type_at (pointer);
-  /* Any use of one's bytes is a cast.  */
-  bool lone = TREE_CODE (pointer) == ADDR_EXPR && plain_callback_p (real)
-	      && (VOID_TYPE_P (type) || int_size_in_bytes (type) == 1);
-  if (lone || misreads_p (type, real))
-    lose_types_in (real);
-  /* A constant table is no context for a callback, but there to be read.  */
-  if (tree table = TREE_CODE (pointer) == ADDR_EXPR
-		       ? get_base_address (TREE_OPERAND (pointer, 0))
-		       : NULL_TREE;
-      table && VAR_P (table) && TREE_READONLY (table) && VOID_TYPE_P (type)
-      && contents_node (real))
-    lose_initial_types (table);
-  if (misreads_p (real, type))
-    lose_types_in (type);
-}
-
-void
-follow_access (tree reference)
-{
-  for (; handled_component_p (reference);
-       reference = TREE_OPERAND (reference, 0))
-    if (TREE_CODE (reference) == VIEW_CONVERT_EXPR)
-      lose_types_in (TREE_TYPE (TREE_OPERAND (reference, 0)));
-  if (TREE_CODE (reference) != MEM_REF || folded_copy_p (reference))
-    return;
-  tree pointer = TREE_OPERAND (reference, 0);
-  HOST_WIDE_INT offset = int_cst_value (TREE_OPERAND (reference, 1));
-  if (!offset)
-    follow_view (pointer, TREE_TYPE (reference));
-  else if (tree real = completed (type_at (origin_of (pointer)));
-	   untyped_word_p (TREE_TYPE (reference)) && contents_node (real)
-	   && function_slot_at (real, offset))
-    lose_types_in (real);
 }
 
 bool
@@ -336,14 +169,6 @@ follow_address (tree address)
       follow_read (object);
       follow_write (object, 0);
     }
-}
-
-/* POINTER is taken for one of the type TO.  */
-void
-follow_pointer (tree pointer, tree to)
-{
-  if (to && POINTER_TYPE_P (to))
-    follow_view (pointer, TREE_TYPE (to));
 }
 
 void

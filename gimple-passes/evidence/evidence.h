@@ -27,12 +27,6 @@ node recorded_function_node (tree fndecl);
 /* Where the bytes of slots go with their type dropped.  */
 void follow_buffers (function *fn);
 
-/* Whether NAME is a routine of libc's that gives the kernel a buffer.  */
-bool sends_p (const std::string &name);
-
-/* What calls through a pointer send, if the address of such a one is taken. */
-const node indirect_senders = ccfi_node (CCFI_NODE_OPERAND, 0);
-
 /* Return the address that a placement new has returned as POINTER, or null. */
 tree placement_of (tree pointer);
 

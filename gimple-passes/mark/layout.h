@@ -49,8 +49,8 @@ layout layout_of_object (tree reference);
 uint32_t function_slot_at (tree type, HOST_WIDE_INT offset);
 
 /* Whether MEMBER, of a union, is a structure whose callbacks no other member
-   can write as mere words or bytes.  Copies of such a union carry tags anyway.
- */
+   can write as mere words or bytes.  Copies of such a union carry tags in any
+   case.  */
 bool variant_p (tree member);
 
 /* Whether an object of TYPE declares a slot, in a union or not.  */

@@ -232,7 +232,6 @@ earlier_verdict (gcall *mark)
 	  && gimple_call_lhs (other) && gimple_call_arg (other, 1) == raw
 	  && split_address (gimple_call_arg (other, 0))
 		 == split_address (gimple_call_arg (mark, 0))
-
 	  && operand_equal_p (gimple_call_arg (other, 3),
 			      gimple_call_arg (mark, 3))
 	  && fresh_p (gimple_call_lhs (other), mark)

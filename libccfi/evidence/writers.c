@@ -89,8 +89,7 @@ struct pair
 /* A program also exports its overrides of malloc and its copies of libraries'
    variables; only for those has it a relocation of its own.  And both may have
    a template of the C++ library.  To use any of these is not to know the
-   other's types.
- */
+   other's types.  */
 static bool
 real_import_p (struct ccfi_import import, void *data)
 {

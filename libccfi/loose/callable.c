@@ -27,13 +27,10 @@ takes_address_p (const struct ccfi_module *module, void *target)
 	 || ccfi_relocated_any (module, ccfi_same_address_p, target);
 }
 
-/* Under abi=pinned, the base system is hardened code too.  */
 static bool
 hardened_takes_address_p (const struct ccfi_module *module, void *target)
 {
-  return (module->role == CCFI_MODULE_HARDENED
-	  || (CCFI_BASE_IS_HARDENED && module->role == CCFI_MODULE_BASE))
-	 && takes_address_p (module, target);
+  return ccfi_built_hardened_p (module) && takes_address_p (module, target);
 }
 
 /* Whether hardened code, or a writer, takes the address of TARGET.  */
@@ -45,7 +42,7 @@ imported_p (uintptr_t target)
 }
 
 /* Whether MODULE can come by the vDSO's functions: by looking for them.  A
- * static program does not show its imports.  */
+   static program does not show its imports.  */
 static bool
 finds_vdso_p (const struct ccfi_module *module, void *data)
 {
@@ -185,8 +182,7 @@ valid_in_stock_p (const struct ccfi_module *module, uintptr_t target)
 	 || imported_p (target);
 }
 
-/* Whether TARGET, in one of MODULE's executable pages, may be called as TYPE.
- */
+/* Whether TARGET, in an executable page of MODULE, may be called as TYPE.  */
 static bool
 valid_target_p (const struct ccfi_module *module, uintptr_t target,
 		uint32_t type)

@@ -6,6 +6,15 @@
 #define CCFI_MODULES_H
 
 #include "libccfi/modules/module.h"
+#include "libccfi/support/variant.h"
+
+/* Under abi=pinned, the base system is hardened code too.  */
+static inline bool
+ccfi_built_hardened_p (const struct ccfi_module *module)
+{
+  return module->role == CCFI_MODULE_HARDENED
+	 || (CCFI_BASE_IS_HARDENED && module->role == CCFI_MODULE_BASE);
+}
 
 /* Fill in ccfi_state's lists of modules.  BLOCK is null, or a block of records
    in any of them.  */

@@ -77,8 +77,7 @@ ccfi_relocated_any (const struct ccfi_module *module, ccfi_address_test *test,
 static bool
 hardened_code_names_p (const struct ccfi_module *module, void *function)
 {
-  return (module->role == CCFI_MODULE_HARDENED
-	  || (CCFI_BASE_IS_HARDENED && module->role == CCFI_MODULE_BASE))
+  return ccfi_built_hardened_p (module)
 	 && ccfi_named_any (module, ccfi_same_address_p, function);
 }
 

@@ -6,7 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ccfi.check.dangerous import Danger, dangerous_in, linked_dangers
-from ccfi.check.graph import ALL_FUNCTIONS, ANY_TYPE, CASTS, Kind, leading_to, node_of, symbol_node
+from ccfi.check.graph import (
+    ALL_FUNCTIONS,
+    ANY_TYPE,
+    CASTS,
+    Kind,
+    leading_to,
+    node_of,
+    symbol_node,
+)
 from ccfi.check.modules import VDSO, Module, Role
 from ccfi.check.records import CONSTRUCTOR, EXEMPT, PUBLIC, Piece
 from ccfi.check.space import KEPT_LIBRARIES, Loaded
@@ -21,7 +29,9 @@ from ccfi.check.writers import Writers, stock_caller_p
 # All that libccfi.so admits of its own, beside the stubs of installed handlers.
 INSTALLERS = b"sigaction signal bsd_signal ssignal sysv_signal __sysv_signal sigset"
 
-VDSO_FINDERS = frozenset(map(symbol_node, (b"getauxval", b"dl_iterate_phdr", b"_r_debug")))
+VDSO_FINDERS = frozenset(
+    map(symbol_node, (b"getauxval", b"dl_iterate_phdr", b"_r_debug"))
+)
 
 
 @functools.lru_cache(KEPT_LIBRARIES)
@@ -110,7 +120,10 @@ class Admitted:
         return len(found)
 
     def finds_vdso_p(self) -> bool:
-        seekers = (*self.space.hardened, *(x for x in self.space.stock if x in self.writers))
+        seekers = (
+            *self.space.hardened,
+            *(x for x in self.space.stock if x in self.writers),
+        )
         return self.space.pinned or any(
             each.module.stock_code
             or not VDSO_FINDERS.isdisjoint(each.module.symbols.imports)
@@ -211,7 +224,9 @@ class Admitted:
         """Where a writer that cannot be searched has no unwind entry, the check
         admits any address."""
         writers = (each for each in self.space.stock if each in self.writers)
-        stock = (x.module for x in writers if x.late or x.module.image.position_dependent)
+        stock = (
+            x.module for x in writers if x.late or x.module.image.position_dependent
+        )
         spans = (x for each in self.space.hardened for x in each.module.code.unlisted)
         gaps = (max(each.code_size - sum(each.unwound.sizes), 0) for each in stock)
         return sum(gaps) + sum(map(len, spans))
