@@ -1,5 +1,6 @@
 // libstdc++ fills a structure that the program declares itself, as libunwind
 // does.  Only for abi=sysv.
+#include "case.h"
 #include <cstdint>
 struct header
 {
@@ -19,7 +20,8 @@ main ()
     {
       throw 1;
     }
-  catch (int)
+  catch (int thrown)
     {
+      CHECK (thrown == 1);
     }
 }

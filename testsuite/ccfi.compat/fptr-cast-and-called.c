@@ -7,6 +7,9 @@
 typedef long wide (long, long, long, long, long, long);
 typedef void generic (void);
 
+/* Only the types of the parameters matter.  */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
 #define DEFINE(name, ...)        \
   static long name (__VA_ARGS__) \
   {                              \
@@ -26,6 +29,7 @@ DEFINE (by_result, int a, short b)
 DEFINE (by_choice, int a, char b)
 static long by_alias (short, short) __attribute__ ((alias ("aliased")));
 DEFINE (aliased, short a, short b)
+/* NOLINTEND(misc-unused-parameters) */
 
 static wide *table[] = { (wide *)by_table };
 

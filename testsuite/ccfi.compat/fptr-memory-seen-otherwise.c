@@ -6,6 +6,9 @@
 
 typedef long wide (long, long, long, long, long, long);
 
+/* Only the types of the parameters matter.  */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
 #define DEFINE(name, ...)        \
   static long name (__VA_ARGS__) \
   {                              \
@@ -28,6 +31,7 @@ __wrap_a64l (const char *text)
 {
   return 7;
 }
+/* NOLINTEND(misc-unused-parameters) */
 
 static const struct
 {

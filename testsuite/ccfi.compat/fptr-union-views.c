@@ -36,7 +36,8 @@ main (void)
   THROUGH (uintptr_t words[2], b->words[1] = a->words[1]);
   THROUGH (unsigned __int128 whole, b->whole = a->whole);
   THROUGH (struct untyped untyped, b->untyped.address = a->untyped.address);
-  THROUGH (struct similar similar, b->similar.run = (void (*) (void))twice);
+  THROUGH (struct similar similar,
+	   b->similar.run = (void (*) (void))a->entry.run);
   THROUGH (struct list list, b->list = a->list);
   THROUGH (struct list list, *b = *a);
 }

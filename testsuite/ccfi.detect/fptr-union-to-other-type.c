@@ -10,6 +10,7 @@ static union
 OPAQUE static void
 shell (const char *command, double timeout)
 {
+  (void)command, (void)timeout;
   DIVERTED ();
 }
 static struct

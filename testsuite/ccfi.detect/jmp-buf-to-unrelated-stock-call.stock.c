@@ -1,3 +1,4 @@
+#include "case.h"
 #include <setjmp.h>
 int
 stock_other (void)
@@ -5,7 +6,7 @@ stock_other (void)
   jmp_buf b;
   return setjmp (b);
 }
-__attribute__ ((noipa)) static void *
+OPAQUE static void *
 here (void)
 {
   return __builtin_return_address (0);

@@ -2,6 +2,7 @@
 // unrelated base of the same derived class.
 /* { dg-violation "corrupt vtable pointer" } */
 #include "case.h"
+#include <ccfi.h>
 struct __attribute__ ((ccfi_loose)) Reader
 {
   virtual void

@@ -15,7 +15,7 @@ relro_end (dl_phdr_info *info, size_t, void *end)
 			  + info->dlpi_phdr[i].p_memsz;
   return 1;
 }
-OPAQUE static int
+OPAQUE static std::streamsize
 use (std::streambuf *b)
 {
   return b->sputn ("x", 1);
@@ -33,5 +33,5 @@ main ()
   std::streambuf *b = new std::stringbuf;
   POKE (table + xsputn, STRAY_CODE ());
   POKE (b, table);
-  return use (b) + stock_nothing ();
+  return static_cast<int> (use (b)) + stock_nothing ();
 }

@@ -32,6 +32,7 @@ admitted_p (uintptr_t target, uint32_t type)
 static int
 probe (struct dl_phdr_info *module, size_t size, void *data)
 {
+  (void)size;
   uint32_t type = *(uint32_t *)data;
   int count = 0;
   int hardened

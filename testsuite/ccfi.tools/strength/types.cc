@@ -47,7 +47,7 @@ int
 main (int count, char **)
 {
   static filled a;
-  static shown b = { nothing };
+  static shown b = { nothing, 0 };
   static piped c = { nothing };
   static hidden d = { nothing };
   static in_part e;
