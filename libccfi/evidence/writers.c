@@ -364,11 +364,33 @@ find_writer (const struct ccfi_module *module, void *found)
 }
 
 static bool
+imports_cxx_from_p (const struct ccfi_module *module, void *owner)
+{
+  return hardened_p (module)
+	 && ccfi_imported_any (module, cxx_import_p,
+			       &(struct pair){ module, owner });
+}
+
+/* A module with its own copy of the C++ library imports at most an unwinder,
+   or what its own one needs.  A static program does not even show that.  */
+static bool
+may_be_cxx_p (const struct ccfi_module *module)
+{
+  static const char names[][32] = { "_Unwind_GetLanguageSpecificData",
+				    "_dl_find_object", "dl_iterate_phdr" };
+  for (size_t i = 0; i < ARRAY_LENGTH (names); i++)
+    if (ccfi_imports_p (module, ccfi_symbol_node (names[i])))
+      return true;
+  return hardened_p (module) || ccfi_links_as_cxx_p (module)
+	 || ccfi_module_any (imports_cxx_from_p, (void *)module);
+}
+
+static bool
 find_cxx_writer (const struct ccfi_module *module, void *found)
 {
   *(const char **)found = ccfi_path_of (module);
-  return module->role != CCFI_MODULE_BASE && ccfi_links_as_cxx_p (module)
-	 && ccfi_writer_p (module);
+  return module->role != CCFI_MODULE_BASE && ccfi_writer_p (module)
+	 && may_be_cxx_p (module);
 }
 
 const char *

@@ -1,0 +1,1 @@
+#include "mixed-static-std-function.object.cc" // NOLINT(bugprone-suspicious-include)
