@@ -12,28 +12,6 @@ namespace
 
 const HOST_WIDE_INT word = 8;
 
-template <typename Test>
-bool
-any_field_p (tree record, Test test)
-{
-  for (tree field = TYPE_FIELDS (record); field; field = DECL_CHAIN (field))
-    if (TREE_CODE (field) == FIELD_DECL && test (field))
-      return true;
-  return false;
-}
-
-/* Whether TYPE is an array of the kind that programs keep other objects in. */
-bool
-buffer_p (tree type)
-{
-  if (TREE_CODE (type) != ARRAY_TYPE || int_size_in_bytes (type) < word)
-    return false;
-  tree element = strip_array_types (type);
-  return POINTER_TYPE_P (element)
-	     ? VOID_TYPE_P (TREE_TYPE (element))
-	     : INTEGRAL_TYPE_P (element) && int_size_in_bytes (element) == 1;
-}
-
 /* Whether copies of the union TYPE must carry tags.  A callback that is itself
    a member needs none, since its loads are loose; that keeps the values of an
    interpreter cheap.  C++ reaches members through casts too often.  */
@@ -128,93 +106,17 @@ add_slots (layout &result, tree type, uint32_t offset, slot_context context)
     });
 }
 
-const size_t most_variant_slots = 64;
-
-/* Add those of the callbacks in a TYPE at START, but stop at too many.  */
-void
-add_callback_offsets (std::vector<HOST_WIDE_INT> &offsets, tree type,
-		      HOST_WIDE_INT start)
-{
-  if (offsets.size () > most_variant_slots || !declares_slots_p (type))
-    return;
-  HOST_WIDE_INT size = int_size_in_bytes (type);
-  if (callback_type_p (type))
-    offsets.push_back (start);
-  else if (size <= 0)
-    offsets.resize (most_variant_slots + 1);
-  else if (TREE_CODE (type) == ARRAY_TYPE)
-    for (HOST_WIDE_INT i = 0;
-	 i < size && offsets.size () <= most_variant_slots;
-	 i += int_size_in_bytes (TREE_TYPE (type)))
-      add_callback_offsets (offsets, TREE_TYPE (type), start + i);
-  else
-    any_field_p (type, [&] (tree field) {
-      /* A callback that is itself in a union stays loose.  */
-      if (TREE_CODE (type) == RECORD_TYPE || variant_p (field))
-	add_callback_offsets (offsets, TREE_TYPE (field),
-			      start + int_byte_position (field));
-      return false;
-    });
-}
-
-/* Whether TYPE has a word of no type, or a buffer, at OFFSET.  */
-bool
-raw_at_p (tree type, HOST_WIDE_INT offset)
-{
-  HOST_WIDE_INT size = int_size_in_bytes (type);
-  if (offset < 0 || (size >= 0 && offset >= size))
-    return false;
-  if (TREE_CODE (type) == ARRAY_TYPE)
-    return buffer_p (type)
-	   || (int_size_in_bytes (TREE_TYPE (type)) > 0
-	       && raw_at_p (TREE_TYPE (type),
-			    offset % int_size_in_bytes (TREE_TYPE (type))));
-  if (TREE_CODE (type) == RECORD_TYPE)
-    return any_field_p (type, [offset] (tree field) {
-      return TREE_CODE (byte_position (field)) != INTEGER_CST
-	     || raw_at_p (TREE_TYPE (field),
-			  offset - int_byte_position (field));
-    });
-  return untyped_word_p (type)
-	 && (!POINTER_TYPE_P (type) || VOID_TYPE_P (TREE_TYPE (type)));
-}
-
-/* Whether the union member OTHER may be a raw view of the word at OFFSET.  */
-bool
-overlays_p (tree other, HOST_WIDE_INT offset)
-{
-  tree type = TREE_TYPE (other);
-  if (RECORD_OR_UNION_TYPE_P (strip_array_types (type)))
-    return raw_at_p (type, offset);
-  return int_size_in_bytes (type) < 0
-	 || int_size_in_bytes (type) >= offset + word;
-}
-
 } // namespace
 
 bool
-variant_p (tree member)
+buffer_p (tree type)
 {
-  static std::map<unsigned, bool> known;
-  tree type = TREE_TYPE (member);
-  if (!RECORD_OR_UNION_TYPE_P (type) || method_pointer_type_p (type))
+  if (TREE_CODE (type) != ARRAY_TYPE || int_size_in_bytes (type) < word)
     return false;
-  auto [place, added] = known.try_emplace (DECL_UID (member), false);
-  if (!added)
-    return place->second;
-
-  std::vector<HOST_WIDE_INT> offsets;
-  add_callback_offsets (offsets, type, 0);
-  if (offsets.size () > most_variant_slots)
-    return false;
-  return place->second
-	 = !any_field_p (DECL_CONTEXT (member), [&] (tree other) {
-	     return other != member
-		    && std::any_of (offsets.begin (), offsets.end (),
-				    [other] (HOST_WIDE_INT offset) {
-				      return overlays_p (other, offset);
-				    });
-	   });
+  tree element = strip_array_types (type);
+  return POINTER_TYPE_P (element)
+	     ? VOID_TYPE_P (TREE_TYPE (element))
+	     : INTEGRAL_TYPE_P (element) && int_size_in_bytes (element) == 1;
 }
 
 std::vector<ccfi_run>

@@ -48,6 +48,19 @@ layout layout_of_object (tree reference);
    object of TYPE, or 0 if none does.  */
 uint32_t function_slot_at (tree type, HOST_WIDE_INT offset);
 
+template <typename Test>
+bool
+any_field_p (tree record, Test test)
+{
+  for (tree field = TYPE_FIELDS (record); field; field = DECL_CHAIN (field))
+    if (TREE_CODE (field) == FIELD_DECL && test (field))
+      return true;
+  return false;
+}
+
+/* Whether TYPE is an array of the kind that programs keep other objects in. */
+bool buffer_p (tree type);
+
 /* Whether MEMBER, of a union, is a structure whose callbacks no other member
    can write as mere words or bytes.  Copies of such a union carry tags in any
    case.  */

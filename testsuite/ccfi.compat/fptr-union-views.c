@@ -30,9 +30,68 @@ struct list
   struct list *next, *previous;
 };
 
+struct text
+{
+  int key;
+  char *letters;
+};
+struct halves
+{
+  long key;
+  uint32_t low, high;
+};
+
+struct cell
+{
+  union
+  {
+    struct pair
+    {
+      struct cell *first, *rest;
+    } pair;
+    struct entry builtin;
+  };
+};
+
+static void
+through_cells (void)
+{
+  struct cell from = { .builtin = ENTRY (1) }, to;
+  to.pair.first = HIDE (&from)->pair.first;
+  to.pair.rest = HIDE (&from)->pair.rest;
+  CHECK (HIDE (&to)->builtin.run (1) == 3);
+}
+
+/* A function of libc's has no record of its type.  */
+static void
+through_generic_member (void)
+{
+  static union
+  {
+    struct similar any;
+    struct entry entry;
+  } table[] = { { { 0, (void (*) (void))abs } } };
+  CHECK (HIDE (&table[0])->entry.run (-1) == 1);
+}
+
 int
 main (void)
 {
+  through_cells ();
+  through_generic_member ();
+  THROUGH (struct text text, b->text.letters = a->text.letters);
+  THROUGH (struct halves halves,
+	   (b->halves.low = a->halves.low, b->halves.high = a->halves.high));
+  THROUGH (
+      struct {
+	int key;
+	union
+	{
+	  void *address;
+	  long number;
+	};
+      } any,
+      b->any.number = a->any.number);
   THROUGH (uintptr_t words[2], b->words[1] = a->words[1]);
   THROUGH (unsigned __int128 whole, b->whole = a->whole);
   THROUGH (struct untyped untyped, b->untyped.address = a->untyped.address);

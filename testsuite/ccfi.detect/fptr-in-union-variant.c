@@ -9,11 +9,11 @@ union object
     int kind;
     int (*run) (int);
   } call;
-  struct list
+  struct file
   {
     int kind;
-    union object *next;
-  } list;
+    FILE *stream;
+  } file;
 };
 int
 main (void)
