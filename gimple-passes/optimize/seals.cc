@@ -65,15 +65,16 @@ bound_p (tree value)
 
 /* Return a twin of CHOICE whose every way in is fresh.  */
 tree
-seals::fresh_choice (gphi *choice)
+seals::fresh_choice (gphi *choice, uint32_t type)
 {
-  if (tree *known = m_choices.get (choice))
-    return *known;
+  if (auto known = m_choices.find ({ choice, type });
+      known != m_choices.end ())
+    return known->second;
   basic_block bb = gimple_bb (choice);
   tree result = make_ssa_name (TREE_TYPE (gimple_phi_result (choice)));
   gphi *twin = create_phi_node (result, bb);
   /* A loop leads back here, and splitting an edge copies its arguments.  */
-  m_choices.put (choice, result);
+  m_choices[{ choice, type }] = result;
   for (edge path : bb->preds)
     add_phi_arg (twin, unshare_expr (PHI_ARG_DEF_FROM_EDGE (choice, path)),
 		 path, UNKNOWN_LOCATION);
@@ -86,9 +87,9 @@ seals::fresh_choice (gphi *choice)
       builder code (DECL_SOURCE_LOCATION (current_function_decl));
       tree fresh = ssa_undefined_value_p (value, false)
 		       ? build_zero_cst (TREE_TYPE (result))
-		       : refresh (code, value);
+		       : refresh (code, value, type);
       if (!fresh)
-	fresh = code.check_loosely (value, CCFI_ANY_TYPE);
+	fresh = code.check_loosely (value, type);
       SET_PHI_ARG_DEF (twin, i, fresh);
       code.insert_on (gimple_phi_arg_edge (twin, i));
     }
@@ -97,7 +98,7 @@ seals::fresh_choice (gphi *choice)
 
 /* Return a name for VALUE that is fresh where it is defined, or null.  */
 tree
-seals::sealable_source (tree value)
+seals::sealable_source (tree value, uint32_t type)
 {
   if (TREE_CODE (value) != SSA_NAME || !POINTER_TYPE_P (TREE_TYPE (value))
       || SSA_NAME_OCCURS_IN_ABNORMAL_PHI (value) || !bound_p (value))
@@ -111,17 +112,17 @@ seals::sealable_source (tree value)
 		   || bb_has_eh_pred (gimple_bb (choice))
 		   || !FUNC_OR_METHOD_TYPE_P (TREE_TYPE (TREE_TYPE (value)))
 	       ? NULL_TREE
-	       : fresh_choice (choice);
+	       : fresh_choice (choice, type);
   tree *source = trusted_operand (definition);
   if (!source)
     return NULL_TREE;
   if (!gimple_assign_load_p (definition)
       && gimple_assign_rhs_code (definition) != POINTER_PLUS_EXPR)
-    return sealable_source (*source);
+    return sealable_source (*source, type);
 
   /* It is an entry of a vtable whose pointer has waited too.  */
   builder code (definition);
-  tree fresh = refresh (code, *source, definition);
+  tree fresh = refresh (code, *source, CCFI_ANY_TYPE, definition);
   if (!fresh)
     return NULL_TREE;
   *source = fresh;
@@ -151,9 +152,9 @@ seals::tag_of (tree value)
 }
 
 tree
-seals::refresh (builder &code, tree value, gimple *user)
+seals::refresh (builder &code, tree value, uint32_t type, gimple *user)
 {
-  tree source = sealable_source (value);
+  tree source = sealable_source (value, type);
   if (!source)
     return NULL_TREE;
   if (user && fresh_p (value, user))

@@ -14,16 +14,18 @@ class seals
 {
 public:
   /* If VALUE comes from a check, return it as CODE, which goes before USER
-     or on an edge, makes it fresh again.  Otherwise return null.  */
-  tree refresh (builder &code, tree value, gimple *user = nullptr);
+     or on an edge, makes it fresh again.  Otherwise return null.  If it is a
+     choice, those ways that have no check get the loose one for TYPE.  */
+  tree refresh (builder &code, tree value, uint32_t type,
+		gimple *user = nullptr);
 
 private:
-  tree sealable_source (tree value);
-  tree fresh_choice (gphi *choice);
+  tree sealable_source (tree value, uint32_t type);
+  tree fresh_choice (gphi *choice, uint32_t type);
   tree tag_of (tree value);
 
   hash_map<tree, tree> m_tags;
-  hash_map<gphi *, tree> m_choices;
+  std::map<std::pair<gphi *, uint32_t>, tree> m_choices;
 };
 
 } // namespace ccfi

@@ -56,7 +56,7 @@ tree
 checked_again (builder &code, seals &sealed, tree value, uint32_t type,
 	       gimple *user)
 {
-  tree fresh = sealed.refresh (code, value, user);
+  tree fresh = sealed.refresh (code, value, type, user);
   return fresh ? fresh : code.check_loosely (value, type);
 }
 
@@ -70,12 +70,21 @@ guard_operand (gimple *stmt, tree *operand, bool goes_out, uint32_t type,
     return;
   builder code (stmt);
   tree fresh = goes_out ? checked_again (code, sealed, *operand, type, stmt)
-			: sealed.refresh (code, *operand, stmt);
+			: sealed.refresh (code, *operand, type, stmt);
   if (!fresh)
     return;
   *operand = fresh;
   update_stmt (stmt);
   code.insert_before (stmt);
+}
+
+/* Return the hash for an operand that is DECLARED so, if that is not null. */
+uint32_t
+checked_type (tree declared)
+{
+  return declared && !generic_function_p (declared)
+	     ? called_type_hash (TREE_TYPE (declared))
+	     : uint32_t{ CCFI_ANY_TYPE };
 }
 
 void
@@ -93,23 +102,21 @@ guard_callbacks (gcall *stmt, seals &sealed)
       tree declared = gimple_call_fndecl (stmt) ? parameter_type (stmt, index)
 						: NULL_TREE;
       guard_operand (stmt, gimple_call_arg_ptr (stmt, index), goes_out,
-		     declared && !generic_function_p (declared)
-			 ? called_type_hash (TREE_TYPE (declared))
-			 : uint32_t{ CCFI_ANY_TYPE },
-		     sealed);
+		     checked_type (declared), sealed);
     }
 }
 
 void
 guard_results (function *fn, seals &sealed)
 {
-  if (function_pointer_type_p (TREE_TYPE (DECL_RESULT (fn->decl))))
+  tree declared = TREE_TYPE (DECL_RESULT (fn->decl));
+  if (function_pointer_type_p (declared))
     for (edge path : EXIT_BLOCK_PTR_FOR_FN (fn)->preds)
       if (auto *exit = safe_dyn_cast<greturn *> (
 	      gsi_stmt (gsi_last_nondebug_bb (path->src)));
 	  exit && gimple_return_retval (exit))
 	guard_operand (exit, gimple_return_retval_ptr (exit), false,
-		       CCFI_ANY_TYPE, sealed);
+		       checked_type (declared), sealed);
 }
 
 /* If TARGET is chosen just before STMT, check only the choices that need it,
@@ -181,7 +188,7 @@ lower_store (gcall *mark, seals &sealed)
     {
       /* The runtime makes the loose check itself.  */
       builder code (mark);
-      tree fresh = sealed.refresh (code, value);
+      tree fresh = sealed.refresh (code, value, CCFI_ANY_TYPE);
       if (!fresh)
 	return;
       gimple_call_set_arg (mark, 1, fresh);
@@ -258,7 +265,7 @@ lower_redirection (gcall *mark, seals &sealed)
   if (!checks_p (CCFI_PROTECT_FPTR, mark) || fresh_p (target, mark))
     return;
   builder code (mark);
-  if (tree fresh = sealed.refresh (code, target))
+  if (tree fresh = sealed.refresh (code, target, CCFI_ANY_TYPE))
     gimple_call_set_arg (mark, 0, fresh);
   else
     gimple_call_set_fndecl (mark, routine_decl (routine::redirect_callable));
