@@ -255,11 +255,15 @@ follow_call (gcall *stmt)
 void
 follow_return (tree value)
 {
-  tree declared = TREE_TYPE (DECL_RESULT (current_function_decl));
+  tree self = current_function_decl;
+  tree declared = TREE_TYPE (DECL_RESULT (self));
   flow (value, declared);
   follow_pointer (value, declared);
-  add_edge (source_of (value), ccfi_place_node (CCFI_PLACE_WRITERS),
-	    CCFI_EDGE_FILLS);
+  if (cgraph_node *symbol = cgraph_node::get (self);
+      TREE_PUBLIC (self) || DECL_VIRTUAL_P (self) || DECL_PRESERVE_P (self)
+      || symbol->address_taken || symbol->has_aliases_p ())
+    add_edge (source_of (value), ccfi_place_node (CCFI_PLACE_WRITERS),
+	      CCFI_EDGE_FILLS);
   if (!is_gimple_val (value))
     follow_read (value);
 }

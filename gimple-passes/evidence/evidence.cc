@@ -15,6 +15,7 @@
 
 #include "gimple-passes/evidence/evidence.h"
 
+#include "gimple-passes/evidence/casts.h"
 #include "gimple-passes/mark/builder.h"
 #include "plugin/hashes.h"
 #include "plugin/lto.h"
@@ -42,6 +43,11 @@ link_names (cgraph_node *function)
 					 CCFI_ANY_TYPE))
     add_edge (recorded_function_node (body), known_as, CCFI_EDGE_CASTS);
 
+  if (body != function->decl && !function->ifunc_resolver
+      && TREE_CODE (TREE_TYPE (body)) == FUNCTION_TYPE)
+    convert (recorded_function_node (body), TREE_TYPE (body),
+	     build_pointer_type (TREE_TYPE (function->decl)));
+
   /* A program may run its own .init_array.  */
   if (DECL_STATIC_CONSTRUCTOR (body) || DECL_STATIC_DESTRUCTOR (body))
     add_edge (known_as, ccfi_node (CCFI_NODE_TYPE, CCFI_ANY_TYPE),
@@ -67,6 +73,29 @@ follow_export (tree variable)
 	    CCFI_EDGE_LISTS);
   if (callback_type_p (type))
     slot_node (variable, type);
+}
+
+/* A private callback that this unit never stores must come from whoever calls
+   the public FUNCTION, with a declaration of its own, as from Python.  STORED
+   has the slots that the unit does store to.  */
+void
+follow_foreign_callers (tree function, const std::set<node> &stored)
+{
+  for (tree list = TYPE_ARG_TYPES (TREE_TYPE (function)); list;
+       list = TREE_CHAIN (list))
+    {
+      tree type = TREE_VALUE (list);
+      for_each_callback (
+	  completed (POINTER_TYPE_P (type) ? TREE_TYPE (type) : type), {},
+	  [&stored] (slot_context context, tree callback) {
+	    if (context.holder && plain_callback_p (callback)
+		&& class_of (context.holder) == CCFI_CLASS_PRIVATE)
+	      if (node slot = slot_node (context.holder, callback);
+		  !stored.count (slot))
+		add_edge (slot, ccfi_place_node (CCFI_PLACE_USERS),
+			  CCFI_EDGE_FILLS);
+	  });
+    }
 }
 
 void
@@ -100,6 +129,12 @@ follow_definitions ()
 	follow_export (variable->decl);
 	follow_initializer (variable->decl);
       }
+
+  std::set<node> stored = ends_of_edges (CCFI_EDGE_STORES);
+  FOR_EACH_DEFINED_FUNCTION (function)
+  if (tree decl = function->decl;
+      TREE_PUBLIC (decl) && !DECL_EXTERNAL (decl) && !DECL_COMDAT (decl))
+    follow_foreign_callers (decl, stored);
 }
 
 const pass_data evidence_pass_data

@@ -140,6 +140,17 @@ add_edge (node from, node to, unsigned labels)
     edges[from][to] |= labels;
 }
 
+std::set<node>
+ends_of_edges (ccfi_edge_label label)
+{
+  std::set<node> found;
+  for (const auto &each : edges)
+    for (const auto &[to, labels] : each.second)
+      if (labels & label)
+	found.insert (to);
+  return found;
+}
+
 node
 unit_local (node link)
 {

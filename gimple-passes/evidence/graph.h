@@ -32,6 +32,9 @@ node symbol_node (tree decl);
 
 void add_edge (node from, node to, unsigned labels);
 
+/* Return the nodes to which edges with LABEL lead so far.  */
+std::set<node> ends_of_edges (ccfi_edge_label label);
+
 /* No other unit has edges to or from LINK.  */
 node unit_local (node link);
 

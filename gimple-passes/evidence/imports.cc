@@ -5,6 +5,7 @@
 #include "gimple-passes/evidence/evidence.h"
 
 #include "gimple-passes/mark/builder.h"
+#include "plugin/source-files.h"
 
 namespace ccfi
 {
@@ -176,6 +177,13 @@ imported_p (tree decl)
 	     && symbol_name (decl) != "__dynamic_cast");
 }
 
+bool
+from_package_p (tree decl)
+{
+  return decl && imported_p (decl)
+	 && kind_of_file (decl) == file_kind::package_header;
+}
+
 std::vector<node>
 callees_of (gcall *call)
 {
@@ -222,6 +230,10 @@ follow_import (tree decl)
     list_symbol (decl, CCFI_PLACE_GIVERS);
   else if (may_give && !mangled)
     list_symbol (decl, CCFI_PLACE_POSSIBLE_GIVERS);
+  /* Containers and base classes hide what else it knows of those headers.  */
+  if (mangled && (gives || may_give) && from_package_p (decl))
+    add_edge (ccfi_place_node (CCFI_PLACE_USERS), symbol_node (decl),
+	      CCFI_EDGE_FILLS);
 }
 
 void

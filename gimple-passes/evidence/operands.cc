@@ -103,9 +103,13 @@ public:
     if (out_parameter_p (pointee))
       return passes_on;
     /* It is kept for the callback, unless that is called at once with a list
-       of arguments.  */
+       of arguments, or it is a block with its size.  */
     if (index > m_first_callback && !m_has_list)
-      return 0;
+      {
+	tree next = parameter_type (m_call, index + 1);
+	return next && size_type_p (next) && untyped_word_p (next) ? copies
+								   : 0;
+      }
     if (TYPE_READONLY (pointee) && !m_sized)
       return CCFI_EDGE_COPIES;
     /* Allocators and sorts make up no pointers.  */
@@ -114,7 +118,7 @@ public:
 	    && (m_first_callback != UINT_MAX
 		|| points_to_p (gimple_call_return_type (m_call), void_p))))
       return copies;
-    return m_sized ? passes_on : unsigned{ CCFI_EDGE_OFFERS };
+    return m_sized ? passes_on : unsized ();
   }
 
   unsigned
@@ -122,10 +126,19 @@ public:
   {
     if (gimple_call_flags (m_call) & ECF_MALLOC)
       return 0;
-    return m_sized ? copies : unsigned{ CCFI_EDGE_OFFERS };
+    return m_sized ? copies : unsized ();
   }
 
 private:
+  /* A library only keeps what it cannot know the type of.  */
+  unsigned
+  unsized () const
+  {
+    return from_package_p (gimple_call_fndecl (m_call))
+	       ? CCFI_EDGE_FILLS | CCFI_EDGE_OFFERS
+	       : CCFI_EDGE_OFFERS;
+  }
+
   gcall *m_call;
   unsigned m_first_callback = UINT_MAX;
   bool m_sized = false;
@@ -192,7 +205,9 @@ mover_of (tree holder)
   if (name == "iovec.iov_base" || name == "aiocb.aio_buf")
     return ccfi_place_node (CCFI_PLACE_KERNEL);
   if (startswith (name.c_str (), "obstack.")
-      || startswith (name.c_str (), ".omp_data_t"))
+      || startswith (name.c_str (), ".omp_data_t")
+      || (startswith (name.c_str (), ".omp_")
+	  && variably_modified_type_p (TREE_TYPE (holder), NULL_TREE)))
     return ccfi_place_node (CCFI_PLACE_BASE_SYSTEM);
   bool storage
       = points_to_p (TREE_TYPE (holder), byte_p)

@@ -285,16 +285,17 @@ table_p (tree type)
   if (!open_record_p (type))
     return callback_type_p (type);
   return contents_node (type) && once_for (type, 0, [type] {
-	   bool plain = true;
-	   for_each_field (type, [&plain] (tree field) {
+	   int callbacks = 0, others = 0;
+	   for_each_field (type, [&] (tree field) {
 	     tree member = TREE_TYPE (field);
-	     plain = plain
-		     && (DECL_VIRTUAL_P (field) || INTEGRAL_TYPE_P (member)
-			 || (POINTER_TYPE_P (member)
-			     && TYPE_READONLY (TREE_TYPE (member)))
-			 || table_p (member));
+	     if (table_p (member))
+	       callbacks++;
+	     else if (!DECL_VIRTUAL_P (field) && !INTEGRAL_TYPE_P (member)
+		      && !(POINTER_TYPE_P (member)
+			   && TYPE_READONLY (TREE_TYPE (member))))
+	       others++;
 	   });
-	   return plain;
+	   return !others || callbacks > others;
 	 });
 }
 

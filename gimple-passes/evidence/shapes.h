@@ -52,7 +52,7 @@ bool leads_to_code_p (tree type);
    what is not declared here.  */
 bool may_hide_code_p (tree type);
 
-/* Whether TYPE is a callback, or little but a table of them.  */
+/* Whether TYPE is a callback, or mostly a table of them.  */
 bool table_p (tree type);
 
 /* Whether DECL, or the type, belongs to the C++ library.  */

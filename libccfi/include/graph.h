@@ -54,7 +54,8 @@ enum ccfi_place
   /* Any module that hands pointers to hardened code, or any such in C++.  */
   CCFI_PLACE_WRITERS,
   CCFI_PLACE_CXX_WRITERS,
-  /* Stock code that uses the module whose edge leads here.  */
+  /* Stock code that knows the headers of the module whose edge this is: its
+     users, and wherever its edges from here lead.  */
   CCFI_PLACE_USERS,
   /* A stock module in which dlsym has found something.  */
   CCFI_PLACE_LOOKED_UP,

@@ -29,6 +29,8 @@ DEFINE (by_result, int a, short b)
 DEFINE (by_choice, int a, char b)
 static long by_alias (short, short) __attribute__ ((alias ("aliased")));
 DEFINE (aliased, short a, short b)
+static wide stub __attribute__ ((alias ("stubbed")));
+DEFINE (stubbed, short a, char b)
 /* NOLINTEND(misc-unused-parameters) */
 
 static wide *table[] = { (wide *)by_table };
@@ -89,4 +91,5 @@ main (int argc, char **argv)
   call (recast (by_result));
   call (argc && argv ? (wide *)by_choice : NULL);
   call ((wide *)by_alias);
+  call (stub);
 }

@@ -93,7 +93,7 @@ class Exposures:
                 ends[owner.module.records.users] = why
         if each.role == Role.HARDENED or each in writers.sources:
             ends[graph.WRITERS] = "declared in an installed header"
-        if each.module.mangled and each in writers:
+        if each in writers and writers.may_be_cxx_p(each):
             ends[graph.CXX_WRITERS] = "known to any writer in C++"
         if each in writers.looked_up:
             ends[graph.LOOKED_UP] = "passed through a pointer that dlsym may have given"
@@ -155,6 +155,6 @@ class Exposures:
         for (node, to), (_, access, why) in best.items():
             kind, name = names[node]
             text = readable.get(classes.get(node, ""), text_of(name))
-            text = text.removeprefix("typeinfo name for ")
+            text = text.removeprefix("typeinfo name for ") or "(unnamed)"
             found.append(Exposure(text, KINDS.get(kind, "unknown"), to, access, why))
         return sorted(found, key=lambda each: (each.name, each.kind, each.to))

@@ -12,6 +12,12 @@ from ccfi.check.space import Loaded, Space
 from ccfi.check.symbols import text_of
 
 DLSYMS = frozenset(map(symbol_node, (b"dlsym", b"dlvsym")))
+UNWINDERS = frozenset(
+    map(
+        symbol_node,
+        (b"_Unwind_GetLanguageSpecificData", b"_dl_find_object", b"dl_iterate_phdr"),
+    )
+)
 
 
 def stock_caller_p(each: Loaded) -> bool:
@@ -129,6 +135,16 @@ class Writers:
                 yield each, f"it needs the writer {source.name}"
             elif each.late and openers:
                 yield each, f"{openers[0].name} may have opened it"
+
+    def may_be_cxx_p(self, each: Loaded) -> bool:
+        symbols = each.module.symbols
+        wanted = (x.module.mangled - x.module.symbols.definitions for x in self.space.hardened)
+        return (
+            each.role == Role.HARDENED
+            or bool(each.module.mangled)
+            or not UNWINDERS.isdisjoint(symbols.imports)
+            or any(names & symbols.definitions for names in wanted)
+        )
 
     def unseen_lookups_p(self) -> bool:
         """Whether a writer, or hardened code, gets results of dlsym unseen."""

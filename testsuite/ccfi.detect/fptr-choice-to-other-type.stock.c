@@ -1,0 +1,5 @@
+#include <stdlib.h>
+int (*stock_callback (void)) (int)
+{
+  return abs;
+}
