@@ -138,7 +138,9 @@ class Writers:
 
     def may_be_cxx_p(self, each: Loaded) -> bool:
         symbols = each.module.symbols
-        wanted = (x.module.mangled - x.module.symbols.definitions for x in self.space.hardened)
+        wanted = (
+            x.module.mangled - x.module.symbols.definitions for x in self.space.hardened
+        )
         return (
             each.role == Role.HARDENED
             or bool(each.module.mangled)
