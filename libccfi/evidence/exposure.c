@@ -25,6 +25,21 @@ defined_by_p (uint32_t node, void *module)
 }
 
 static bool
+hardened_imports_p (const struct ccfi_module *module, void *symbol)
+{
+  return module->role == CCFI_MODULE_HARDENED
+	 && ccfi_imports_p (module, *(const uint32_t *)symbol);
+}
+
+/* A call that the linker has bound leads to no namesake in MODULE.  */
+static bool
+imported_from_p (uint32_t node, void *module)
+{
+  return defined_by_p (node, module)
+	 && ccfi_module_any (hardened_imports_p, &node);
+}
+
+static bool
 accounts_for_p (const struct ccfi_module *module, void *symbol)
 {
   uint32_t node = *(const uint32_t *)symbol;
@@ -60,7 +75,7 @@ find_stock_end (const struct ccfi_module *module, void *data)
   struct search *search = data;
   search->found = ccfi_path_of (module);
   if (ccfi_foreign_p (module))
-    return ccfi_node_any (search->reached, defined_by_p, (void *)module);
+    return ccfi_node_any (search->reached, imported_from_p, (void *)module);
   if (module->role != CCFI_MODULE_HARDENED)
     return false;
   if (ccfi_has_stock_code_p (module)

@@ -86,18 +86,39 @@ struct pair
   const struct ccfi_module *owner;
 };
 
+static bool
+any_import_p (struct ccfi_import import, void *data)
+{
+  const struct pair *pair = data;
+  return ccfi_defines_node_p (pair->owner, import.symbol)
+	 && !ccfi_defines_node_p (pair->user, import.symbol);
+}
+
+/* Whether the user has its own definition of IMPORT, which the owner's only
+   happens to replace: as a template of the C++ library, or as a function of a
+   stranger that takes no callbacks.  */
+static bool
+namesake_p (struct ccfi_import import, const struct pair *pair)
+{
+  if (import.language == CCFI_CXX
+      || !ccfi_defines_node_p (pair->user, import.symbol))
+    return false;
+  return import.language == CCFI_STANDARD_CXX
+	 || !(
+	     ccfi_lists_p (pair->owner, CCFI_PLACE_TAKERS, import.symbol)
+	     || ccfi_imported_any (pair->owner, any_import_p,
+				   &(struct pair){ pair->owner, pair->user }));
+}
+
 /* A program also exports its overrides of malloc and its copies of libraries'
-   variables; only for those has it a relocation of its own.  And both may have
-   a template of the C++ library.  To use any of these is not to know the
-   other's types.  */
+   variables; only for those has it a relocation of its own.  To use any of
+   these is not to know the other's types.  */
 static bool
 real_import_p (struct ccfi_import import, void *data)
 {
   const struct pair *pair = data;
   return ccfi_defines_node_p (pair->owner, import.symbol)
-	 && !ccfi_base_defines_p (import.symbol)
-	 && !(import.language == CCFI_STANDARD_CXX
-	      && ccfi_defines_node_p (pair->user, import.symbol))
+	 && !ccfi_base_defines_p (import.symbol) && !namesake_p (import, pair)
 	 && (*pair->owner->path
 	     || !ccfi_imports_p (pair->owner, import.symbol));
 }
@@ -202,18 +223,14 @@ ccfi_note_writer (const struct ccfi_module *module)
   ccfi_learn_evidence (seen_to_write (module));
 }
 
+/* The base system also gives to the functions that replace its own.  */
 static bool
-defined_by_p (uint32_t symbol, void *module)
-{
-  return ccfi_defines_node_p (module, symbol);
-}
-
-static bool
-any_import_p (struct ccfi_import import, void *data)
+imported_from_p (uint32_t symbol, void *data)
 {
   const struct pair *pair = data;
-  return ccfi_defines_node_p (pair->owner, import.symbol)
-	 && !ccfi_defines_node_p (pair->user, import.symbol);
+  return ccfi_defines_node_p (pair->owner, symbol)
+	 && (pair->owner->role == CCFI_MODULE_BASE
+	     || ccfi_imports_p (pair->user, symbol));
 }
 
 static bool
@@ -244,21 +261,22 @@ static bool
 receives_from_p (const struct ccfi_module *module, void *giver)
 {
   const struct ccfi_module *other = giver;
+  struct pair pair = { module, other };
   if (!hardened_p (module))
     return false;
   if (other->role != CCFI_MODULE_BASE
-      && (ccfi_listed_any (module, CCFI_PLACE_POSSIBLE_GIVERS, defined_by_p,
-			   giver)
+      && (ccfi_listed_any (module, CCFI_PLACE_POSSIBLE_GIVERS, imported_from_p,
+			   &pair)
 	  || ccfi_listed_any (module, CCFI_PLACE_GIVERS, shared_hook_p, giver)
 	  || uses_p (other, module)))
     return true;
-  return ccfi_listed_any (module, CCFI_PLACE_GIVERS, defined_by_p, giver)
+  return ccfi_listed_any (module, CCFI_PLACE_GIVERS, imported_from_p, &pair)
 	 || ccfi_imported_any (module,
 			       ccfi_links_as_cxx_p (other)
 				       && other->role != CCFI_MODULE_BASE
 				   ? any_import_p
 				   : cxx_import_p,
-			       &(struct pair){ module, other })
+			       &pair)
 	 || ccfi_imported_any (other, calls_taker_p, (void *)module);
 }
 

@@ -76,7 +76,8 @@ class Exposures:
     def stock_symbols(self, owner: Loaded) -> set[int]:
         defined = self.symbols & owner.module.symbols.definitions
         if owner.role == Role.STOCK:
-            return defined
+            imports = (each.module.symbols.imports for each in self.space.hardened)
+            return set().union(*(defined & each.keys() for each in imports))
         # Only stock objects in a hardened module define a symbol and leave no trace.
         unaccounted = set(self.symbols)
         for each in self.space.modules:

@@ -49,11 +49,14 @@ class Writers:
         return each in self.reasons
 
     def real_imports(self, user: Loaded, owner: Loaded) -> set[int]:
-        """Leave out overrides of the base system, templates of the C++ library,
-        and a program's copies of variables."""
+        """Leave out overrides of the base system, namesakes of the user's own
+        definitions, and a program's copies of variables."""
         ours, theirs = user.module.symbols, owner.module.symbols
         nodes = ours.imports.keys() & theirs.definitions
         nodes -= nodes & user.module.standard & ours.definitions
+        if (theirs.imports.keys() & ours.definitions) <= theirs.definitions:
+            takers = owner.module.records.listed(TAKERS)
+            nodes -= (nodes & ours.definitions) - user.module.mangled - takers
         if owner.module.elf.kind == "program":
             nodes -= theirs.imports.keys()
         return {node for node in nodes if not self.space.base_defines_p(node)}
@@ -99,6 +102,7 @@ class Writers:
                 gifts.append((records.listed(POSSIBLE_GIVERS), "may hide code"))
                 if giver.module.mangled:
                     gifts.append((imports.keys() - own, "can throw an object"))
+                gifts = [(nodes & imports.keys(), gift) for nodes, gift in gifts]
             for nodes, gift in gifts:
                 if given := nodes & symbols.definitions:
                     name = first_name(taker, given)
