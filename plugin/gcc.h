@@ -11,6 +11,9 @@
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 
+/* GCC has no such macro for this, and poisons names that it uses.  */
+#include <optional>
+
 /* clang-format off */
 #include "gcc-plugin.h"
 #include "tree.h"

@@ -65,7 +65,7 @@ bound_p (tree value)
 
 /* Return a twin of CHOICE whose every way in is fresh.  */
 tree
-seals::fresh_choice (gphi *choice, uint32_t type)
+seals::fresh_choice (gphi *choice, loose_type type)
 {
   if (auto known = m_choices.find ({ choice, type });
       known != m_choices.end ())
@@ -89,7 +89,7 @@ seals::fresh_choice (gphi *choice, uint32_t type)
 		       ? build_zero_cst (TREE_TYPE (result))
 		       : refresh (code, value, type);
       if (!fresh)
-	fresh = code.check_loosely (value, type);
+	fresh = type ? code.check_loosely (value, *type) : value;
       SET_PHI_ARG_DEF (twin, i, fresh);
       code.insert_on (gimple_phi_arg_edge (twin, i));
     }
@@ -98,7 +98,7 @@ seals::fresh_choice (gphi *choice, uint32_t type)
 
 /* Return a name for VALUE that is fresh where it is defined, or null.  */
 tree
-seals::sealable_source (tree value, uint32_t type)
+seals::sealable_source (tree value, loose_type type)
 {
   if (TREE_CODE (value) != SSA_NAME || !POINTER_TYPE_P (TREE_TYPE (value))
       || SSA_NAME_OCCURS_IN_ABNORMAL_PHI (value) || !bound_p (value))
@@ -152,7 +152,7 @@ seals::tag_of (tree value)
 }
 
 tree
-seals::refresh (builder &code, tree value, uint32_t type, gimple *user)
+seals::refresh (builder &code, tree value, loose_type type, gimple *user)
 {
   tree source = sealable_source (value, type);
   if (!source)

@@ -9,6 +9,9 @@
 namespace ccfi
 {
 
+/* The hash for a loose check, or nothing if someone else will make that.  */
+using loose_type = std::optional<uint32_t>;
+
 /* The seals of the current function.  */
 class seals
 {
@@ -16,16 +19,16 @@ public:
   /* If VALUE comes from a check, return it as CODE, which goes before USER
      or on an edge, makes it fresh again.  Otherwise return null.  If it is a
      choice, those ways that have no check get the loose one for TYPE.  */
-  tree refresh (builder &code, tree value, uint32_t type,
+  tree refresh (builder &code, tree value, loose_type type,
 		gimple *user = nullptr);
 
 private:
-  tree sealable_source (tree value, uint32_t type);
-  tree fresh_choice (gphi *choice, uint32_t type);
+  tree sealable_source (tree value, loose_type type);
+  tree fresh_choice (gphi *choice, loose_type type);
   tree tag_of (tree value);
 
   hash_map<tree, tree> m_tags;
-  std::map<std::pair<gphi *, uint32_t>, tree> m_choices;
+  std::map<std::pair<gphi *, loose_type>, tree> m_choices;
 };
 
 } // namespace ccfi

@@ -61,30 +61,20 @@ checked_again (builder &code, seals &sealed, tree value, uint32_t type,
 }
 
 /* The same for the OPERAND of STMT that a callee or the caller gets.  Hardened
-   code makes the loose check itself, so that is only if it GOES_OUT.  */
+   code makes the loose check itself, so only one that goes out has a TYPE.  */
 void
-guard_operand (gimple *stmt, tree *operand, bool goes_out, uint32_t type,
-	       seals &sealed)
+guard_operand (gimple *stmt, tree *operand, loose_type type, seals &sealed)
 {
   if (!checks_p (CCFI_PROTECT_FPTR, stmt) || fresh_p (*operand, stmt))
     return;
   builder code (stmt);
-  tree fresh = goes_out ? checked_again (code, sealed, *operand, type, stmt)
-			: sealed.refresh (code, *operand, type, stmt);
+  tree fresh = type ? checked_again (code, sealed, *operand, *type, stmt)
+		    : sealed.refresh (code, *operand, type, stmt);
   if (!fresh)
     return;
   *operand = fresh;
   update_stmt (stmt);
   code.insert_before (stmt);
-}
-
-/* Return the hash for an operand that is DECLARED so, if that is not null. */
-uint32_t
-checked_type (tree declared)
-{
-  return declared && !generic_function_p (declared)
-	     ? called_type_hash (TREE_TYPE (declared))
-	     : uint32_t{ CCFI_ANY_TYPE };
 }
 
 void
@@ -101,22 +91,24 @@ guard_callbacks (gcall *stmt, seals &sealed)
       /* GCC merges indirect calls whose callbacks differ in type.  */
       tree declared = gimple_call_fndecl (stmt) ? parameter_type (stmt, index)
 						: NULL_TREE;
-      guard_operand (stmt, gimple_call_arg_ptr (stmt, index), goes_out,
-		     checked_type (declared), sealed);
+      uint32_t type = declared && !generic_function_p (declared)
+			  ? called_type_hash (TREE_TYPE (declared))
+			  : uint32_t{ CCFI_ANY_TYPE };
+      guard_operand (stmt, gimple_call_arg_ptr (stmt, index),
+		     goes_out ? loose_type (type) : std::nullopt, sealed);
     }
 }
 
 void
 guard_results (function *fn, seals &sealed)
 {
-  tree declared = TREE_TYPE (DECL_RESULT (fn->decl));
-  if (function_pointer_type_p (declared))
+  if (function_pointer_type_p (TREE_TYPE (DECL_RESULT (fn->decl))))
     for (edge path : EXIT_BLOCK_PTR_FOR_FN (fn)->preds)
       if (auto *exit = safe_dyn_cast<greturn *> (
 	      gsi_stmt (gsi_last_nondebug_bb (path->src)));
 	  exit && gimple_return_retval (exit))
-	guard_operand (exit, gimple_return_retval_ptr (exit), false,
-		       checked_type (declared), sealed);
+	guard_operand (exit, gimple_return_retval_ptr (exit), std::nullopt,
+		       sealed);
 }
 
 /* If TARGET is chosen just before STMT, check only the choices that need it,
