@@ -199,6 +199,16 @@ classify (const inclusion *read)
 					       : file_kind::package_header;
 }
 
+file_kind
+kind_of (const inclusion *read)
+{
+  static std::map<const inclusion *, file_kind> kinds;
+  auto [known, added] = kinds.try_emplace (read);
+  if (added)
+    known->second = classify (read);
+  return known->second;
+}
+
 } // namespace
 
 const char *
@@ -221,11 +231,19 @@ kind_of_file (tree decl)
   if (!read->system && in_system_header_at (point))
     return file_kind::installed_header;
 
-  static std::map<const inclusion *, file_kind> kinds;
-  auto [known, added] = kinds.try_emplace (read);
-  if (added)
-    known->second = classify (read);
-  return known->second;
+  return kind_of (read);
+}
+
+std::vector<const char *>
+package_headers_of (tree decl)
+{
+  std::vector<const char *> files;
+  if (kind_of_file (decl) == file_kind::package_header)
+    for (const inclusion *read = inclusion_at (declaration_point (decl));
+	 read && kind_of (read) == file_kind::package_header;
+	 read = read->includer)
+      files.push_back (read->file.c_str ());
+  return files;
 }
 
 } // namespace ccfi

@@ -26,6 +26,10 @@ const char *file_of (tree decl);
 
 file_kind kind_of_file (tree decl);
 
+/* Return the file of DECL and those that have included it, innermost first,
+   for as long as they are the package's headers.  */
+std::vector<const char *> package_headers_of (tree decl);
+
 } // namespace ccfi
 
 #endif

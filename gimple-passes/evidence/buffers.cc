@@ -68,12 +68,6 @@ private:
 };
 
 bool
-record_p (tree type)
-{
-  return RECORD_OR_UNION_TYPE_P (type);
-}
-
-bool
 may_point_p (tree value)
 {
   return value
@@ -147,7 +141,7 @@ pointer_groups::keep_in (tree pointer, tree reference)
   tree holder = context_of (reference).holder;
   if (!holder)
     return;
-  if (node mover = mover_of (holder))
+  if (node mover = mover_of (holder, TREE_TYPE (pointer)))
     {
       go_to (pointer, mover, copies);
       return;
@@ -253,11 +247,6 @@ pointer_groups::follow_operand (gcall *stmt, tree pointer, tree declared,
       std::string name = library_name (gimple_call_fndecl (stmt));
       if (POINTER_TYPE_P (declared))
 	see_as (pointer, TREE_TYPE (declared));
-      /* The object may be more than the head that is declared.  */
-      if (index == result_index && points_to_p (declared, record_p)
-	  && from_package_p (gimple_call_fndecl (stmt)))
-	go_to (pointer, symbol_node (gimple_call_fndecl (stmt)),
-	       CCFI_EDGE_FILLS);
       if (startswith (name.c_str (), "_mm") && name.find ("load") != name.npos)
 	go_to (pointer, CCFI_PLACE_VECTORS);
     }

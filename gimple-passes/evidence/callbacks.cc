@@ -103,11 +103,12 @@ follow_read (tree reference)
 {
   tree type = TREE_TYPE (reference);
   auto read = [reference] (slot_context context, tree callback) {
-    slot_node (context.holder, callback);
+    node slot = slot_node (context.holder, callback);
     if (!plain_callback_p (callback))
       return;
-    for_each_union (reference, [callback] (node whole) {
+    for_each_union (reference, [callback, slot] (node whole) {
       add_edge (whole, type_node (callback), CCFI_EDGE_CASTS);
+      add_edge (whole, slot, CCFI_EDGE_STORES);
     });
     /* The reason for an exemption may be a cast that we cannot see.  */
     if (context.listed || exempt_here_p ())

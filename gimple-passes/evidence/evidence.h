@@ -40,10 +40,6 @@ void follow_override ();
 /* Whether DECL is defined elsewhere, and so perhaps by stock code.  */
 bool imported_p (tree decl);
 
-/* Whether it also is declared in a header of the package, so that its code may
-   know any type of those.  DECL may be null.  */
-bool from_package_p (tree decl);
-
 /* Return the nodes that lead to whatever stock code CALL may run.  */
 std::vector<node> callees_of (gcall *call);
 

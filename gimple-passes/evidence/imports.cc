@@ -69,6 +69,21 @@ gives_by_parameter_p (tree type)
   return gives;
 }
 
+/* Whether TYPE is a structure, points to one, or is a function that does.  */
+bool
+handles_records_p (tree type)
+{
+  while (POINTER_TYPE_P (type) || TREE_CODE (type) == ARRAY_TYPE)
+    type = TREE_TYPE (type);
+  if (!FUNC_OR_METHOD_TYPE_P (type))
+    return RECORD_OR_UNION_TYPE_P (type);
+  bool found = handles_records_p (TREE_TYPE (type));
+  for_each_parameter (type, [&found] (tree parameter) {
+    found = found || handles_records_p (parameter);
+  });
+  return found;
+}
+
 void
 list_symbol (tree decl, ccfi_place list)
 {
@@ -177,13 +192,6 @@ imported_p (tree decl)
 	     && symbol_name (decl) != "__dynamic_cast");
 }
 
-bool
-from_package_p (tree decl)
-{
-  return decl && imported_p (decl)
-	 && kind_of_file (decl) == file_kind::package_header;
-}
-
 std::vector<node>
 callees_of (gcall *call)
 {
@@ -224,16 +232,20 @@ follow_import (tree decl)
 		     && !(void_pointer_p (parameter)
 			  && !writable_through_p (parameter)));
     });
+  /* Casts and containers hide what it does with its header's other types.  */
+  if (kind_of_file (decl) == file_kind::package_header
+      && (gives || may_give || handles_records_p (type)))
+    {
+      add_edge (header_node (file_of (decl)), symbol_node (decl),
+		CCFI_EDGE_FILLS);
+      may_give = true;
+    }
   /* The runtime takes any import from C++ for one that may give.  */
   bool mangled = startswith (symbol_name (decl).c_str (), "_Z");
   if (gives && (!mangled || function_pointer_type_p (value)))
     list_symbol (decl, CCFI_PLACE_GIVERS);
   else if (may_give && !mangled)
     list_symbol (decl, CCFI_PLACE_POSSIBLE_GIVERS);
-  /* Containers and base classes hide what else it knows of those headers.  */
-  if (mangled && (gives || may_give) && from_package_p (decl))
-    add_edge (ccfi_place_node (CCFI_PLACE_USERS), symbol_node (decl),
-	      CCFI_EDGE_FILLS);
 }
 
 void

@@ -118,7 +118,7 @@ public:
 	    && (m_first_callback != UINT_MAX
 		|| points_to_p (gimple_call_return_type (m_call), void_p))))
       return copies;
-    return m_sized ? passes_on : unsized ();
+    return m_sized ? passes_on : unsigned{ CCFI_EDGE_OFFERS };
   }
 
   unsigned
@@ -126,19 +126,10 @@ public:
   {
     if (gimple_call_flags (m_call) & ECF_MALLOC)
       return 0;
-    return m_sized ? copies : unsized ();
+    return m_sized ? copies : unsigned{ CCFI_EDGE_OFFERS };
   }
 
 private:
-  /* A library only keeps what it cannot know the type of.  */
-  unsigned
-  unsized () const
-  {
-    return from_package_p (gimple_call_fndecl (m_call))
-	       ? CCFI_EDGE_FILLS | CCFI_EDGE_OFFERS
-	       : CCFI_EDGE_OFFERS;
-  }
-
   gcall *m_call;
   unsigned m_first_callback = UINT_MAX;
   bool m_sized = false;
@@ -197,7 +188,7 @@ block_parameter_node (tree signature, unsigned index, tree declared)
 }
 
 node
-mover_of (tree holder)
+mover_of (tree holder, tree type)
 {
   if (TREE_CODE (holder) != FIELD_DECL)
     return 0;
@@ -207,7 +198,7 @@ mover_of (tree holder)
   if (startswith (name.c_str (), "obstack.")
       || startswith (name.c_str (), ".omp_data_t")
       || (startswith (name.c_str (), ".omp_")
-	  && variably_modified_type_p (TREE_TYPE (holder), NULL_TREE)))
+	  && variably_modified_type_p (type, NULL_TREE)))
     return ccfi_place_node (CCFI_PLACE_BASE_SYSTEM);
   bool storage
       = points_to_p (TREE_TYPE (holder), byte_p)

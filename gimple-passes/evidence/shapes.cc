@@ -4,6 +4,7 @@
 #include "gimple-passes/evidence/shapes.h"
 
 #include "gimple-passes/mark/layout.h"
+#include "plugin/source-files.h"
 
 namespace ccfi
 {
@@ -195,6 +196,8 @@ slot_node (tree holder, tree type)
     {
       whole = record_node (DECL_CONTEXT (holder));
       add_edge (slot, whole, all_labels);
+      for (const char *header : package_headers_of (holder))
+	add_edge (whole, header_node (header), CCFI_EDGE_FILLS);
     }
   else if (holder)
     listed_node (CCFI_NODE_SLOT, holder_name (holder));
@@ -202,6 +205,12 @@ slot_node (tree holder, tree type)
     add_edge (slot, symbol_node (holder), CCFI_EDGE_FILLS);
   add_edge (whole, audience_of (holder), CCFI_EDGE_FILLS);
   return slot;
+}
+
+node
+header_node (const char *file)
+{
+  return node_named (CCFI_NODE_HEADER, lbasename (file));
 }
 
 node

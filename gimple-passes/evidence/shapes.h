@@ -24,6 +24,9 @@ for_each_field (tree record, Visitor visit)
    to its structure, and to the stock code that knows its declaration.  */
 node slot_node (tree holder, tree type);
 
+/* Return the node of the code that knows the package's header FILE.  */
+node header_node (const char *file);
+
 /* Return the node of whatever runs when that callback is called.  */
 node callee_node (tree holder, tree type);
 

@@ -63,10 +63,12 @@ generic_pointee_p (tree type, tree whole)
   });
 }
 
-/* Whether what TYPE has at OFFSET may be there to write or copy SLOT.  Within
-   a structure that has a name, and so a life of its OWN, a union is not.  */
+/* Whether what TYPE has at OFFSET may be there to write or copy SLOT.  What
+ * lies in more than one further union is too remote; NESTED says if we are in
+ * one.  */
 bool
-raw_at_p (tree type, HOST_WIDE_INT offset, const variant_slot &slot, bool own)
+raw_at_p (tree type, HOST_WIDE_INT offset, const variant_slot &slot,
+	  bool nested)
 {
   HOST_WIDE_INT size = int_size_in_bytes (type);
   if (offset < 0 || (size >= 0 && offset >= size))
@@ -81,19 +83,19 @@ raw_at_p (tree type, HOST_WIDE_INT offset, const variant_slot &slot, bool own)
 	   || (int_size_in_bytes (TREE_TYPE (type)) > 0
 	       && raw_at_p (TREE_TYPE (type),
 			    offset % int_size_in_bytes (TREE_TYPE (type)),
-			    slot, own));
+			    slot, nested));
   if (POINTER_TYPE_P (type))
     return generic_pointee_p (TREE_TYPE (type), slot.whole);
   if (!RECORD_OR_UNION_TYPE_P (type))
     return TREE_CODE (type) == INTEGER_TYPE
 	   && (size >= word || (size > 1 && TYPE_UNSIGNED (type)));
-  if (TREE_CODE (type) != RECORD_TYPE && own)
+  bool is_union = TREE_CODE (type) != RECORD_TYPE;
+  if (is_union && nested)
     return false;
-  own = own || (TREE_CODE (type) == RECORD_TYPE && !type_name (type).empty ());
   return any_field_p (type, [&] (tree field) {
     return TREE_CODE (byte_position (field)) != INTEGER_CST
 	   || raw_at_p (TREE_TYPE (field), offset - int_byte_position (field),
-			slot, own);
+			slot, nested || is_union);
   });
 }
 

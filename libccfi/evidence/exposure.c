@@ -296,7 +296,8 @@ ccfi_given_to_stock_code_p (const struct ccfi_module *module,
 {
   struct ccfi_nodes reached = { 0 };
   add_function (&reached, module, function);
-  ccfi_follow (&reached, CCFI_EDGE_CASTS | CCFI_EDGE_STORES | CCFI_EDGE_FILLS);
+  ccfi_follow (&reached, CCFI_EDGE_CASTS | CCFI_EDGE_STORES | CCFI_EDGE_FILLS
+			     | CCFI_EDGE_COPIES);
   bool given = stock_end (&reached);
   ccfi_nodes_release (&reached);
   return given;

@@ -25,22 +25,17 @@ struct walk
   const struct ccfi_module *module;
 };
 
-/* Each module's edges mean its own users.  */
-static uint32_t
-node_in (const struct ccfi_module *module, uint32_t node)
-{
-  return node == ccfi_place_node (CCFI_PLACE_USERS) ? ccfi_users_node (module)
-						    : node;
-}
-
 static bool
 follow_edges (const struct ccfi_node_record *edges, void *data)
 {
   const struct walk *walk = data;
   if (edges->word >> CCFI_RECORD_DETAIL_SHIFT & walk->labels
-      && ccfi_nodes_have_p (walk->set, node_in (walk->module, edges->node)))
+      && ccfi_nodes_have_p (walk->set, edges->node))
     for (size_t i = 0; i < end_count (edges); i++)
-      ccfi_nodes_add (walk->set, node_in (walk->module, edges->contents[i]));
+      ccfi_nodes_add (walk->set,
+		      edges->contents[i] == ccfi_place_node (CCFI_PLACE_USERS)
+			  ? ccfi_users_node (walk->module)
+			  : edges->contents[i]);
   return false;
 }
 

@@ -41,6 +41,7 @@ enum ccfi_node_kind
   CCFI_NODE_UNION,   /* What its members may hold.  */
   CCFI_NODE_BUFFER,  /* What an untyped field or variable points to.  */
   CCFI_NODE_OPERAND, /* Likewise for a function's parameter or result.  */
+  CCFI_NODE_HEADER,  /* Whoever is built with a header of that name.  */
 };
 
 /* Where paths end, and lists start.  */
@@ -54,8 +55,7 @@ enum ccfi_place
   /* Any module that hands pointers to hardened code, or any such in C++.  */
   CCFI_PLACE_WRITERS,
   CCFI_PLACE_CXX_WRITERS,
-  /* Stock code that knows the headers of the module whose edge this is: its
-     users, and wherever its edges from here lead.  */
+  /* Stock code that uses the module whose edge leads here.  */
   CCFI_PLACE_USERS,
   /* A stock module in which dlsym has found something.  */
   CCFI_PLACE_LOOKED_UP,

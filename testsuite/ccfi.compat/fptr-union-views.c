@@ -41,6 +41,16 @@ struct halves
   uint32_t low, high;
 };
 
+struct value
+{
+  int key;
+  union
+  {
+    void *address;
+    long number;
+  };
+};
+
 struct cell
 {
   union
@@ -62,6 +72,26 @@ through_cells (void)
   CHECK (HIDE (&to)->builtin.run (1) == 3);
 }
 
+/* It is stored in one member, and read from a copy of another.  */
+static void
+through_pipe (void)
+{
+  union
+  {
+    struct entry any;
+    struct
+    {
+      int key;
+      int (*run) (int);
+      int code;
+    } key;
+  } in = { .key = { 0, abs, 0 } }, out;
+  int ends[2];
+  CHECK (!pipe (ends) && write (ends[1], &in, sizeof in) > 0
+	 && read (ends[0], &out, sizeof out) > 0);
+  CHECK (out.any.run (-1) == 1);
+}
+
 /* A function of libc's has no record of its type.  */
 static void
 through_generic_member (void)
@@ -78,6 +108,8 @@ int
 main (void)
 {
   through_cells ();
+  through_pipe ();
+  THROUGH (struct value value, b->value.number = a->value.number);
   through_generic_member ();
   THROUGH (struct text text, b->text.letters = a->text.letters);
   THROUGH (struct halves halves,

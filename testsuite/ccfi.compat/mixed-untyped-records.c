@@ -18,9 +18,16 @@ on_message (const void *message)
   CHECK_ENTRY (*(const struct entry *)message);
 }
 
+static void
+on_head (struct head *head)
+{
+  CHECK (((struct visited *)head)->run (1) == 2);
+}
+
 int
 main (void)
 {
+  visit_heads (on_head);
   CHECK (((struct got *)get_record ())->run (1) == 2);
   struct filled *filled = malloc (sizeof *filled);
   fill_record (filled);

@@ -18,6 +18,12 @@ struct whole
   struct head head;
   int (*run) (int);
 };
+struct visited
+{
+  struct head head;
+  int (*run) (int);
+};
 void *get_record (void);
 void fill_record (void *record);
 struct head *get_head (void);
+void visit_heads (void (*visitor) (struct head *));

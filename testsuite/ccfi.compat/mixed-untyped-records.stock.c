@@ -17,6 +17,11 @@ get_head (void)
   static struct whole record = { { 0 }, twice };
   return &record.head;
 }
+void
+visit_heads (void (*visitor) (struct head *))
+{
+  visitor (&(struct visited){ { 0 }, twice }.head);
+}
 void *
 open_capsule (void)
 {

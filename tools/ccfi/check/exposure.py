@@ -119,7 +119,7 @@ class Exposures:
     def given_to_stock_code(self) -> set[int]:
         """Return the nodes of the functions that stock code gets, and so may cast."""
         ends = (node for each in self.ends.values() for node in each)
-        labels = graph.CASTS | graph.STORES | graph.FILLS
+        labels = graph.CASTS | graph.STORES | graph.FILLS | graph.COPIES
         return set(leading_to(ends, self.graphs, labels))
 
     def of(self, subjects: list[Loaded]) -> list[Exposure]:

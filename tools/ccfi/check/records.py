@@ -64,7 +64,7 @@ class Records:
                 self.lists[start].update(ends)
             for end in ends if detail & ~LISTS else ():
                 self.arrivals[self.users if end == USERS else end].append(
-                    (self.users if start == USERS else start, detail)
+                    (start, detail)
                 )
         elif kind == NODE_NAME:
             text, ended, _ = (self.unfinished_name + data[8:]).partition(b"\0")
