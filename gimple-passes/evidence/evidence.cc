@@ -43,6 +43,7 @@ link_names (cgraph_node *function)
 					 CCFI_ANY_TYPE))
     add_edge (recorded_function_node (body), known_as, CCFI_EDGE_CASTS);
 
+  /* One stub may have aliases of many types.  */
   if (body != function->decl && !function->ifunc_resolver
       && TREE_CODE (TREE_TYPE (body)) == FUNCTION_TYPE)
     convert (recorded_function_node (body), TREE_TYPE (body),
@@ -69,8 +70,8 @@ follow_export (tree variable)
   if (!TREE_PUBLIC (variable) || DECL_EXTERNAL (variable)
       || !leads_to_code_p (type))
     return;
-  add_edge (ccfi_place_node (CCFI_PLACE_DEFINED), symbol_node (variable),
-	    CCFI_EDGE_LISTS);
+  for (ccfi_place list : { CCFI_PLACE_DEFINED, CCFI_PLACE_TAKERS })
+    add_edge (ccfi_place_node (list), symbol_node (variable), CCFI_EDGE_LISTS);
   if (callback_type_p (type))
     slot_node (variable, type);
 }
@@ -101,6 +102,7 @@ follow_foreign_callers (tree function, const std::set<node> &stored)
 void
 follow_definitions ()
 {
+  std::vector<tree> exports;
   cgraph_node *function;
   FOR_EACH_DEFINED_FUNCTION (function)
   {
@@ -111,8 +113,11 @@ follow_definitions ()
     link_names (function);
     /* Each user of an inline function has its own copy.  */
     if (TREE_PUBLIC (decl) && (!DECL_COMDAT (decl) || function->forced_by_abi))
-      add_edge (ccfi_place_node (CCFI_PLACE_DEFINED), symbol_node (decl),
-		CCFI_EDGE_LISTS);
+      {
+	add_edge (ccfi_place_node (CCFI_PLACE_DEFINED), symbol_node (decl),
+		  CCFI_EDGE_LISTS);
+	exports.push_back (decl);
+      }
   }
 
   varpool_node *variable;
@@ -131,9 +136,7 @@ follow_definitions ()
       }
 
   std::set<node> stored = ends_of_edges (CCFI_EDGE_STORES);
-  FOR_EACH_DEFINED_FUNCTION (function)
-  if (tree decl = function->decl;
-      TREE_PUBLIC (decl) && !DECL_EXTERNAL (decl) && !DECL_COMDAT (decl))
+  for (tree decl : exports)
     follow_foreign_callers (decl, stored);
 }
 

@@ -51,8 +51,8 @@ node block_parameter_node (tree signature, unsigned index, tree declared);
 std::map<node, unsigned> ends_of_operand (gcall *call, tree declared,
 					  unsigned index);
 
-/* Return what moves the bytes that a pointer of TYPE in HOLDER points to, or
-   0. In a library's structure a void * is only kept for the caller, unless the
+/* Return what moves the bytes behind a pointer of TYPE in HOLDER, or 0.
+   In a library's structure a void * is only kept for the caller, unless the
    library's own templates use it.  */
 node mover_of (tree holder, tree type);
 

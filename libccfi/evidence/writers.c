@@ -95,8 +95,8 @@ any_import_p (struct ccfi_import import, void *data)
 }
 
 /* Whether the user has its own definition of IMPORT, which the owner's only
-   happens to replace: as a template of the C++ library, or as a function of a
-   stranger that takes no callbacks.  */
+   happens to replace: as a template of the C++ library, or as a stranger's
+   symbol that takes no callbacks.  */
 static bool
 namesake_p (struct ccfi_import import, const struct pair *pair)
 {

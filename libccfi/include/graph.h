@@ -69,8 +69,8 @@ enum ccfi_place
   CCFI_PLACE_ALL_FUNCTIONS,
   /* It lists itself, in a module whose vtables may have no RTTI.  */
   CCFI_PLACE_NO_RTTI,
-  /* The functions of hardened code that take callbacks, and so can be given
-     one by any caller, even where they stand in for the base system's.  */
+  /* The functions and variables of hardened code that take callbacks, and so
+     can be given one by any user, even where they stand in for another's.  */
   CCFI_PLACE_TAKERS
 };
 

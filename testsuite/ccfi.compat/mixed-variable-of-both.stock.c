@@ -1,0 +1,7 @@
+#include "entry.h"
+struct entry registered;
+__attribute__ ((constructor)) static void
+enrol (void)
+{
+  registered.run = twice;
+}
