@@ -293,19 +293,21 @@ table_p (tree type)
   type = completed (strip_array_types (type));
   if (!open_record_p (type))
     return callback_type_p (type);
-  return contents_node (type) && once_for (type, 0, [type] {
-	   int callbacks = 0, others = 0;
-	   for_each_field (type, [&] (tree field) {
-	     tree member = TREE_TYPE (field);
-	     if (table_p (member))
-	       callbacks++;
-	     else if (!DECL_VIRTUAL_P (field) && !INTEGRAL_TYPE_P (member)
-		      && !(POINTER_TYPE_P (member)
-			   && TYPE_READONLY (TREE_TYPE (member))))
-	       others++;
-	   });
-	   return !others || callbacks > others;
-	 });
+  if (!contents_node (type))
+    return false;
+  return once_for (type, 0, [type] {
+    int callbacks = 0, others = 0;
+    for_each_field (type, [&] (tree field) {
+      tree member = TREE_TYPE (field);
+      if (table_p (member))
+	callbacks++;
+      else if (!DECL_VIRTUAL_P (field) && !INTEGRAL_TYPE_P (member)
+	       && !(POINTER_TYPE_P (member)
+		    && TYPE_READONLY (TREE_TYPE (member))))
+	others++;
+    });
+    return !others || callbacks > others;
+  });
 }
 
 bool
