@@ -15,10 +15,15 @@ relro_end (dl_phdr_info *info, size_t, void *end)
 			  + info->dlpi_phdr[i].p_memsz;
   return 1;
 }
+// sputn would leave the call to libstdc++ where it is not inlined.
+struct Opened : std::streambuf
+{
+  using std::streambuf::xsputn;
+};
 OPAQUE static std::streamsize
 use (std::streambuf *b)
 {
-  return b->sputn ("x", 1);
+  return (b->*&Opened::xsputn) ("x", 1);
 }
 int
 main ()
