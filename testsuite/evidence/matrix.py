@@ -60,8 +60,6 @@ class Cell(NamedTuple):
 
     def limit(self):
         """Return the limit in docs/security.md that lets this cell through."""
-        if self.pointer == "handler" and self.target in ("same-type", "other-type"):
-            return "Loose slots"
         if self.pointer == "jmp_buf" and self.way == "copy":
             return "Replay"
         if self.pointer == "data" and (self.way, self.target) == ("reuse", "zero"):
