@@ -210,13 +210,22 @@ add_names (const struct ccfi_module *module, void *data)
   return true;
 }
 
+/* Add the nodes that stand for FUNCTION of MODULE.  */
+static void
+add_own_nodes (struct ccfi_nodes *set, const struct ccfi_module *module,
+	       const struct ccfi_piece *function)
+{
+  ccfi_nodes_add (set, type_node (ccfi_piece_type (function)));
+  ccfi_late_in_place (module, add_names, &(struct naming){ function, set });
+}
+
+/* Likewise, and the node by which exempt code may have loaded it.  */
 static void
 add_function (struct ccfi_nodes *set, const struct ccfi_module *module,
 	      const struct ccfi_piece *function)
 {
   ccfi_nodes_add (set, ccfi_place_node (CCFI_PLACE_ALL_FUNCTIONS));
-  ccfi_nodes_add (set, type_node (ccfi_piece_type (function)));
-  ccfi_late_in_place (module, add_names, &(struct naming){ function, set });
+  add_own_nodes (set, module, function);
 }
 
 bool
@@ -224,10 +233,13 @@ ccfi_cast_to_p (const struct ccfi_module *module,
 		const struct ccfi_piece *function, uint32_t type)
 {
   struct ccfi_nodes reached = { 0 };
-  add_function (&reached, module, function);
+  add_own_nodes (&reached, module, function);
   ccfi_follow (&reached, CCFI_EDGE_CASTS);
-  bool cast = ccfi_nodes_have_p (&reached, type_node (type))
-	      || ccfi_nodes_have_p (&reached, type_node (CCFI_ANY_TYPE));
+  bool cast = ccfi_nodes_have_p (&reached, type_node (CCFI_ANY_TYPE));
+  /* Else one exempt load of a type that is ever lost would lift all types.  */
+  ccfi_nodes_add (&reached, ccfi_place_node (CCFI_PLACE_ALL_FUNCTIONS));
+  ccfi_follow (&reached, CCFI_EDGE_CASTS);
+  cast = cast || ccfi_nodes_have_p (&reached, type_node (type));
   ccfi_nodes_release (&reached);
   return cast;
 }
@@ -295,7 +307,7 @@ ccfi_given_to_stock_code_p (const struct ccfi_module *module,
 			    const struct ccfi_piece *function)
 {
   struct ccfi_nodes reached = { 0 };
-  add_function (&reached, module, function);
+  add_own_nodes (&reached, module, function);
   ccfi_follow (&reached, CCFI_EDGE_CASTS | CCFI_EDGE_STORES | CCFI_EDGE_FILLS
 			     | CCFI_EDGE_COPIES);
   bool given = stock_end (&reached);

@@ -64,7 +64,7 @@ class Admitted:
         self.untyped: dict[Loaded, set[int]] = {}
         self.typed: dict[Loaded, set[int]] = {}
         self.graphs = [each.module.records.arrivals for each in self.space.hardened]
-        self.losing_type = given | self.leading_to_type(ANY_TYPE)
+        self.losing_type = (given | self.leading_to_type(ANY_TYPE)) - {ALL_FUNCTIONS}
         self.counts = {each: self.add_module(each) for each in self.space.modules}
         self.sizes: dict[int, int] = {}
 
