@@ -70,8 +70,8 @@ follow_export (tree variable)
   if (!TREE_PUBLIC (variable) || DECL_EXTERNAL (variable)
       || !leads_to_code_p (type))
     return;
-  for (ccfi_place list : { CCFI_PLACE_DEFINED, CCFI_PLACE_TAKERS })
-    add_edge (ccfi_place_node (list), symbol_node (variable), CCFI_EDGE_LISTS);
+  list_symbol (variable, CCFI_PLACE_DEFINED);
+  list_symbol (variable, CCFI_PLACE_TAKERS);
   if (callback_type_p (type))
     slot_node (variable, type);
 }
@@ -82,21 +82,18 @@ follow_export (tree variable)
 void
 follow_foreign_callers (tree function, const std::set<node> &stored)
 {
-  for (tree list = TYPE_ARG_TYPES (TREE_TYPE (function)); list;
-       list = TREE_CHAIN (list))
-    {
-      tree type = TREE_VALUE (list);
-      for_each_callback (
-	  completed (POINTER_TYPE_P (type) ? TREE_TYPE (type) : type), {},
-	  [&stored] (slot_context context, tree callback) {
-	    if (context.holder && plain_callback_p (callback)
-		&& class_of (context.holder) == CCFI_CLASS_PRIVATE)
-	      if (node slot = slot_node (context.holder, callback);
-		  !stored.count (slot))
-		add_edge (slot, ccfi_place_node (CCFI_PLACE_USERS),
-			  CCFI_EDGE_FILLS);
-	  });
-    }
+  for_each_parameter (TREE_TYPE (function), [&stored] (tree type) {
+    for_each_callback (
+	completed (POINTER_TYPE_P (type) ? TREE_TYPE (type) : type), {},
+	[&stored] (slot_context context, tree callback) {
+	  if (context.holder && plain_callback_p (callback)
+	      && class_of (context.holder) == CCFI_CLASS_PRIVATE)
+	    if (node slot = slot_node (context.holder, callback);
+		!stored.count (slot))
+	      add_edge (slot, ccfi_place_node (CCFI_PLACE_USERS),
+			CCFI_EDGE_FILLS);
+	});
+  });
 }
 
 void
@@ -114,8 +111,7 @@ follow_definitions ()
     /* Each user of an inline function has its own copy.  */
     if (TREE_PUBLIC (decl) && (!DECL_COMDAT (decl) || function->forced_by_abi))
       {
-	add_edge (ccfi_place_node (CCFI_PLACE_DEFINED), symbol_node (decl),
-		  CCFI_EDGE_LISTS);
+	list_symbol (decl, CCFI_PLACE_DEFINED);
 	exports.push_back (decl);
       }
   }

@@ -140,6 +140,12 @@ add_edge (node from, node to, unsigned labels)
     edges[from][to] |= labels;
 }
 
+void
+list_symbol (tree decl, ccfi_place list)
+{
+  add_edge (ccfi_place_node (list), symbol_node (decl), CCFI_EDGE_LISTS);
+}
+
 std::set<node>
 ends_of_edges (ccfi_edge_label label)
 {

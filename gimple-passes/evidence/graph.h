@@ -32,6 +32,8 @@ node symbol_node (tree decl);
 
 void add_edge (node from, node to, unsigned labels);
 
+void list_symbol (tree decl, ccfi_place list);
+
 /* Return the nodes to which edges with LABEL lead so far.  */
 std::set<node> ends_of_edges (ccfi_edge_label label);
 

@@ -12,15 +12,6 @@ namespace ccfi
 namespace
 {
 
-template <typename Visitor>
-void
-for_each_parameter (tree function_type, Visitor visit)
-{
-  for (tree list = TYPE_ARG_TYPES (function_type); list;
-       list = TREE_CHAIN (list))
-    visit (TREE_VALUE (list));
-}
-
 bool
 void_pointer_p (tree type)
 {
@@ -82,12 +73,6 @@ handles_records_p (tree type)
     found = found || handles_records_p (parameter);
   });
   return found;
-}
-
-void
-list_symbol (tree decl, ccfi_place list)
-{
-  add_edge (ccfi_place_node (list), symbol_node (decl), CCFI_EDGE_LISTS);
 }
 
 /* Whether the number VALUE is made a pointer, or kept for later.  */

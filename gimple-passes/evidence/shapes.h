@@ -20,6 +20,15 @@ for_each_field (tree record, Visitor visit)
       visit (field);
 }
 
+template <typename Visitor>
+void
+for_each_parameter (tree function_type, Visitor visit)
+{
+  for (tree list = TYPE_ARG_TYPES (function_type); list;
+       list = TREE_CHAIN (list))
+    visit (TREE_VALUE (list));
+}
+
 /* Return the node of a callback of TYPE in HOLDER, which may be null.  Link it
    to its structure, and to the stock code that knows its declaration.  */
 node slot_node (tree holder, tree type);

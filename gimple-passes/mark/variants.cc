@@ -64,8 +64,8 @@ generic_pointee_p (tree type, tree whole)
 }
 
 /* Whether what TYPE has at OFFSET may be there to write or copy SLOT.  What
- * lies in more than one further union is too remote; NESTED says if we are in
- * one.  */
+   lies in more than one further union is too remote; NESTED says whether TYPE
+   is in one.  */
 bool
 raw_at_p (tree type, HOST_WIDE_INT offset, const variant_slot &slot,
 	  bool nested)

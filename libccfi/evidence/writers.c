@@ -394,12 +394,11 @@ imports_cxx_from_p (const struct ccfi_module *module, void *owner)
 static bool
 may_be_cxx_p (const struct ccfi_module *module)
 {
-  static const char names[][32] = { "_Unwind_GetLanguageSpecificData",
-				    "_dl_find_object", "dl_iterate_phdr" };
-  for (size_t i = 0; i < ARRAY_LENGTH (names); i++)
-    if (ccfi_imports_p (module, ccfi_symbol_node (names[i])))
-      return true;
-  return hardened_p (module) || ccfi_links_as_cxx_p (module)
+  static const ccfi_short_name names[]
+      = { "_Unwind_GetLanguageSpecificData", "_dl_find_object",
+	  "dl_iterate_phdr" };
+  return ccfi_imports_one_of_p (module, names, ARRAY_LENGTH (names))
+	 || hardened_p (module) || ccfi_links_as_cxx_p (module)
 	 || ccfi_module_any (imports_cxx_from_p, (void *)module);
 }
 

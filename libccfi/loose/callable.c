@@ -47,15 +47,13 @@ static bool
 finds_vdso_p (const struct ccfi_module *module, void *data)
 {
   (void)data;
-  static const char names[][16]
+  static const ccfi_short_name names[]
       = { "getauxval", "dl_iterate_phdr", "_r_debug" };
   if (module->role == CCFI_MODULE_BASE
       || (module->role != CCFI_MODULE_HARDENED && !ccfi_writer_p (module)))
     return false;
-  for (size_t i = 0; i < ARRAY_LENGTH (names); i++)
-    if (ccfi_imports_p (module, ccfi_symbol_node (names[i])))
-      return true;
-  return ccfi_has_stock_code_p (module)
+  return ccfi_imports_one_of_p (module, names, ARRAY_LENGTH (names))
+	 || ccfi_has_stock_code_p (module)
 	 || (!*module->path && !ccfi_module_header (module, PT_INTERP));
 }
 

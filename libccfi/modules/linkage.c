@@ -75,6 +75,16 @@ ccfi_imports_p (const struct ccfi_module *module, uint32_t symbol)
 }
 
 bool
+ccfi_imports_one_of_p (const struct ccfi_module *module,
+		       const ccfi_short_name *names, size_t count)
+{
+  for (size_t i = 0; i < count; i++)
+    if (ccfi_imports_p (module, ccfi_symbol_node (names[i])))
+      return true;
+  return false;
+}
+
+bool
 ccfi_opens_modules_p (const struct ccfi_module *module)
 {
   return ccfi_imports_p (module, ccfi_symbol_node ("dlopen"))

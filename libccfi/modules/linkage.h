@@ -29,6 +29,12 @@ bool ccfi_imported_any (const struct ccfi_module *module,
 
 bool ccfi_imports_p (const struct ccfi_module *module, uint32_t symbol);
 
+/* A table of these needs no relocation.  */
+typedef char ccfi_short_name[32];
+
+bool ccfi_imports_one_of_p (const struct ccfi_module *module,
+			    const ccfi_short_name *names, size_t count);
+
 /* Whether MODULE imports dlopen or dlsym.  */
 bool ccfi_opens_modules_p (const struct ccfi_module *module);
 
