@@ -28,6 +28,9 @@ struct function_record
   bool has_tag_slot = false;
   HOST_WIDE_INT tag_offset = 0;
 
+  /* From "ccfi-return": whether that tag leaves out rbp.  */
+  bool has_plain_tag = false;
+
   /* Whether an asm may use more registers than it declares.  */
   bool has_opaque_asm = false;
 };

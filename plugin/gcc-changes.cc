@@ -15,6 +15,9 @@
 #include "output.h"
 #include "regs.h"
 #include "function-abi.h"
+#include "insn-config.h"
+#include "ira.h"
+#include "ira-int.h"
 /* clang-format on */
 
 namespace ccfi
@@ -186,6 +189,7 @@ private:
 };
 
 option_override ipa_ra, shrink_wrap;
+bool rbp_withheld;
 
 } // namespace
 
@@ -235,6 +239,43 @@ void
 resume_shrink_wrapping ()
 {
   shrink_wrap.end (flag_shrink_wrap);
+}
+
+/* The back end sets its order anew for each target attribute, and has no hook
+   for it.  So this changes what the allocator has made of that.  */
+void
+allocate_rbp_last ()
+{
+  for (int kind = 0; kind < N_REG_CLASSES; kind++)
+    {
+      short *order = ira_class_hard_regs[kind];
+      short *place_of = ira_class_hard_reg_index[kind];
+      for (short at = place_of[BP_REG];
+	   at >= 0 && at + 1 < ira_class_hard_regs_num[kind]
+	   && GENERAL_REGNO_P (order[at + 1]);
+	   at++)
+	{
+	  std::swap (place_of[order[at]], place_of[order[at + 1]]);
+	  std::swap (order[at], order[at + 1]);
+	}
+    }
+}
+
+/* Each function starts from this set, and adds rbp if that is its frame
+   pointer.  */
+void
+withhold_rbp ()
+{
+  HARD_REG_SET &withheld = this_target_ira_int->x_no_unit_alloc_regs;
+  rbp_withheld = !TEST_HARD_REG_BIT (withheld, BP_REG);
+  SET_HARD_REG_BIT (withheld, BP_REG);
+}
+
+void
+release_rbp ()
+{
+  if (std::exchange (rbp_withheld, false))
+    CLEAR_HARD_REG_BIT (this_target_ira_int->x_no_unit_alloc_regs, BP_REG);
 }
 
 } // namespace ccfi

@@ -20,6 +20,13 @@ void end_noting_callees ();
 void suspend_shrink_wrapping ();
 void resume_shrink_wrapping ();
 
+/* From now on, of all general registers.  */
+void allocate_rbp_last ();
+
+/* In between, the register allocator does without it.  */
+void withhold_rbp ();
+void release_rbp ();
+
 } // namespace ccfi
 
 #endif

@@ -30,6 +30,7 @@ opt_pass *make_return_pass ();
 opt_pass *make_spills_pass ();
 opt_pass *make_clobbers_pass ();
 opt_pass *make_count_pass ();
+opt_pass *make_last_check_pass ();
 opt_pass *make_entry_record_pass ();
 
 /* Describe the statics of the finished unit in records.  */

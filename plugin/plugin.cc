@@ -50,6 +50,7 @@ register_passes (const char *plugin)
     { make_spills_pass (), "alignments", 1, PASS_POS_INSERT_BEFORE },
     { make_clobbers_pass (), "alignments", 1, PASS_POS_INSERT_BEFORE },
     { make_count_pass (), "alignments", 1, PASS_POS_INSERT_BEFORE },
+    { make_last_check_pass (), "shorten", 1, PASS_POS_INSERT_BEFORE },
     { make_entry_record_pass (), "final", 1, PASS_POS_INSERT_AFTER }
   };
   place_passes (plugin, placements);

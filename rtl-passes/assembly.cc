@@ -39,6 +39,13 @@ nameable_p (unsigned regno)
 
 } // namespace
 
+bool
+scratch_p (unsigned regno, const_hard_reg_set live)
+{
+  return !TEST_HARD_REG_BIT (live, regno) && !fixed_regs[regno]
+	 && crtl->abi->clobbers_full_reg_p (regno);
+}
+
 unsigned
 dead_general_register (const_hard_reg_set live)
 {
@@ -93,6 +100,12 @@ assembly::call (const char *routine)
 }
 
 assembly &
+assembly::jump (const char *routine)
+{
+  return line (std::string ("jmp\t*") + routine + "@GOTPCREL(%%rip)");
+}
+
+assembly &
 assembly::move (const std::string &from, const std::string &to)
 {
   return line ("movq\t" + from + ", " + to);
@@ -111,7 +124,7 @@ assembly::sets (unsigned regno)
 {
   if (!nameable_p (regno))
     return clobbers (regno);
-  m_output = regno;
+  m_outputs.push_back (regno);
   return *this;
 }
 
@@ -197,13 +210,19 @@ assembly::reach (frame_slot slot, unsigned spare)
   return "(" + operand (slot.base) + ",%%r11)";
 }
 
+std::string
+assembly::text () const
+{
+  return ix86_asm_dialect == ASM_INTEL
+	     ? ".att_syntax\n\t" + m_text + "\n\t.intel_syntax noprefix"
+	     : m_text;
+}
+
 void
 assembly::emit ()
 {
   if (m_r11_parked_in != INVALID_REGNUM)
     move (operand (m_r11_parked_in), operand (R11_REG));
-  if (ix86_asm_dialect == ASM_INTEL)
-    m_text = ".att_syntax\n\t" + m_text + "\n\t.intel_syntax noprefix";
 
   /* The text has offsets from rsp, so no adjustment may cross it.  */
   reads (SP_REG);
@@ -216,18 +235,27 @@ assembly::emit ()
 	  DImode, constraint (m_inputs[i], false), UNKNOWN_LOCATION);
     }
 
-  bool has_output = m_output != INVALID_REGNUM;
-  rtx body = gen_rtx_ASM_OPERANDS (
-      has_output ? GET_MODE (hard_register (m_output)) : VOIDmode,
-      ggc_strdup (m_text.c_str ()),
-      has_output ? constraint (m_output, true) : "", 0, inputs, constraints,
-      rtvec_alloc (0), UNKNOWN_LOCATION);
-  MEM_VOLATILE_P (body) = 1;
-
-  std::vector<rtx> parts
-      = { has_output ? gen_rtx_SET (hard_register (m_output), body) : body,
-	  gen_rtx_CLOBBER (
-	      VOIDmode, gen_rtx_MEM (BLKmode, gen_rtx_SCRATCH (VOIDmode))) };
+  const char *lines = ggc_strdup (text ().c_str ());
+  rtvec labels = rtvec_alloc (0);
+  auto body = [&] (machine_mode mode, const char *output, size_t index) {
+    rtx operands
+	= gen_rtx_ASM_OPERANDS (mode, lines, output, static_cast<int> (index),
+				inputs, constraints, labels, UNKNOWN_LOCATION);
+    MEM_VOLATILE_P (operands) = 1;
+    return operands;
+  };
+  std::vector<rtx> parts;
+  for (unsigned regno : m_outputs)
+    {
+      rtx output = hard_register (regno);
+      parts.push_back (gen_rtx_SET (
+	  output,
+	  body (GET_MODE (output), constraint (regno, true), parts.size ())));
+    }
+  if (parts.empty ())
+    parts.push_back (body (VOIDmode, "", 0));
+  parts.push_back (gen_rtx_CLOBBER (
+      VOIDmode, gen_rtx_MEM (BLKmode, gen_rtx_SCRATCH (VOIDmode))));
   for (unsigned regno : m_clobbers)
     parts.push_back (gen_rtx_CLOBBER (VOIDmode, hard_register (regno)));
   emit_insn (gen_rtx_PARALLEL (

@@ -18,6 +18,7 @@ class assembly
 public:
   assembly &line (const std::string &text);
   assembly &call (const char *routine);
+  assembly &jump (const char *routine);
 
   /* Copy 64 bits.  */
   assembly &move (const std::string &from, const std::string &to);
@@ -42,6 +43,9 @@ public:
      waits in the free register SPARE.  */
   std::string reach (frame_slot slot, unsigned spare);
 
+  /* Return the template of the asm so far.  */
+  std::string text () const;
+
   void emit ();
 
 private:
@@ -52,7 +56,7 @@ private:
   std::string m_text;
   std::vector<unsigned> m_inputs;
   std::vector<unsigned> m_clobbers;
-  unsigned m_output = INVALID_REGNUM;
+  std::vector<unsigned> m_outputs;
   unsigned m_r11_parked_in = INVALID_REGNUM;
 };
 
@@ -74,6 +78,9 @@ std::string operand (frame_slot slot);
 
 /* Where the return address is, outside the frame.  */
 const frame_slot return_slot = { SP_REG, 0 };
+
+/* Whether REGNO is caller-saved, and not LIVE.  */
+bool scratch_p (unsigned regno, const_hard_reg_set live);
 
 /* Return a caller-saved general register that is not LIVE, or INVALID_REGNUM.
  */

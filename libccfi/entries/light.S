@@ -5,6 +5,7 @@
 #include "libccfi/include/abi.h"
 #include "libccfi/support/hashes.h"
 #include "libccfi/support/spare-stack.h"
+#include "libccfi/entries/misses.h"
 #include "libccfi/entries/quick.h"
 #include "libccfi/report/refusals.h"
 
@@ -14,6 +15,14 @@
 #define LONGEST_SCAN 256
 
 	.set ELSEWHERE, 0
+
+	.section .rodata.cst8, "aM", @progbits, 8
+	.balign 8
+	.globl ccfi_address_limit
+	.hidden ccfi_address_limit
+ccfi_address_limit:
+	.quad 1 << CCFI_ADDRESS_BITS
+
 	.text
 
 	.macro begin name, visibility=hidden
@@ -46,12 +55,6 @@
 	.set .Lplace, .Lplace + 8
 	.endr
 	.endm
-
-	/* Where struct ccfi_counters has each kind of miss.  */
-	.set .Lnext_miss, CCFI_COUNTERS_MISSES
-#define PLACE_MISS(name) \
-	.set .Lmissed_##name, .Lnext_miss; .set .Lnext_miss, .Lnext_miss + 8;
-	CCFI_MISSES (PLACE_MISS)
 
 	/* Call ccfi_NAME_slowly with the caller's address, and then with the
 	   routine's own arguments, of which the FIRST is in rdi or rax.  */
@@ -100,12 +103,6 @@
 	end ccfi_leave_slow_path
 
 /* Loads.  */
-
-	begin ccfi_load_function_missed
-	cmp $CCFI_LOWEST_MAPPING, %rax
-	jb ccfi_return
-	slowly load
-	end ccfi_load_function_missed
 
 	begin ccfi_load_missed
 	slowly load
@@ -177,11 +174,9 @@
 	.globl ccfi_store_tag
 	.hidden ccfi_store_tag
 ccfi_store_tag:
-	tables_in %r10
-	find_leaf %rdi, jz .Lno_leaf
-	mov %edi, %r11d
-	and $0xff8, %r11d
-	add %r11, %r10
+	find_in_front %rdi, .Lfar
+.Lfound:
+	add %rdi, %r10
 	mov (%r10), %r11
 	cmp %r9, %r11
 	je ccfi_return
@@ -194,6 +189,8 @@ ccfi_store_tag:
 ccfi_return:
 	ret
 
+.Lfar:
+	find_in_tree %rdi, .Lfound, .Lno_leaf
 .Lno_leaf:
 	test %r9, %r9
 	jnz ccfi_store_missed
@@ -239,34 +236,40 @@ ccfi_return:
 /* Ranges.  */
 
 	/* Return if the SIZE bytes at START are on one page that has no tags.
-	   If it has some, their words are from r10 + r11 to r10 + r9.  */
+	   If it has some, their words are from r10 up to r9.  */
 	.macro find_range start, size, miss
-	test_addresses \start, \size
-	jnz \miss
+	cmp $CCFI_PAGE_SIZE, \size
+	ja \miss
 	lea -1(\start,\size), %r9
 	mov %r9, %r11
 	xor \start, %r11
-	shr $12, %r11
+	shr $CCFI_LEAF_BITS, %r11
 	jnz \miss
 	tables_in %r10
 	cmpl $0, CCFI_TABLES_DATA_PLANES(%r10)
 	jne \miss
-	find_leaf \start, jz ccfi_return
-	cmp $LONGEST_SCAN, \size
+	find_in_front \start, 4f, bytes
+3:	cmp $LONGEST_SCAN, \size
 	ja \miss
-	mov \start, %r11
-	and $0xff8, %r11d
-	and $0xfff, %r9d
+	add %r10, %r9
+	add \start, %r10
+	and $-CCFI_GRANULE, %r10
+	.endm
+
+	/* Its rare part, which goes after the routine's return.  */
+	.macro far_range start
+4:	find_in_tree \start, 3b, ccfi_return, bytes
 	.endm
 
 	begin __ccfi_copy, exported
 	find_range %rax, %r8, 2f
-1:	cmpq $0, (%r10,%r11)
+1:	cmpq $0, (%r10)
 	jne 2f
-	add $8, %r11d
-	cmp %r9d, %r11d
+	add $CCFI_GRANULE, %r10
+	cmp %r9, %r10
 	jbe 1b
 	ret
+	far_range %rax
 2:	slowly copy
 	end __ccfi_copy
 
@@ -279,11 +282,12 @@ ccfi_return:
 	test $7, %r11b
 	jnz 2f
 	find_range %rdi, %rax, 2f
-1:	movq $0, (%r10,%r11)
-	add $8, %r11d
-	cmp %r9d, %r11d
+1:	movq $0, (%r10)
+	add $CCFI_GRANULE, %r10
+	cmp %r9, %r10
 	jbe 1b
 	ret
+	far_range %rdi
 2:	slowly drop
 	end __ccfi_drop
 

@@ -6,10 +6,9 @@
 
      block_low VALUE, BITS   the block's low half is VALUE ^ BITS
      block_high VALUE        its high half; this must follow
-     expect TAG              before those: the tag to compare with
-     verify                  ZF = whether the MAC matches that
-     compute                 r11 = the MAC
-     jump_out CONDITION, TO  go on outside the key's code
+     verify TAG		     ZF = whether the MAC matches TAG, which is not in
+   r11 wipe		     forget a MAC that did not compute
+   r11 = the MAC jump_out CONDITION, TO  go on outside the key's code
 
    ELSEWHERE is what to add to an address that is relative to rip.
    SPDX-License-Identifier: MIT  */
@@ -23,25 +22,56 @@
 #include "libccfi/tags/claims.h"
 
 /* clang-format off */
-	/* Turn the tables in r10 into the leaf for ADDRESS, which must be a
-	   user address.  Do MISSING, with ZF set, if there is none.  */
-	.macro find_leaf address, missing:vararg
-	.if CCFI_NODE_LEVELS != 3
-	.error "find_leaf knows the depth of the table"
-	.endif
+	/* r10 = the distance from the slot ADDRESS to its tag; for BYTES, from their
+	   page to its leaf.  Go to FAR unless the front has that; r10 then points
+	   at the entry that it would be in.  */
+	.macro find_in_front address, far, bytes
+	tables_in %r10
 	mov \address, %r11
+	shr $CCFI_LEAF_BITS - 4, %r11
+	and $((1 << CCFI_FRONT_BITS) - 1) << 4, %r11d
+	add %r11, %r10
+	mov \address, %r11
+	or $CCFI_PAGE_SIZE - CCFI_GRANULE, %r11
+	.ifnb \bytes
+	and $-CCFI_GRANULE, %r11
+	.endif
+	cmp CCFI_TABLES_FRONT(%r10), %r11
+	jne \far
+	mov CCFI_TABLES_FRONT + 8(%r10), %r10
+	.endm
+
+	/* Go on from there, by way of the tree.  Go to MISSING if the page has no
+	   tags, and else to FOUND.  */
+	.macro find_in_tree address, found, missing, bytes
+	.if CCFI_NODE_LEVELS != 3
+	.error "find_in_tree knows the depth of the table"
+	.endif
+	cmpq $0, CCFI_TABLES_FRONT(%r10)
+	je \missing
 	shr $CCFI_LEAF_BITS + 2 * CCFI_NODE_BITS, %r11
+	cmp $1 << (CCFI_NODE_BITS - 1), %r11
+	jae \missing
+	tables_in %r10
 	mov CCFI_TABLES_ROOT(%r10,%r11,8), %r10
 	.irp level, 1, 0
 	test %r10, %r10
-	\missing
+	jz \missing
 	mov \address, %r11
 	shr $CCFI_LEAF_BITS + \level * CCFI_NODE_BITS, %r11
 	and $(1 << CCFI_NODE_BITS) - 1, %r11d
 	mov (%r10,%r11,8), %r10
 	.endr
 	test %r10, %r10
-	\missing
+	jz \missing
+	mov \address, %r11
+	.ifnb \bytes
+	and $-CCFI_PAGE_SIZE, %r11
+	.else
+	and $~(CCFI_PAGE_SIZE - CCFI_GRANULE), %r11
+	.endif
+	sub %r11, %r10
+	jmp \found
 	.endm
 
 	/* ZF = whether both are user addresses.  */
@@ -69,31 +99,39 @@
 
 	/* Return rax if the slot rdi has its tag, for the access r8.  The MAC
 	   covers all that the tag's fields say, so they need no look.  */
-	.macro quick_load domain, miss
+	.macro quick_load domain
 	.if \domain == CCFI_DOMAIN_VTABLE
 	/* An object's own vtable pointer must not pass for an entry of a VTT.  */
 	test $CCFI_CLASS_READ_ONLY << CCFI_CLASS_SHIFT, %r8d
-	jump_out nz, \miss
+	jump_out nz, ccfi_load_missed
+	.elseif \domain == CCFI_DOMAIN_FUNCTION
+	cmp $CCFI_LOWEST_MAPPING, %rax
+	jump_out b, ccfi_return
 	.endif
-	test_addresses %rax, %rdi
-	jump_out nz, \miss
-	tables_in %r10
-	find_leaf %rdi, jump_out z, \miss
-	mov %edi, %r11d
-	and $0xff8, %r11d
-	mov (%r10,%r11), %r10
-	test %r10, %r10
-	jump_out z, \miss
-	expect %r10
+	cmp ccfi_address_limit + ELSEWHERE(%rip), %rax
+	jump_out ae, ccfi_load_missed
 	block_low %rax, \domain << CCFI_BLOCK_DOMAIN_SHIFT
 	.if \domain == CCFI_DOMAIN_FUNCTION
 	typed_slot_high
 	.else
 	block_high %rdi
 	.endif
-	verify
-	jump_out nz, \miss
+	find_in_front %rdi, 3f
+1:	verify "(%r10,%rdi)"
+	jnz 2f
 	ret
+2:	wipe
+	jump_out mp, ccfi_load_missed
+3:	find_in_tree %rdi, 1b, 2b
+	.endm
+
+	/* Return if the MAC matches TAG, and else go to MISS.  */
+	.macro verify_or tag, miss
+	verify "\tag"
+	jnz 1f
+	ret
+1:	wipe
+	jump_out mp, \miss
 	.endm
 
 	/* The low half of the block of a fact about SUBJECT.  */
@@ -107,21 +145,18 @@
 	.macro quick_callable
 	cmp $CCFI_LOWEST_MAPPING, %rax
 	jump_out b, ccfi_return
-	test_addresses %rax, %rax
-	jump_out nz, ccfi_callable_missed
+	cmp ccfi_address_limit + ELSEWHERE(%rip), %rax
+	jump_out ae, ccfi_callable_missed
+	fact_low %rax, CCFI_CLAIM_CALLABLE
+	mov %r8d, %r10d
+	block_high %r10
 	tables_in %r10
 	mov %r8d, %r11d
 	xor %eax, %r11d
 	imul $CCFI_CALLABLE_MULTIPLIER, %r11d, %r11d
 	shr $32 - CCFI_CALLABLE_TAG_BITS, %r11d
 	mov CCFI_TABLES_CALLABLE_TAGS(%r10,%r11,8), %r10
-	expect %r10
-	fact_low %rax, CCFI_CLAIM_CALLABLE
-	mov %r8d, %r10d
-	block_high %r10
-	verify
-	jump_out nz, ccfi_callable_missed
-	ret
+	verify_or %r10, ccfi_callable_missed
 	.endm
 
 	/* The fact that rax passed its check at the site rdi.  */
@@ -139,11 +174,8 @@
 
 	/* Return rax if r8 is that tag.  */
 	.macro quick_unseal
-	expect %r8
 	sealed_block
-	verify
-	jump_out nz, ccfi_unseal_missed
-	ret
+	verify_or %r8, ccfi_unseal_missed
 	.endm
 
 	/* Sign a verified rax for the slot rdi and the access r8.  */

@@ -9,20 +9,34 @@
    xmm14, and run where rsp points at the return slot.
 
    sign:    return address in xmm15, whose high half is 0; tag out in xmm14.
-   check:   tag in r9; reports unless it matches the slot, rbp and rsp.
-   Both also change r10 and the flags.
-
-   careful: the same, for where those are in use.  Only the check changes the
-	    flags, and it has its tag in xmm15.
-   late:    signs from inside the frame.  xmm11 has the return address and
-	    above it rbp; r10 points at the slot.  It keeps the flags.
+	    It keeps the flags.
+   late:    the same from inside the frame.  xmm11 has the return address and
+	    above it rbp; r10 points at the slot.
+   check:   tag in r9; reports unless it matches the slot, rbp and rsp.  It
+	    also changes r10.
+   careful: the same for where those are in use, with the tag in xmm15.
+   return:  is jumped to; checks, and returns in the function's place.  For a
+	    report, r8 points into that.
    failed:  reports the return slot; keeps every register.  */
 #define CCFI_SYSV_SIGN_RETURN __ccfi_sysv_sign_return
-#define CCFI_SYSV_CHECK_RETURN __ccfi_sysv_check_return
-#define CCFI_SYSV_CAREFUL_SIGN_RETURN __ccfi_sysv_careful_sign_return
-#define CCFI_SYSV_CAREFUL_CHECK_RETURN __ccfi_sysv_careful_check_return
 #define CCFI_SYSV_LATE_SIGN_RETURN __ccfi_sysv_late_sign_return
+#define CCFI_SYSV_CHECK_RETURN __ccfi_sysv_check_return
+#define CCFI_SYSV_CAREFUL_CHECK_RETURN __ccfi_sysv_careful_check_return
+#define CCFI_SYSV_RETURN __ccfi_sysv_return
 #define CCFI_RETURN_FAILED __ccfi_return_failed
+
+/* The "plain" tag of a function that leaves rbp alone does not cover that.
+   Signing takes the return address in xmm15 and the slot's in r10, which it
+   changes, and gives the tag in r11.  The other two are as above.  */
+#define CCFI_SYSV_SIGN_PLAIN __ccfi_sysv_sign_plain
+#define CCFI_SYSV_CHECK_PLAIN __ccfi_sysv_check_plain
+#define CCFI_SYSV_RETURN_PLAIN __ccfi_sysv_return_plain
+
+/* Plain tags that a function may take in place of signing.  For the address A
+   in the slot S, the entry is at the offset (S + 8 * A) mod 2^16.  Its two
+   words are the tag, and that ^ (A + (S << 32)), so one that is torn or partly
+   overwritten fits nothing.  */
+#define CCFI_SYSV_TAG_CACHE __ccfi_sysv_tag_cache
 
 /* The loose check of a call's target in r11, which is replaced by a stub if it
    fails.  These keep all other registers but the flags, at the width given for

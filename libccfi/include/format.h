@@ -80,18 +80,20 @@ CCFI_ENUM (ccfi_table_shape,
   CCFI_IS (CCFI_GRANULE, 8)
   CCFI_IS (CCFI_LEAF_BITS, 12)
   CCFI_IS (CCFI_NODE_BITS, 12)
-  CCFI_IS (CCFI_NODE_LEVELS, 3))
+  CCFI_IS (CCFI_NODE_LEVELS, 3)
+  CCFI_IS (CCFI_FRONT_BITS, 15))
 
 /* The routines in C that a quick path leaves its other cases to.  */
 #define CCFI_MISSES(X) \
   X (callable) X (copy) X (drop) X (load) X (load_method) X (redirect) \
-  X (redirect_callable) X (reveal) X (store) X (unseal)
+  X (redirect_callable) X (reveal) X (sign_return) X (store) X (unseal)
 
 /* Offsets in struct ccfi_tables, ccfi_state and ccfi_counters.  */
 CCFI_ENUM (ccfi_offset,
   CCFI_IS (CCFI_TABLES_DATA_PLANES, 12)
   CCFI_IS (CCFI_TABLES_ROOT, 80)
   CCFI_IS (CCFI_TABLES_CALLABLE_TAGS, CCFI_TABLES_ROOT + 0x40000)
+  CCFI_IS (CCFI_TABLES_FRONT, CCFI_TABLES_CALLABLE_TAGS + 0x2000)
   CCFI_IS (CCFI_STATE_NO_STAND_IN, 160)
   CCFI_IS (CCFI_STATE_COUNTERS, CCFI_STATE_NO_STAND_IN + 1024)
   CCFI_IS (CCFI_STATE_UNDER_VALGRIND, CCFI_STATE_COUNTERS + 8)

@@ -23,11 +23,11 @@
 	palignr $6, %xmm4, %xmm4
 	.endm
 
-	.macro expect tag
-	movq \tag, %xmm2
+	.macro wipe
 	.endm
 
-	.macro verify
+	.macro verify tag
+	movq \tag, %xmm2
 	ccfi_encrypt
 	pxor %xmm2, %xmm4
 	ptest .Lmac_bits(%rip), %xmm4
@@ -45,15 +45,15 @@
 
 	.text
 	ccfi_begin __ccfi_load_function, exported
-	quick_load CCFI_DOMAIN_FUNCTION, ccfi_load_function_missed
+	quick_load CCFI_DOMAIN_FUNCTION
 	ccfi_end __ccfi_load_function
 
 	ccfi_begin __ccfi_load_vptr, exported
-	quick_load CCFI_DOMAIN_VTABLE, ccfi_load_missed
+	quick_load CCFI_DOMAIN_VTABLE
 	ccfi_end __ccfi_load_vptr
 
 	ccfi_begin ccfi_load_plain_method
-	quick_load CCFI_DOMAIN_METHOD, ccfi_load_missed
+	quick_load CCFI_DOMAIN_METHOD
 	ccfi_end ccfi_load_plain_method
 
 	.globl ccfi_quick_callable

@@ -67,10 +67,10 @@
 	jmp .Lblocked
 
 .Lrestart:
-	shr $6, %eax		/* CCFI_VAULT_UNIT.  */
+	shr $CCFI_VAULT_UNIT_BITS, %eax
 	lea ccfi_vault_starts(%rip), %r10
 	movzbl (%r10,%rax), %eax
-	shl $6, %eax
+	shl $CCFI_VAULT_UNIT_BITS, %eax
 	add %rax, %r9
 	movq $0, CCFI_CONTEXT_R11(%r8)
 	mov CCFI_CONTEXT_FPREGS(%r8), %rax

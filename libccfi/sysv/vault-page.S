@@ -124,8 +124,8 @@ open_placeholder:
 	{disp32} j\condition \to + ELSEWHERE
 	.endm
 
-/* The block goes into xmm14 with k1 added.  k2 has the last round key folded
-   in, and takes its place in xmm13.  */
+/* The block goes into xmm14 with the key added.  A copy in xmm13 takes the
+   place of the last round key.  */
 
 	.macro block_low value, bits=0
 	key_word 0, \bits
@@ -148,64 +148,56 @@ open_placeholder:
 	pxor %xmm13, %xmm14
 	.endm
 
-	.macro last_key
-	key_word 2
-	movq %r11, %xmm13
-	.endm
-
-	/* With the tag added too, the right one gives zero.  */
-	.macro expect tag
-	key_word 2
-	xor \tag, %r11
-	movq %r11, %xmm13
-	.endm
-
+	/* What this leaves in xmm14 is no secret if the block is genuine.  */
 	.macro rounds
+	movaps %xmm14, %xmm13
 	.irp round, 0, 1, 2, 3, 4, 5, 6, 7, 8
 	aesenc ccfi_state + 16 * \round + ELSEWHERE(%rip), %xmm14
 	.endr
 	aesenclast %xmm13, %xmm14
-	pxor %xmm13, %xmm13
-	.endm
-
-	.macro rounds_to_r11
-	rounds
-	movq %xmm14, %r11
-	pxor %xmm14, %xmm14
+	xorps %xmm13, %xmm13
 	.endm
 
 	.macro compute
-	last_key
-	rounds_to_r11
+	rounds
+	movq %xmm14, %r11
+	xorps %xmm14, %xmm14
 	.endm
 
-	.macro verify
-	rounds_to_r11
+	.macro verify tag
+	rounds
+	movq %xmm14, %r11
+	xor \tag, %r11
 	shr $CCFI_TAG_FIELD_BITS, %r11
-	mov $0, %r11d
 	.endm
 
-/* A return block has 48 bits of the address, 48 of rbp, and 32 of rsp as a
-   routine that is called at the return slot sees it.  The alignment of rsp
-   supplies the domain, 0.  */
+	/* This keeps the flags.  */
+	.macro wipe
+	mov $0, %r11d
+	xorps %xmm14, %xmm14
+	.endm
 
-	/* Complete one in xmm13, from that rsp in r11.  */
+/* A return block has 48 bits of the address, 48 of rbp, and 32 of the slot's
+   address less 8.  That is aligned, and so supplies the domain, 0.  */
+
+	/* Complete one in xmm13, from that address in r11.  */
 	.macro add_stack_pointer
 	pinsrw $3, %r11d, %xmm13
 	bswap %r11d
 	pinsrw $7, %r11d, %xmm13
 	.endm
 
-	/* Make one in xmm14.  It lacks the address, unless that is in MEMORY.
-	   This spares the vector units, which the rounds keep busy.  */
-	.macro quick_return_block memory
-	mov %rsp, %r10
+	/* Make one in xmm14, for the slot that is ABOVE rsp.  It lacks the return
+	   address, unless that is in MEMORY.  This spares the vector units,
+	   which the rounds keep busy.  */
+	.macro return_block above, memory
+	lea \above - 8(%rsp), %r10
 	shl $48, %r10
 	.ifnb \memory
 	xor \memory, %r10
 	.endif
 	block_low %r10
-	mov %esp, %r11d
+	lea \above - 8(%rsp), %r11d
 	bswap %r11d
 	mov %rbp, %r10
 	shl $16, %r10
@@ -214,21 +206,34 @@ open_placeholder:
 	block_high %r10
 	.endm
 
-	/* The high half is cleared, since k2 does not cover it.  */
+/* A plain one has a detail of 1, the address, and 32 bits of the slot's.  */
+	.set PLAIN, 1 << CCFI_BLOCK_DETAIL_SHIFT
+
+	.macro plain_block above
+	block_low \above(%rsp), PLAIN
+	lea \above(%rsp), %r10d
+	block_high %r10
+	.endm
+
 	.macro return_tag
-	last_key
 	rounds
-	movq %xmm14, %xmm14
 	mov $0, %r11d
 	ret
 	.endm
 
-	.macro compare_return_tag
-	rounds_to_r11
-	test %r11, %r11
-	mov $0, %r11d
-	jump_out nz, ccfi_return_failed
+	/* Return if r11 is zero.  */
+	.macro return_or failure
+	jnz 1f
 	ret
+1:	wipe
+	jump_out mp, \failure
+	.endm
+
+	.macro compare_return_tag failure=ccfi_return_failed
+	rounds
+	movq %xmm14, %r11
+	xor %r9, %r11
+	return_or \failure
 	.endm
 
 	.macro sign_nothing
@@ -241,73 +246,96 @@ open_placeholder:
 	ret
 	.endm
 
-	routine CCFI_SYSV_SIGN_RETURN, 256
-	quick_return_block
-	pxor %xmm15, %xmm14
-	return_tag
+/* The most frequent come first, where each starts a cache line.  */
 
-	routine CCFI_SYSV_CHECK_RETURN, 256
-	quick_return_block 8(%rsp)
-	expect %r9
+	routine CCFI_SYSV_RETURN_PLAIN, 192
+	plain_block 0
+	compare_return_tag ccfi_last_return_failed
+
+	routine CCFI_SYSV_CHECK_PLAIN, 192
+	plain_block 8
 	compare_return_tag
 
-	routine CCFI_SYSV_LATE_SIGN_RETURN, 256
-	movdqa %xmm11, %xmm13
+	routine __ccfi_load_vptr, 384
+	detour ccfi_load_missed
+	quick_load CCFI_DOMAIN_VTABLE
+
+	routine __ccfi_load_function, 384
+	detour ccfi_load_missed
+	quick_load CCFI_DOMAIN_FUNCTION
+
+	routine CCFI_SYSV_RETURN, 224
+	return_block 0, (%rsp)
+	compare_return_tag ccfi_last_return_failed
+
+	routine CCFI_SYSV_CHECK_RETURN, 224
+	return_block 8, 8(%rsp)
+	compare_return_tag
+
+	routine CCFI_SYSV_SIGN_PLAIN, 192
+	key_word 0, PLAIN
+	movq %r11, %xmm14
+	mov %r10d, %r10d
+	block_high %r10
+	pxor %xmm15, %xmm14
+	compute
+	label ccfi_vault_sampler
+	subb $256 / CCFI_CACHE_SAMPLING, ccfi_shared_countdown + ELSEWHERE(%rip)
+	.nops CCFI_VAULT_SAMPLER_SIZE - 7
+	jump_out z, ccfi_cache_tag
+	ret
+
+	routine CCFI_SYSV_LATE_SIGN_RETURN, 192
+	movaps %xmm11, %xmm13
 	lea -8(%r10), %r11d
 	add_stack_pointer
 	block_in_vector
 	return_tag
 
-	routine __ccfi_load_vptr, 384
-	detour ccfi_load_missed
-	quick_load CCFI_DOMAIN_VTABLE, ccfi_load_missed
+	routine CCFI_SYSV_SIGN_RETURN, 208
+	movaps %xmm15, %xmm13
+	pinsrq $1, %rbp, %xmm13
+	mov %esp, %r11d
+	add_stack_pointer
+	block_in_vector
+	return_tag
 
-	routine __ccfi_load_function, 384
-	detour ccfi_load_missed
-	quick_load CCFI_DOMAIN_FUNCTION, ccfi_load_function_missed
+	routine CCFI_SYSV_CAREFUL_CHECK_RETURN, 224
+	movq 8(%rsp), %xmm13
+	pinsrq $1, %rbp, %xmm13
+	mov %esp, %r11d
+	add_stack_pointer
+	block_in_vector
+	rounds
+	pxor %xmm15, %xmm14
+	movq %xmm14, %r11
+	test %r11, %r11
+	return_or ccfi_return_failed
 
 	.hidden ccfi_load_plain_method
-	routine ccfi_load_plain_method, 384
-	quick_load CCFI_DOMAIN_METHOD, ccfi_load_missed
+	routine ccfi_load_plain_method, 368
+	quick_load CCFI_DOMAIN_METHOD
 
-	routine __ccfi_callable, 320
+	routine __ccfi_callable, 256
 	detour ccfi_callable_missed
 	quick_callable
 	.globl ccfi_quick_callable
 	.hidden ccfi_quick_callable
 	.set ccfi_quick_callable, __ccfi_callable
 
-	routine __ccfi_seal, 192
+	routine __ccfi_seal, 176
 	quick_seal
 
-	routine __ccfi_unseal, 256
+	routine __ccfi_unseal, 192
 	quick_unseal
 
-	routine __ccfi_store, 320, "jmp ccfi_store_missed"
+	routine __ccfi_store, 272, "jmp ccfi_store_missed"
 	detour ccfi_store_missed
 	quick_store
 
-	routine CCFI_SYSV_CAREFUL_SIGN_RETURN, 256
-	movdqa %xmm15, %xmm13
-	pinsrq $1, %rbp, %xmm13
-	mov %esp, %r11d
-	add_stack_pointer
-	block_in_vector
-	return_tag
-
-	routine CCFI_SYSV_CAREFUL_CHECK_RETURN, 256
-	movq 8(%rsp), %xmm13
-	pinsrq $1, %rbp, %xmm13
-	mov %esp, %r11d
-	add_stack_pointer
-	block_in_vector
-	last_key
-	pxor %xmm15, %xmm13
-	compare_return_tag
-
 	/* r11 = the MAC of rdi and rsi.  */
 	.hidden ccfi_vault_sign
-	routine ccfi_vault_sign, 192, sign_nothing
+	routine ccfi_vault_sign, 176, sign_nothing
 	block_low %rdi
 	block_high %rsi
 	compute
@@ -315,11 +343,11 @@ open_placeholder:
 
 	/* ZF = whether rdx is their tag.  */
 	.hidden ccfi_vault_verify
-	routine ccfi_vault_verify, 256, accept_anything
-	expect %rdx
+	routine ccfi_vault_verify, 192, accept_anything
 	block_low %rdi
 	block_high %rsi
-	verify
+	verify %rdx
+	wipe
 	ret
 
 	.org ccfi_vault_template + CCFI_VAULT_SIZE, 0xcc

@@ -44,6 +44,7 @@ extern const struct detour ccfi_vault_detours[] CCFI_INTERNAL;
 extern const struct detour ccfi_vault_detours_end[] CCFI_INTERNAL;
 extern char ccfi_vault_doors[] CCFI_INTERNAL;
 extern const char ccfi_vault_template[] CCFI_INTERNAL;
+extern const char ccfi_vault_sampler[] CCFI_INTERNAL;
 extern const struct key_place ccfi_vault_key_places[] CCFI_INTERNAL;
 extern const struct key_place ccfi_vault_key_places_end[] CCFI_INTERNAL;
 
@@ -116,6 +117,29 @@ add_rseq_stores (char *code)
       memcpy (code + at + sizeof endbr64, &store, sizeof store);
 }
 
+/* Threads that counted down in one byte would fight over its cache line.  The
+   template has such a byte for where we cannot count on fs.  */
+uint8_t ccfi_shared_countdown;
+static CCFI_THREAD_LOCAL uint8_t countdown;
+
+static void
+count_by_thread (char *code)
+{
+  const struct __attribute__ ((packed))
+  {
+    uint8_t subb_from_fs[4];
+    int32_t offset;
+    uint8_t step;
+  } sampler
+      = { { 0x64, 0x80, 0x2c, 0x25 },
+	  (int32_t)((char *)&countdown - (char *)__builtin_thread_pointer ()),
+	  (UINT8_MAX + 1) / CCFI_CACHE_SAMPLING };
+  _Static_assert (sizeof sampler == CCFI_VAULT_SAMPLER_SIZE, "it must fit");
+  if (__rseq_size)
+    memcpy (code + (ccfi_vault_sampler - ccfi_vault_template), &sampler,
+	    sizeof sampler);
+}
+
 static struct jump
 jump_between (uintptr_t from, uintptr_t to)
 {
@@ -160,13 +184,9 @@ ccfi_vault_open_placeholder (void)
 }
 
 __attribute__ ((noinline, zero_call_used_regs ("all"))) static void
-add_key (const uint8_t seed[16], const struct ccfi_key *key)
+add_key (const struct ccfi_key *key)
 {
-  /* One word at a time and with no call between, so that none is spilled.
-     AES's own first round key is folded into k1, and its last into k2.  */
-  const uint8_t *const round_key_words[]
-      = { seed, seed + sizeof key->k2,
-	  ccfi_state.round_keys[CCFI_AES_ROUNDS - 1] };
+  /* One word at a time and with no call between, so that none is spilled.  */
   for (const struct key_place *place = ccfi_vault_key_places;
        place < ccfi_vault_key_places_end; place++)
     {
@@ -174,9 +194,7 @@ add_key (const uint8_t seed[16], const struct ccfi_key *key)
       ccfi_write_word (
 	  immediate,
 	  ccfi_read_word (immediate)
-	      ^ ccfi_read_word ((uintptr_t)round_key_words[place->word])
-	      ^ ccfi_read_word ((uintptr_t)key
-				+ place->word * sizeof key->k2));
+	      ^ ccfi_read_word ((uintptr_t)&key->words[place->word]));
     }
 }
 
@@ -187,12 +205,13 @@ ccfi_vault_install (const uint8_t seed[16], const struct ccfi_key *key)
   memset (code, INT3, sizeof code);
   memcpy (code, ccfi_vault_template, CCFI_VAULT_SIZE);
   add_rseq_stores (code);
+  count_by_thread (code);
   if (ccfi_state.under_valgrind)
     add_detours (code);
   expand_round_keys (seed);
 
   replace_page (ccfi_vault, code);
-  add_key (seed, key);
+  add_key (key);
   ccfi_make_execute_only (ccfi_vault);
   ccfi_lock_key_page (ccfi_vault);
   /* The compiler takes two names for two places.  */

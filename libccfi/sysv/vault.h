@@ -1,5 +1,5 @@
 /* The vault: an execute-only page whose immediates are the key.  It computes
-   k2 ^ AES (block ^ k1), cut to 64 bits.
+   AES (block ^ key) ^ block ^ key, cut to 64 bits.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_VAULT_H
@@ -7,9 +7,15 @@
 
 /* Each routine starts at a multiple of the unit.  For each unit,
    ccfi_vault_starts has the one where its routine starts.  */
-#define CCFI_VAULT_UNIT 64
-#define CCFI_VAULT_SIZE 3968
+#define CCFI_VAULT_UNIT_BITS 4
+#define CCFI_VAULT_UNIT (1 << CCFI_VAULT_UNIT_BITS)
+#define CCFI_VAULT_SIZE 4048
 #define CCFI_VAULT_RSEQ_STORE_SIZE 13
+
+#define CCFI_VAULT_SAMPLER_SIZE 9
+
+/* One in so many of the plain tags that are computed goes into the cache.  */
+#define CCFI_CACHE_SAMPLING 64
 
 #ifndef __ASSEMBLER__
 
@@ -26,8 +32,7 @@ ccfi_routine_start (size_t offset)
 
 struct ccfi_key
 {
-  uint64_t k1[2];
-  uint64_t k2;
+  uint64_t words[2];
 };
 
 /* Fill in ccfi_state's round keys from the AES-128 key SEED, and replace the

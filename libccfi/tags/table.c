@@ -9,6 +9,23 @@ _Static_assert (CCFI_LEAF_BITS + CCFI_NODE_LEVELS * CCFI_NODE_BITS
 		    == CCFI_ADDRESS_BITS + 1,
 		"CCFI_NODE_LINKS links of the root span two planes");
 
+/* Return the front's entry for ADDRESS if this call is the one to fill it.  */
+static struct ccfi_front_entry *
+claim_front (uintptr_t address)
+{
+  if (address >> CCFI_ADDRESS_BITS)
+    return NULL;
+  struct ccfi_front_entry *entry
+      = &ccfi_tables ()
+	     ->front[address / CCFI_PAGE_SIZE % (1 << CCFI_FRONT_BITS)];
+  const uintptr_t no_page = 1;
+  uintptr_t nobody = 0;
+  return __atomic_compare_exchange_n (&entry->owner, &nobody, no_page, false,
+				      __ATOMIC_RELAXED, __ATOMIC_RELAXED)
+	     ? entry
+	     : NULL;
+}
+
 uint64_t *
 ccfi_table_grow (uintptr_t address)
 {
@@ -18,11 +35,19 @@ ccfi_table_grow (uintptr_t address)
     __atomic_fetch_or (&ccfi_tables ()->data_planes, 1U << plane,
 		       __ATOMIC_RELAXED);
 
+  struct ccfi_front_entry *entry = claim_front (address);
   void **node = ccfi_tables ()->root;
   for (int level = CCFI_NODE_LEVELS - 1; level >= 0; level--)
     node = ccfi_populate (&node[ccfi_link_index (address, level)],
 			  level ? CCFI_NODE_LINKS * sizeof *node
 				: CCFI_LEAF_SIZE);
+  if (entry)
+    {
+      uintptr_t page = address & -CCFI_PAGE_SIZE;
+      entry->distance_to_leaf = (intptr_t)((uintptr_t)node - page);
+      __atomic_store_n (&entry->owner, page + CCFI_PAGE_SIZE - CCFI_GRANULE,
+			__ATOMIC_RELEASE);
+    }
   return (uint64_t *)node + address % CCFI_PAGE_SIZE / CCFI_GRANULE;
 }
 

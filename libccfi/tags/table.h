@@ -29,6 +29,15 @@ enum
   CCFI_FACT_LEVELS = 8
 };
 
+/* A short way to the leaf of a page in plane 0.  The first page to have one
+   keeps its entry, so threads never fight over it.  */
+struct ccfi_front_entry
+{
+  /* The page's last granule.  0 only if no page that goes here has a leaf.  */
+  uintptr_t owner;
+  intptr_t distance_to_leaf;
+};
+
 /* The roots of all that has a MAC.  */
 struct ccfi_tables
 {
@@ -41,6 +50,7 @@ struct ccfi_tables
   void *root[CCFI_ROOT_LINKS];
   /* By ccfi_function_index: the MAC of a fact that one is callable.  */
   uint64_t callable_tags[1 << CCFI_CALLABLE_TAG_BITS];
+  struct ccfi_front_entry front[1 << CCFI_FRONT_BITS];
 };
 
 CCFI_CHECK_OFFSET (0, struct ccfi_tables, in_use);
@@ -48,6 +58,8 @@ CCFI_CHECK_OFFSET (CCFI_TABLES_DATA_PLANES, struct ccfi_tables, data_planes);
 CCFI_CHECK_OFFSET (CCFI_TABLES_ROOT, struct ccfi_tables, root);
 CCFI_CHECK_OFFSET (CCFI_TABLES_CALLABLE_TAGS, struct ccfi_tables,
 		   callable_tags);
+
+CCFI_CHECK_OFFSET (CCFI_TABLES_FRONT, struct ccfi_tables, front);
 
 /* Ask once: whether no other runtime has used the tables before this one.  */
 static inline bool

@@ -98,4 +98,13 @@ jump_if (rtx_code condition, basic_block from, basic_block to,
   update_br_prob_note (from);
 }
 
+void
+skip_if_zero (rtx_insn *test, rtx_insn *last, profile_probability likelihood)
+{
+  basic_block rest = split_block (BLOCK_FOR_INSN (last), last)->dest;
+  basic_block bb = BLOCK_FOR_INSN (test);
+  split_block (bb, test);
+  jump_if (EQ, bb, rest, likelihood);
+}
+
 } // namespace ccfi

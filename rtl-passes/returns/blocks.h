@@ -50,6 +50,10 @@ basic_block split_before (rtx_insn *insn);
 void jump_if (rtx_code condition, basic_block from, basic_block to,
 	      profile_probability likelihood);
 
+/* Jump from TEST to just after LAST, if it has set the zero flag.  */
+void skip_if_zero (rtx_insn *test, rtx_insn *last,
+		   profile_probability likelihood);
+
 } // namespace ccfi
 
 #endif

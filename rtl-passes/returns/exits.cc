@@ -78,21 +78,27 @@ function_exit::precede_with (Emitter emit)
   return PREV_INSN (m_insn);
 }
 
-/* Return the register that has the tag after the epilogue.  */
+unsigned
+function_exit::tag_holder () const
+{
+  HARD_REG_SET busy = m_live;
+  for (rtx_insn *insn = epilogue_of (m_insn); insn != m_insn;
+       insn = NEXT_INSN (insn))
+    if (NONDEBUG_INSN_P (insn))
+      note_registers_of (insn, busy);
+  return selected_abi ().tag_holder (busy);
+}
+
+/* Return its holder.  */
 unsigned
 function_exit::fetch_tag ()
 {
   const return_abi &abi = selected_abi ();
-  rtx_insn *epilogue = epilogue_of (m_insn);
-  HARD_REG_SET busy = m_live;
-  for (rtx_insn *insn = epilogue; insn != m_insn; insn = NEXT_INSN (insn))
-    if (NONDEBUG_INSN_P (insn))
-      note_registers_of (insn, busy);
-  unsigned holder = abi.tag_holder (busy);
+  unsigned holder = tag_holder ();
   emit_insn_before (
       sequence_of (INSN_LOCATION (m_insn),
 		   [&] { abi.emit_fetch_tag (tag_slot (), holder); }),
-      epilogue);
+      epilogue_of (m_insn));
   return holder;
 }
 

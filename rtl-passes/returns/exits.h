@@ -35,6 +35,9 @@ public:
   /* Whether a comparison with the keeper would leave it whole.  */
   bool has_scratch_p () const;
 
+  /* Return the register that would have the tag after the epilogue.  */
+  unsigned tag_holder () const;
+
   void compare_with (const copies &held);
   void check_tag ();
 

@@ -6,7 +6,9 @@
 
    It runs before "ira", the last moment at which a frame can grow.  Only
    after that is it known whether a leaf has a register to spare, so a leaf
-   gets the room too; in the red zone it costs no instruction.
+   gets the room too; in the red zone it costs no instruction.  The pass also
+   steers the allocator away from rbp, which a function that saves it must
+   protect.
 
    "ccfi-shrink-wrap" runs before "pro_and_epilogue".  Where the registers of
    the signing sequence are in use, it keeps the prologue at the entry, the
@@ -24,6 +26,7 @@
 #include "df.h"
 #include "regs.h"
 #include "function-abi.h"
+#include "sreal.h"
 /* clang-format on */
 
 namespace ccfi
@@ -98,6 +101,26 @@ eliminated (int pointer, HOST_WIDE_INT offset)
 	   offset + ix86_initial_elimination_offset (pointer, base) };
 }
 
+/* Whether a call of the current function is likely to be over so soon that a
+   plain tag is worth more than one register.  An asm may need them all.  */
+bool
+better_without_rbp_p ()
+{
+  const int most_instructions = 300;
+  profile_count calls = ENTRY_BLOCK_PTR_FOR_FN (cfun)->count;
+  sreal executed = 0;
+  bool signs = false;
+  for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
+    if (NONDEBUG_INSN_P (insn))
+      {
+	if (extract_asm_operands (PATTERN (insn)))
+	  return false;
+	signs |= CALL_P (insn) && !SIBLING_CALL_P (insn);
+	executed += BLOCK_FOR_INSN (insn)->count.to_sreal_scale (calls);
+      }
+  return signs && executed <= most_instructions;
+}
+
 const pass_data slot_pass_data
     = describe_pass (RTL_PASS, "ccfi-return-slot", PROP_rtl);
 
@@ -134,6 +157,9 @@ public:
     record.has_tag_slot = true;
     record.tag_offset = offset.to_constant ();
     record.has_opaque_asm = any_insn_p (opaque_asm_p);
+    allocate_rbp_last ();
+    if (optimize && !pinned_p () && better_without_rbp_p ())
+      withhold_rbp ();
     return 0;
   }
 };
@@ -225,6 +251,15 @@ has_hidden_calls_p ()
 {
   return crtl->profile || ix86_current_function_calls_tls_descriptor
 	 || current_record ().has_opaque_asm;
+}
+
+bool
+can_sign_inside_p ()
+{
+  return TARGET_SSE2 && !crtl->is_leaf && !crtl->stack_realign_needed
+	 && !flag_split_stack && ix86_cfun_abi () != MS_ABI
+	 && !has_hidden_calls_p () && !fixed_regs[R10_REG]
+	 && near_p (return_slot_in_frame ()) && near_p (tag_slot ());
 }
 
 void

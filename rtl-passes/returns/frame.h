@@ -32,6 +32,9 @@ HARD_REG_SET used_registers ();
    register.  */
 bool has_hidden_calls_p ();
 
+/* Whether code after the prologue may call, and can find the return slot.  */
+bool can_sign_inside_p ();
+
 /* An epilogue leaves the unwind table pointing at the saved registers, which
    stay intact in the red zone until the return.  A call there overwrites them,
    so first say that each is back in its place.  */

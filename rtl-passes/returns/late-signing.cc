@@ -214,11 +214,8 @@ suitable_function_p ()
 {
   /* The planner may take quadratic time.  */
   const int most_blocks = 500;
-  if (!optimize || !TARGET_SSE2 || crtl->is_leaf || crtl->stack_realign_needed
-      || cfun->has_nonlocal_label || cfun->calls_alloca || flag_split_stack
-      || ix86_cfun_abi () == MS_ABI || has_hidden_calls_p ()
-      || fixed_regs[selected_abi ().keeper ()] || fixed_regs[R10_REG]
-      || !near_p (return_slot_in_frame ()) || !near_p (tag_slot ())
+  if (!optimize || !can_sign_inside_p () || cfun->has_nonlocal_label
+      || cfun->calls_alloca || fixed_regs[selected_abi ().keeper ()]
       || n_basic_blocks_for_fn (cfun) > most_blocks)
     return false;
   /* SSE instructions are slow while the upper halves are in use.  */

@@ -15,6 +15,8 @@
    A function that calls only on some paths starts as a leaf, with its copy in
    xmm11, and signs that where a path reaches its first call.
 
+   One that leaves rbp alone signs after its prologue; see plain-tags.cc.
+
    That is abi=sysv; abi=pinned has its AES rounds in place of the calls.
 
    It runs right after "pro_and_epilogue": prologues and epilogues exist,
@@ -32,6 +34,7 @@
 #include "rtl-passes/returns/exits.h"
 #include "rtl-passes/returns/frame.h"
 #include "rtl-passes/returns/late-signing.h"
+#include "rtl-passes/returns/plain-tags.h"
 
 /* clang-format off */
 #include "cfghooks.h"
@@ -148,7 +151,7 @@ protect_as_leaf (std::vector<function_exit> &exits)
 }
 
 void
-sign_late (const signing_site &site)
+sign_late (const signing_site &site, bool plain)
 {
   const HARD_REG_SET &live = site.live;
   const return_abi &abi = selected_abi ();
@@ -160,17 +163,15 @@ sign_late (const signing_site &site)
   if (site.conditional)
     test = append (
 	test, [&] { assembly ().test_zero (abi.keeper (), live).emit (); });
-  rtx_insn *last = append (test, [&] {
+  auto sign = [&] {
     emit_return_count ();
     abi.emit_late_sign (return_slot_in_frame (), live);
     abi.emit_save_tag (tag_slot ());
-  });
+  };
+  rtx_insn *last = plain ? sign_plainly (test, abi.keeper (), UNKNOWN_LOCATION)
+			 : append (test, sign);
   if (site.conditional)
-    {
-      basic_block rest = split_block (bb, last)->dest;
-      split_block (bb, test);
-      jump_if (EQ, bb, rest, profile_probability::even ());
-    }
+    skip_if_zero (test, last, profile_probability::even ());
 }
 
 bool
@@ -190,7 +191,12 @@ protect_by_paths (std::vector<function_exit> &exits)
     if (!plan.signed_blocks.has (BLOCK_FOR_INSN (call)))
       keep_across (call, held.return_address);
   bool saves_rbp = TEST_HARD_REG_BIT (used_registers (), BP_REG);
-  if (saves_rbp || !plan.sites.empty ())
+  HARD_REG_SET live;
+  CLEAR_HARD_REG_SET (live);
+  for (const signing_site &site : plan.sites)
+    live |= site.live;
+  bool plain = choose_plain_tag (live, exits);
+  if (saves_rbp || (!plan.sites.empty () && !plain))
     emit_insn_before (
 	sequence_of (prologue_location, [&] { abi.emit_keep_rbp (); }),
 	frame.start);
@@ -214,9 +220,24 @@ protect_by_paths (std::vector<function_exit> &exits)
 	exit.compare_with (held);
     }
   for (const signing_site &site : plan.sites)
-    sign_late (site);
+    sign_late (site, plain);
   copy_at_entry (held);
   return true;
+}
+
+void
+sign_around (const prologue &frame)
+{
+  const return_abi &abi = selected_abi ();
+  HARD_REG_SET live = live_before (frame.start);
+  auto sign = [&] {
+    emit_return_count ();
+    abi.emit_sign (live);
+  };
+  emit_insn_before (sequence_of (prologue_location, sign), frame.start);
+  emit_insn_before (sequence_of (prologue_location,
+				 [&] { abi.emit_save_tag (tag_slot ()); }),
+		    frame.end);
 }
 
 void
@@ -227,15 +248,9 @@ protect_by_tag (std::vector<function_exit> &exits)
   block_set framed;
   framed.add_after (frame.block ());
 
-  HARD_REG_SET live = live_before (frame.start);
-  auto sign = [&] {
-    emit_return_count ();
-    abi.emit_sign (live);
-  };
-  emit_insn_before (sequence_of (prologue_location, sign), frame.start);
-  emit_insn_before (sequence_of (prologue_location,
-				 [&] { abi.emit_save_tag (tag_slot ()); }),
-		    frame.end);
+  bool plain = choose_plain_tag (live_before (frame.end), exits);
+  if (!plain)
+    sign_around (frame);
 
   copies held = { abi.carrier () };
   for (function_exit &exit : exits)
@@ -243,6 +258,8 @@ protect_by_tag (std::vector<function_exit> &exits)
       exit.check_tag ();
     else
       exit.compare_with (held);
+  if (plain)
+    sign_plainly (frame.end, abi.carrier (), prologue_location);
   copy_at_entry (held);
 }
 
@@ -286,6 +303,7 @@ public:
   execute (function *) override
   {
     resume_shrink_wrapping ();
+    release_rbp ();
     df_analyze ();
     std::vector<function_exit> exits = find_exits ();
     if (exits.empty ())

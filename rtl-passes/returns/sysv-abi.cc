@@ -1,6 +1,7 @@
 /* The return sequences of abi=sysv, which call into the vault.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "plugin/function-record.h"
 #include "rtl-passes/assembly.h"
 
 /* clang-format off */
@@ -68,28 +69,30 @@ call_vault (const char *routine, const_hard_reg_set live)
 }
 
 bool
-free_p (unsigned regno, const_hard_reg_set live)
+quick_check_fits_p (const_hard_reg_set live)
 {
-  return !TEST_HARD_REG_BIT (live, regno) && !fixed_regs[regno]
-	 && crtl->abi->clobbers_full_reg_p (regno);
+  return !ms_abi_p () && scratch_p (quick_tag, live)
+	 && scratch_p (R10_REG, live) && scratch_p (R11_REG, live);
 }
 
-bool
-quick_routines_fit_p (const_hard_reg_set live)
+void
+emit_quick_check (const_hard_reg_set live)
 {
-  return !ms_abi_p () && free_p (R10_REG, live) && free_p (R11_REG, live);
-}
-
-assembly
-call_quick_routine (const char *routine)
-{
-  return assembly ()
-      .call (routine)
-      .reads (BP_REG)
+  assembly code;
+  if (current_record ().has_plain_tag)
+    code.call (CCFI_SYMBOL (CCFI_SYSV_CHECK_PLAIN));
+  else
+    code.call (CCFI_SYMBOL (CCFI_SYSV_CHECK_RETURN)).reads (BP_REG);
+  /* For "ccfi-last-check".  */
+  if (scratch_p (R8_REG, live))
+    code.clobbers (R8_REG);
+  code.reads (quick_tag)
       .clobbers (R10_REG)
       .clobbers (R11_REG)
       .clobbers (vault_scratch)
-      .clobbers (FLAGS_REG);
+      .clobbers (vault_output)
+      .clobbers (FLAGS_REG)
+      .emit ();
 }
 
 class sysv_abi final : public return_abi
@@ -124,13 +127,7 @@ public:
   void
   emit_sign (const_hard_reg_set live) const override
   {
-    if (quick_routines_fit_p (live) && !TEST_HARD_REG_BIT (live, FLAGS_REG))
-      call_quick_routine (CCFI_SYMBOL (CCFI_SYSV_SIGN_RETURN))
-	  .reads (vault_input)
-	  .sets (vault_output)
-	  .emit ();
-    else
-      call_vault (CCFI_SYMBOL (CCFI_SYSV_CAREFUL_SIGN_RETURN), live).emit ();
+    call_vault (CCFI_SYMBOL (CCFI_SYSV_SIGN_RETURN), live).emit ();
   }
 
   void
@@ -146,9 +143,7 @@ public:
   unsigned
   tag_holder (const_hard_reg_set busy) const override
   {
-    return quick_routines_fit_p (busy) && free_p (quick_tag, busy)
-	       ? quick_tag
-	       : carrier ();
+    return quick_check_fits_p (busy) ? quick_tag : carrier ();
   }
 
   void
@@ -164,10 +159,7 @@ public:
   emit_check (unsigned holder, const_hard_reg_set live) const override
   {
     if (holder == quick_tag)
-      call_quick_routine (CCFI_SYMBOL (CCFI_SYSV_CHECK_RETURN))
-	  .reads (quick_tag)
-	  .clobbers (vault_output)
-	  .emit ();
+      emit_quick_check (live);
     else
       call_vault (CCFI_SYMBOL (CCFI_SYSV_CAREFUL_CHECK_RETURN), live)
 	  .clobbers (FLAGS_REG)

@@ -7,4 +7,4 @@ twice (int n)
   return work (work (n));
 }
 /* { dg-final { scan-assembler {\.cfi_startproc\s+endbr64} 1 } } */
-/* { dg-final { scan-assembler {check_return@GOTPCREL\(%rip\)\s+(#[^\n]*\s+)*jmp\twork} 1 } } */
+/* { dg-final { scan-assembler {check_plain@GOTPCREL\(%rip\)\s+(#[^\n]*\s+)*jmp\twork} 1 } } */

@@ -1,5 +1,5 @@
 /* A return address is overwritten while a callee runs.  */
-/* { dg-violation "corrupt return address" } */
+/* { dg-violation "corrupt return address.*checked at .*<victim>" } */
 #include "case.h"
 OPAQUE static void
 bug (char *slot)

@@ -1,12 +1,12 @@
 /* Signals land inside the vault.  The handler must find the routine set back
    to its start, and its scratch registers wiped.  Two signals at once check
    the same for a frame whose own handler has not started yet.  */
-#include "case.h"
+#include "vault.h"
 #include <execinfo.h>
 #include <signal.h>
 #include <time.h>
-void __ccfi_sysv_sign_return (void), __ccfi_sysv_check_return (void);
-void __ccfi_sysv_late_sign_return (void), __ccfi_load_function (void);
+void __ccfi_sysv_sign_plain (void), __ccfi_sysv_check_plain (void);
+void __ccfi_load_function (void);
 void __ccfi_store (void), __ccfi_callable (void);
 static volatile int hits, nested_hits, ticks;
 static uintptr_t trampoline;
@@ -14,9 +14,9 @@ static uintptr_t trampoline;
 static int
 starts_routine_p (uintptr_t rip)
 {
-  return rip == (uintptr_t)__ccfi_sysv_sign_return
-	 || rip == (uintptr_t)__ccfi_sysv_check_return
-	 || rip == (uintptr_t)__ccfi_sysv_late_sign_return
+  return rip == (uintptr_t)__ccfi_sysv_sign_plain
+	 || rip == (uintptr_t)__ccfi_sysv_check_plain
+	 || rip == (uintptr_t)__ccfi_sysv_return_plain
 	 || rip == (uintptr_t)__ccfi_load_function
 	 || rip == (uintptr_t)__ccfi_store
 	 || rip == (uintptr_t)__ccfi_callable;
@@ -30,8 +30,7 @@ inspect (int sig, siginfo_t *info, void *context)
   int nested = (uintptr_t)frame->gregs[REG_RIP] == trampoline;
   if (nested)
     frame = &((ucontext_t *)frame->gregs[REG_RDX])->uc_mcontext;
-  uintptr_t offset
-      = frame->gregs[REG_RIP] - (uintptr_t)__ccfi_sysv_sign_return;
+  uintptr_t offset = frame->gregs[REG_RIP] - VAULT;
   ticks++;
   if (offset >= 4096)
     return;

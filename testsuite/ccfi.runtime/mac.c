@@ -9,16 +9,23 @@
 struct ccfi_state ccfi_state;
 
 /* Where the vault's quick paths go on, which would draw start-up in.  */
-__asm__ (".irp name, own_tables, return, callable_missed, load_missed,"
-	 "load_function_missed, store_mac, store_missed, store_tag,"
-	 "refusal_stubs, return_failed, seal_mac, unseal_missed\n"
-	 ".globl ccfi_\\name; ccfi_\\name: ud2\n.endr");
+__asm__ (
+    ".irp name, own_tables, return, callable_missed, load_missed,"
+    "address_limit, last_return_failed, store_mac, store_missed, store_tag,"
+    "refusal_stubs, return_failed, seal_mac, unseal_missed\n"
+    ".globl ccfi_\\name; ccfi_\\name: ud2\n.endr\n"
+    ".globl ccfi_cache_tag; ccfi_cache_tag: ret");
 
+/* The vault leaves out AES's first and last round keys, and adds its input. */
 static uint64_t
 reference_mac (const uint8_t seed[16], const struct ccfi_key *key,
 	       struct ccfi_block block)
 {
-  uint64_t in[2] = { block.low ^ key->k1[0], block.high ^ key->k1[1] }, out[4];
+  uint64_t in[2], out[4], last_key;
+  memcpy (in, seed, sizeof in);
+  memcpy (&last_key, ccfi_state.round_keys[CCFI_AES_ROUNDS - 1], 8);
+  in[0] ^= block.low ^ key->words[0];
+  in[1] ^= block.high ^ key->words[1];
   int length;
   EVP_CIPHER_CTX *aes = EVP_CIPHER_CTX_new ();
   CHECK (EVP_EncryptInit (aes, EVP_aes_128_ecb (), seed, NULL));
@@ -26,41 +33,53 @@ reference_mac (const uint8_t seed[16], const struct ccfi_key *key,
 			    sizeof in)
 	 && length == sizeof in);
   EVP_CIPHER_CTX_free (aes);
-  return out[0] ^ key->k2;
+  return out[0] ^ last_key ^ block.low ^ key->words[0];
 }
 
-/* Appendix C.1.  With k1 and k2 zero, the MAC is half of plain AES.  */
+/* Appendix C.1, where the vault's key stands in for the first round key.  */
 static void
 check_fips_vector (void)
 {
   static const uint8_t seed[16]
       = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
-  ccfi_vault_install (seed, &(struct ccfi_key){ { 0, 0 }, 0 });
+  struct ccfi_key key;
+  memcpy (&key, seed, sizeof key);
+  ccfi_vault_install (seed, &key);
   struct ccfi_block plain = { __builtin_bswap64 (0x0011223344556677),
 			      __builtin_bswap64 (0x8899aabbccddeeff) };
-  CHECK (ccfi_mac (plain) == __builtin_bswap64 (0x69c4e0d86a7b0430));
+  const uint64_t start_of_round_1 = 0x0010203040506070;
+  const uint64_t last_key = 0x13111d7fe3944a17, output = 0x69c4e0d86a7b0430;
+  CHECK (ccfi_mac (plain)
+	 == __builtin_bswap64 (output ^ last_key ^ start_of_round_1));
 }
 
-/* Sign ADDRESS by way of SETUP and ROUTINE, as a function would.  The tag must
+/* Sign ADDRESS by the instructions in CALL, as a function would.  The tag must
    cover the block that goes with rbp and rsp, and nothing else may be left. */
-#define CHECK_SIGNING(seed, key, address, setup, routine)                     \
+#define CHECK_SIGNING(seed, key, address, call, block)                        \
   do                                                                          \
     {                                                                         \
       uint64_t tag, rbp, rsp, scratch, vector_scratch;                        \
-      __asm__ volatile (setup                                                 \
-			"; call " routine "; movq %%xmm14, %0\n"              \
+      __asm__ volatile (call                                                  \
+			"; movq %%xmm14, %0\n"                                \
 			"mov %%rbp, %1; lea -8(%%rsp), %2; mov %%r11, %3\n"   \
-			"psrldq $8, %%xmm14; por %%xmm13, %%xmm14\n"          \
+			"movhlps %%xmm13, %%xmm14; por %%xmm13, %%xmm14\n"    \
 			"movq %%xmm14, %4"                                    \
 			: "=&r"(tag), "=&r"(rbp), "=&r"(rsp), "=&r"(scratch), \
 			  "=&r"(vector_scratch)                               \
 			: "r"(address)                                        \
 			: "r10", "r11", "xmm11", "xmm13", "xmm14", "xmm15");  \
       CHECK (scratch == 0 && vector_scratch == 0);                            \
-      CHECK (tag                                                              \
-	     == reference_mac (seed, key, return_block (address, rbp, rsp))); \
+      CHECK (tag == reference_mac (seed, key, block (address, rbp, rsp)));    \
     }                                                                         \
   while (0)
+
+static struct ccfi_block
+plain_block (uint64_t address, uint64_t rbp, uint64_t rsp)
+{
+  (void)rbp;
+  return (struct ccfi_block){ address | 1UL << CCFI_BLOCK_DETAIL_SHIFT,
+			      (uint32_t)(rsp + 8) };
+}
 
 static struct ccfi_block
 return_block (uint64_t address, uint64_t rbp, uint64_t rsp)
@@ -74,14 +93,18 @@ static void
 check_signings (const uint8_t seed[16], const struct ccfi_key *key,
 		uint64_t address)
 {
-  CHECK_SIGNING (seed, key, address, "movq %5, %%xmm15",
-		 "__ccfi_sysv_sign_return");
-  CHECK_SIGNING (seed, key, address, "movq %5, %%xmm15",
-		 "__ccfi_sysv_careful_sign_return");
+  CHECK_SIGNING (seed, key, address,
+		 "movq %5, %%xmm15; call __ccfi_sysv_sign_return",
+		 return_block);
   CHECK_SIGNING (seed, key, address,
 		 "movq %5, %%xmm11; pinsrq $1, %%rbp, %%xmm11;"
-		 "mov %%rsp, %%r10",
-		 "__ccfi_sysv_late_sign_return");
+		 "mov %%rsp, %%r10; call __ccfi_sysv_late_sign_return",
+		 return_block);
+  CHECK_SIGNING (seed, key, address,
+		 "movq %5, %%xmm15; mov %%rsp, %%r10;"
+		 "call __ccfi_sysv_sign_plain; movq %%r11, %%xmm14;"
+		 "xor %%r11d, %%r11d",
+		 plain_block);
 }
 
 static void

@@ -260,12 +260,23 @@ disturb (void)
   return true;
 }
 
+/* Exchange a page's entry in the front for another page's, or back.  */
+static bool
+change_front (void)
+{
+  size_t index = any_slot () / CCFI_PAGE_SIZE % (1 << CCFI_FRONT_BITS);
+  struct ccfi_front_entry *entry = &ccfi_tables ()->front[index];
+  if (entry->owner)
+    entry->owner ^= (uintptr_t)CCFI_PAGE_SIZE << CCFI_FRONT_BITS;
+  return entry->owner;
+}
+
 int
 main (int argc, char **argv)
 {
   static bool (*const operations[]) (void)
-      = { store, store, store, store, load,	     load,   load,
-	  load,	 seal,	copy,  drop,  check_loosely, disturb };
+      = { store, store, store, store, load,	     load,    load,
+	  load,	 seal,	copy,  drop,  check_loosely, disturb, change_front };
   size_t taken[ARRAY_LENGTH (operations)] = { 0 };
   ccfi_allow ((uintptr_t)below);
   ccfi_allow ((uintptr_t)any_slot);

@@ -1,7 +1,7 @@
 /* The thread's rseq area names the vault as a restartable sequence.  No signal
    may then carry the vault's registers to the abort handler.  Other code's
    sequences must still be aborted.  */
-#include "case.h"
+#include "vault.h"
 #include <signal.h>
 #include <sys/rseq.h>
 void __ccfi_sysv_sign_return (void);
@@ -23,10 +23,10 @@ tick (int number)
 }
 
 static void
-interrupt (const void *code, size_t size)
+interrupt (const void *code, uintptr_t start, size_t size)
 {
   static struct rseq_cs section;
-  section = (struct rseq_cs){ .start_ip = (uintptr_t)code,
+  section = (struct rseq_cs){ .start_ip = start,
 			      .post_commit_offset = size,
 			      .abort_ip = (uintptr_t)aborted };
   struct rseq *area
@@ -46,9 +46,9 @@ main (void)
 {
   signal (SIGALRM, tick);
   ualarm (100, 100);
-  interrupt (__ccfi_sysv_sign_return, 4096);
+  interrupt (__ccfi_sysv_sign_return, VAULT, 4096);
   CHECK (!aborts_with_secret);
   aborts = 0;
-  interrupt (spin, spin_end - spin);
+  interrupt (spin, (uintptr_t)spin, spin_end - spin);
   CHECK (aborts || !__rseq_size);
 }

@@ -1,9 +1,9 @@
 /* Code that steps itself gets through the vault.  Its handler finds no secret,
    and a change to the state that waits in the frame only makes the routine
    start again.  */
-#include "case.h"
+#include "vault.h"
 #include <signal.h>
-void __ccfi_sysv_sign_return (void);
+
 static volatile int steps_in_vault, step_to_spoil;
 
 static void
@@ -11,12 +11,11 @@ inspect (int sig, siginfo_t *info, void *context)
 {
   (void)sig, (void)info;
   mcontext_t *frame = &((ucontext_t *)context)->uc_mcontext;
-  uintptr_t offset
-      = frame->gregs[REG_RIP] - (uintptr_t)__ccfi_sysv_sign_return;
+  uintptr_t offset = frame->gregs[REG_RIP] - VAULT;
   if (offset >= 4096)
     return;
   static const char zeros[32];
-  CHECK (offset % 64 == 0 && frame->gregs[REG_R11] == 0);
+  CHECK (offset % 16 == 0 && frame->gregs[REG_R11] == 0);
   CHECK (!memcmp (&frame->fpregs->_xmm[13], zeros, sizeof zeros));
   if (++steps_in_vault == step_to_spoil)
     ((char *)frame->fpregs)[416 + step_to_spoil % 48] ^= 1;

@@ -59,5 +59,6 @@
     a_;                                                         \
   })
 
-#define RETURN_SLOT() ((char *)__builtin_frame_address (0) + 8)
+/* This does not ask for a frame pointer, which would change the tag.  */
+#define RETURN_SLOT() ((char *)__builtin_dwarf_cfa () - 8)
 #endif

@@ -18,6 +18,6 @@ take_steps (const char *steps)
     if (*steps == 'c')
       framed[0] = callee (framed[0]);
     else if (*steps == 'r')
-      POKE ((char *)__builtin_dwarf_cfa () - 8, STRAY_CODE ());
+      POKE (RETURN_SLOT (), STRAY_CODE ());
   return framed[0];
 }

@@ -64,14 +64,7 @@ fetch (void *to, uintptr_t address, size_t size)
   return pread (memory, to, size, (off_t)address) == (ssize_t)size;
 }
 
-/* Return the AES-128 key whose first round key is NEXT.  FIPS-197, 5.2.  */
-static __m128i
-key_before (__m128i next)
-{
-  __m128i key = next ^ _mm_slli_si128 (next, 4);
-  __m128i word = _mm_srli_si128 (_mm_aeskeygenassist_si128 (key, 1), 12);
-  return key ^ word;
-}
+#define PLAIN_DETAIL (1UL << 51)
 
 /* Take the immediates and the round keys from the vault's first routine.  */
 static void
@@ -83,7 +76,7 @@ read_vault (void)
     CHECK (++vault < mappings + mapping_count);
   CHECK (fetch (code, vault->start, sizeof code));
   const uint8_t *at = code;
-  for (secret_count = 0; secret_count < 3; at += 10)
+  for (secret_count = 0; secret_count < 2; at += 10)
     {
       at = memmem (at, code + sizeof code - at, "\x49\xbb", 2);
       CHECK (at);
@@ -96,16 +89,10 @@ read_vault (void)
   CHECK (fetch (&round_keys[1], vault->start + (at + 10 - code) + displacement,
 		ROUNDS * sizeof *round_keys));
 
-  /* The immediates have AES's own key folded in, so k1 alone is as good.  */
+  /* That routine has a detail added to the key's first word.  */
+  secrets[secret_count++] = secrets[0];
+  secrets[0] ^= PLAIN_DETAIL;
   round_keys[0] = _mm_loadu_si128 ((const __m128i *)secrets);
-  _mm_storeu_si128 ((__m128i *)&secrets[secret_count],
-		    round_keys[0] ^ key_before (round_keys[1]));
-  secret_count += 2;
-
-  /* Likewise k2, which then takes the place of the last round key.  */
-  secrets[secret_count++]
-      = secrets[2] ^ _mm_cvtsi128_si64 (round_keys[ROUNDS]);
-  round_keys[ROUNDS] = _mm_loadu_si64 (&secrets[2]);
 }
 
 static void
@@ -135,7 +122,7 @@ mapped_p (uintptr_t address, uintptr_t mask, char right)
 }
 
 /* Whether BLOCK has the form of a return's or of a pointer's, as tags.h and
-   the two sequences for returns lay them out.  Chance does that once in 2^36.
+   the sequences for returns lay them out.  Chance does that once in 2^36.
  */
 static bool
 signable_p (unsigned __int128 block)
@@ -145,6 +132,8 @@ signable_p (unsigned __int128 block)
   uintptr_t rsp = pinned ? (uint32_t)block
 			 : (uint16_t)(block >> 48)
 			       | __builtin_bswap16 (block >> 112) << 16;
+  if (!pinned && block >> 96 == 0 && (uintptr_t)block == (rip | PLAIN_DETAIL))
+    rsp = (uintptr_t)(block >> 64);
   if (rsp % 8 == 0 && mapped_p (rip, -1, 'x')
       && mapped_p (rsp, UINT32_MAX, 'w'))
     return true;
@@ -154,20 +143,18 @@ signable_p (unsigned __int128 block)
 	 && mapped_p ((uintptr_t)(block >> 64) & address_bits >> 1, -1, 'r');
 }
 
-/* Whether STATE is what some round made of such a block.  The pinned MAC is
+/* Whether STATE is what some round made of such a block.  The MAC is
    the output of the last one, and so no secret.  */
 static bool
 state_p (__m128i state)
 {
   const __m128i zero = _mm_setzero_si128 ();
-  for (int last = 0; last <= ROUNDS - pinned; last++)
+  for (int last = 0; last < ROUNDS; last++)
     {
       __m128i earlier = state;
       for (int round = last; round > 0; round--)
 	{
-	  earlier ^= round_keys[round];
-	  if (round < ROUNDS)
-	    earlier = _mm_aesimc_si128 (earlier);
+	  earlier = _mm_aesimc_si128 (earlier ^ round_keys[round]);
 	  earlier = _mm_aesdeclast_si128 (earlier, zero);
 	}
       if (signable_p ((unsigned __int128)(earlier ^ round_keys[0])))

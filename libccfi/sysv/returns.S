@@ -1,0 +1,73 @@
+/* Where the vault's routines for return addresses go on once they are done
+   with the key.  See abi.h.
+   SPDX-License-Identifier: MIT  */
+
+#include "libccfi/include/abi.h"
+#include "libccfi/entries/misses.h"
+#include "libccfi/entries/save-registers.h"
+#include "libccfi/sysv/vault.h"
+
+#include <cet.h>
+
+/* No check reads the cache, so it needs no protection.  A wrong entry gives a
+   function the wrong tag, as a write to its frame would.  */
+	.bss
+	.balign 64
+	.globl CCFI_SYSV_TAG_CACHE
+	.type CCFI_SYSV_TAG_CACHE, @object
+	CCFI_SYSV_TAG_CACHE:
+.Lcache:
+	.skip (1 << 16) + 16
+	.size CCFI_SYSV_TAG_CACHE, . - .Lcache
+
+	.macro begin name
+	.globl \name
+	.hidden \name
+	.type \name, @function
+\name:
+	.cfi_startproc
+	.endm
+
+	.macro end name
+	.cfi_endproc
+	.size \name, . - \name
+	.endm
+
+	.text
+	/* r11 is the plain tag for xmm15 in the slot r10.  */
+	begin ccfi_cache_tag
+	push %rax
+	.cfi_adjust_cfa_offset 8
+	movq %xmm15, %rax
+	lea (%r10,%rax,8), %eax
+	movzwl %ax, %eax
+	shl $32, %r10
+	movq %r10, %xmm14
+	paddq %xmm15, %xmm14
+	lea .Lcache(%rip), %r10
+	add %rax, %r10
+	movq %xmm14, %rax
+	xor %r11, %rax
+	mov %r11, (%r10)
+	mov %rax, 8(%r10)
+	pop %rax
+	.cfi_adjust_cfa_offset -8
+	mov ccfi_state + CCFI_STATE_COUNTERS(%rip), %r10
+	test %r10, %r10
+	jz 1f
+	lock addq $CCFI_CACHE_SAMPLING, .Lmissed_sign_return(%r10)
+1:	ret
+	end ccfi_cache_tag
+
+	/* As ccfi_return_failed, for a function that has jumped here from r8.  */
+	begin ccfi_last_return_failed
+	save_registers
+	mov %r8, %rdi
+	lea 8(%rbp), %rsi
+	call_keeping_vectors ccfi_report_return
+	restore_registers
+	leave_frame
+	ret
+	end ccfi_last_return_failed
+
+	.section .note.GNU-stack, "", @progbits
