@@ -12,6 +12,7 @@ from pathlib import Path
 from ccfi.failure import Failure
 
 PACKAGES = {"dpkg-deb": "dpkg", "/sbin/ldconfig": "libc-bin"}
+MANY_LINES = 1 << 16  # In bytes.
 
 
 @dataclass
@@ -25,7 +26,8 @@ class Command:
     status: int = field(init=False)
     messages: str = field(init=False)
 
-    def lines(self) -> Iterator[bytes]:
+    def blocks(self, size: int = -1) -> Iterator[bytes]:
+        """Yield its output, SIZE bytes and the rest of a line at a time."""
         with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as messages:
             source.writelines(os.fsencode(line) + b"\n" for line in self.given)
             source.seek(0)
@@ -38,13 +40,19 @@ class Command:
                 env={**os.environ, **self.variables},
             ) as process:
                 assert process.stdout
-                yield from process.stdout
+                output = process.stdout
+                try:
+                    while block := output.read(size) + output.readline():
+                        yield block
+                except GeneratorExit:
+                    process.kill()
+                    raise
             messages.seek(0)
             self.status = process.returncode
             self.messages = os.fsdecode(messages.read())
 
     def run(self) -> str:
-        return os.fsdecode(b"".join(self.lines()))
+        return os.fsdecode(b"".join(self.blocks()))
 
 
 def output_of(
@@ -63,13 +71,15 @@ def lines_of(
     given: Iterable[str] = (),
     variables: Mapping[str, str] | None = None,
     harmless: str = "^$",
+    at_least: int = 0,
 ) -> Iterator[str]:
-    """Yield what a command prints.  Any message that HARMLESS does not match fails
-    it after the last line, since some of readelf's errors leave its status at 0."""
+    """Yield what a command prints, by the line, or by as many lines as make AT_LEAST
+    bytes.  Any message that HARMLESS does not match fails it after the last line,
+    since some of readelf's errors leave its status at 0."""
     command = Command(words, None, given, {"LC_ALL": "C", **(variables or {})})
     try:
-        for line in command.lines():
-            yield line.decode(errors="surrogateescape").removesuffix("\n")
+        for block in command.blocks(at_least):
+            yield block.decode(errors="surrogateescape").removesuffix("\n")
     except FileNotFoundError as error:
         if error.filename != words[0]:
             raise

@@ -7,18 +7,25 @@ import gc
 import importlib.util
 import io
 import json
+import os
 import signal
 import sys
 
 from ccfi.failure import Failure, run_program
 
 JSON_FORMAT = 1
-MAX_CODE = 32  # In MiB.  Each takes about 65 MiB of memory.
+MAX_CODE = 32  # In MiB.  Each takes about 55 MiB of memory.
 
 
 def percentage(text: str) -> float:
     value = float(text.removesuffix("%"))
     if not 0 <= value <= 100:
+        raise ValueError(text)
+    return value
+
+
+def count(text: str) -> int:
+    if (value := int(text)) < 1:
         raise ValueError(text)
     return value
 
@@ -62,6 +69,14 @@ def parse_arguments() -> argparse.Namespace:
         help="refuse a file with more code than this (default: %(default)s)",
     )
     add(
+        "-j",
+        "--jobs",
+        metavar="N",
+        type=count,
+        default=len(os.sched_getaffinity(0)),
+        help="use at most N processors (default: all that it may use)",
+    )
+    add(
         "-X",
         "--exclude",
         metavar="TEXT",
@@ -90,19 +105,26 @@ def parse_arguments() -> argparse.Namespace:
 def check(arguments: argparse.Namespace) -> int:
     """Return 0 if all is sound, 1 if not, and 2 if something was not checked."""
     from ccfi.check.assess import Demands
+    from ccfi.check.progress import progress
     from ccfi.check.survey import Survey
     from ccfi.check.text import print_survey
 
-    gc.set_threshold(100_000)  # The instructions are many, and form no cycles.
     demands = Demands(
-        arguments.min_coverage, arguments.strict, arguments.verbose, arguments.max_code
+        arguments.min_coverage,
+        arguments.strict,
+        arguments.verbose,
+        arguments.max_code,
+        arguments.jobs,
     )
     survey = Survey()
-    survey.add_paths(arguments.paths, arguments.exclude, arguments.allow_empty, demands)
-    for pid in arguments.pid:
-        survey.add_process(pid, demands)
-    if arguments.host:
-        survey.add_host(demands)
+    with progress.running():
+        survey.add_paths(
+            arguments.paths, arguments.exclude, arguments.allow_empty, demands
+        )
+        for pid in arguments.pid:
+            survey.add_process(pid, demands)
+        if arguments.host:
+            survey.add_host(demands)
 
     if arguments.json:
         print(
@@ -114,6 +136,7 @@ def check(arguments: argparse.Namespace) -> int:
 
 
 def main() -> int:
+    gc.set_threshold(100_000)  # What is read is much, and forms few cycles.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # As an ignorelist must be.

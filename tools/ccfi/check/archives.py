@@ -3,10 +3,12 @@
 
 import io
 import mmap
+import os
 import re
 import struct
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from ccfi.check.elf import ELF_MAGIC, MIB, Elf, NothingToCheck, mapped, read_elf
 from ccfi.commands import lines_of
@@ -64,10 +66,11 @@ def read_members(archive: Path) -> list[Elf]:
     """Return the members for x86-64, in order.  Text and other machines' objects
     are passed over, as no link here can use them."""
     members, others, unknown = [], 0, []
-    for name, contents in member_contents(archive):
+    for position, (name, contents) in enumerate(member_contents(archive)):
         try:
             if contents.startswith(ELF_MAGIC):
                 members.append(read_elf(io.BytesIO(contents)))
+                members[-1].position = position
                 if members[-1].kind != "object":
                     raise Failure("a linked file cannot be checked inside an archive")
             elif contents.startswith((BITCODE_MAGIC, *ARCHIVE_MAGICS)):
@@ -84,3 +87,40 @@ def read_members(archive: Path) -> list[Elf]:
     if unknown:
         raise Failure(f"{unknown[0]}: neither an object nor text")
     return members
+
+
+class Share(NamedTuple):
+    """An archive of some members of another."""
+
+    path: Path
+    headers: list[Elf]
+
+
+def entry_for(name: str, contents: bytes) -> bytes:
+    """In BSD's form, which needs no table for long names."""
+    encoded = os.fsencode(name)
+    size = len(encoded) + len(contents)
+    header = f"#1/{len(encoded):<13}{0:<12}{0:<6}{0:<6}{644:<8}{size:<10}`\n"
+    return header.encode() + encoded + contents + b"\n" * (size % 2)
+
+
+def shares_of(
+    archive: Path, headers: list[Elf], code_size: int, directory: Path
+) -> list[Share]:
+    """objdump cannot be given part of an archive, so copy it into DIRECTORY in
+    shares that have about CODE_SIZE each."""
+    by_position = {elf.position: elf for elf in headers}
+    shares: list[Share] = []
+    room = 0
+    for position, member in enumerate(member_contents(archive)):
+        elf = by_position.get(position)
+        if not shares or (elf and room <= 0):
+            shares.append(Share(directory / f"{position}.a", []))
+            shares[-1].path.write_bytes(ARCHIVE_MAGICS[0])
+            room = code_size
+        with shares[-1].path.open("ab") as file:
+            file.write(entry_for(*member))
+        if elf:
+            shares[-1].headers.append(elf)
+            room -= elf.code_size
+    return shares

@@ -1,24 +1,21 @@
 """Judges one ELF file or archive."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ccfi.check.archives import ARCHIVE_MAGICS, read_members
-from ccfi.check.branches import Surroundings, examine
+from ccfi.check.code_survey import Branches, Checks, CodeSurvey, Finding, Functions
 from ccfi.check.dependencies import Files, dependencies_of
-from ccfi.check.disassembly import Instruction
 from ccfi.check.elf import MIB, Elf, NothingToCheck, read_file
-from ccfi.check.file_strength import strength_of_file
 from ccfi.check.inputs import Finder, Input, header_of
-from ccfi.check.key_uses import key_uses
 from ccfi.check.libraries import ADVICE, Dependency, library_faults
-from ccfi.check.members import Member, members_of
 from ccfi.check.notes import CLASSES, PROTECTIONS
-from ccfi.check.strength import Branches, Strength
 from ccfi.failure import Failure
+
+if TYPE_CHECKING:
+    from ccfi.check.strength import Strength
 
 OUTDATED = "it was built with CCFI 0.1.0, and needs a rebuild"
 FINDING_KINDS = ("stock_function", "unchecked_return", "unchecked_branch", "key_use")
@@ -30,27 +27,7 @@ class Demands:
     strict: bool
     verbose: bool
     max_code: int  # In MiB.
-
-
-@dataclass
-class Functions:
-    total: int = 0
-    covered: int = 0
-
-
-@dataclass
-class Checks:
-    checked: int = 0
-    unchecked: int = 0
-
-
-@dataclass(frozen=True)
-class Finding:
-    kind: str
-    member: str
-    function: str
-    address: int
-    instruction: str
+    jobs: int
 
 
 @dataclass
@@ -71,72 +48,10 @@ class FileReport:
     relro: bool | None = None
     bind_now: bool | None = None
     dependencies: list[Dependency] = field(default_factory=list)
-    strength: Strength | None = None
+    strength: "Strength | None" = None
     findings: list[Finding] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-
-
-class CodeSurvey:
-    """Adds up the code of a file, member by member."""
-
-    def __init__(self, listed_kinds: Collection[str]) -> None:
-        self.listed_kinds = listed_kinds
-        self.functions, self.returns, self.branches = Functions(), Checks(), Checks()
-        self.local_jumps = 0
-        self.any_hardened = False
-        self.loads: Counter[str] = Counter()
-        self.findings: list[Finding] = []
-        self.loose_sites: list[tuple[str, int, int | None]] = []
-
-    def note(self, kind: str, member: Member, instructions: list[Instruction]) -> None:
-        if kind in self.listed_kinds:
-            self.findings += (
-                Finding(kind, member.name, each.symbol, each.address, each.text)
-                for each in instructions
-            )
-
-    def add(self, member: Member) -> None:
-        notes, functions, linked = member.elf.notes, member.functions, member.linked
-        surroundings = Surroundings(
-            member.elf.read_only,
-            member.jump_tables,
-            member.dead_ends,
-            {x.address for each in functions for x in each[1:]} if linked else (),
-        )
-        claimed = notes.functions | notes.exempt_functions
-        for function in functions:
-            listed = function[0].address in claimed if linked else bool(notes.abis)
-            self.functions.total += 1
-            tally = examine(function, surroundings)
-            self.returns.checked += tally.checked_returns
-            self.returns.unchecked += len(tally.unchecked_returns)
-            self.branches.checked += tally.checked_branches
-            self.branches.unchecked += len(tally.unchecked_branches)
-            self.local_jumps += tally.local_jumps
-            self.loads += tally.loads
-            self.loose_sites += (
-                (call.symbol, call.address, type_hash)
-                for call, type_hash in tally.loose_sites
-            )
-            self.note("unchecked_return", member, tally.unchecked_returns)
-            self.note("unchecked_branch", member, tally.unchecked_branches)
-
-            hardened = listed or tally.calls_runtime
-            self.any_hardened |= hardened
-            # With protect=return alone, cold parts have no record.
-            hardened |= notes.protections == {"return"}
-            if not hardened:
-                self.note("stock_function", member, function[:1])
-            self.functions.covered += (
-                hardened
-                and not any(each.text == "(bad)" for each in function)
-                and bool(notes.protections)
-                and not (tally.unchecked_returns and "return" in notes.protections)
-                and not (
-                    tally.unchecked_branches and {"fptr", "vptr"} <= notes.protections
-                )
-            )
 
 
 def nameless_p(elf: Elf) -> bool:
@@ -146,19 +61,17 @@ def nameless_p(elf: Elf) -> bool:
 
 
 def describe_code(
-    report: FileReport, path: Path, members: list[Elf], verbose: bool
+    report: FileReport, path: Path, members: list[Elf], demands: Demands
 ) -> Branches:
+    verbose = demands.verbose
     key_kinds = ("key_use",) if "pinned" in report.abis else ()
-    survey = CodeSurvey(FINDING_KINDS if verbose else key_kinds)
     # An object from assembly has no note, and may be meant for a pinned link.
-    if "pinned" in report.abis or (not report.abis and report.relro is None):
-        report.key_uses = 0
-    for member in members_of(path, members, report.kind == "archive"):
-        survey.add(member)
-        if report.key_uses is not None:
-            uses = list(key_uses(member.code))
-            report.key_uses += len(uses)
-            survey.note("key_use", member, uses)
+    keyed = "pinned" in report.abis or (not report.abis and report.relro is None)
+    survey = CodeSurvey(FINDING_KINDS if verbose else key_kinds, keyed)
+    if report.kind == "archive":
+        survey.add_archive(path, members, demands.jobs)
+    else:
+        survey.add_file(path, members, archive=False)
 
     if members and members[0].has_runtime_inside and not survey.any_hardened:
         report.abis, report.protections = [], []  # The notes are the runtime's.
@@ -166,6 +79,7 @@ def describe_code(
     report.findings = survey.findings if verbose or report.abis else []
     report.returns, report.indirect_branches = survey.returns, survey.branches
     report.local_jumps = survey.local_jumps
+    report.key_uses = survey.key_uses if keyed else None
     report.loads_by_class = dict.fromkeys(CLASSES, 0) | survey.loads
     return Branches(
         survey.returns.checked + survey.branches.checked,
@@ -271,8 +185,11 @@ def assess(
     if any(elf.has_bytecode for elf in members):
         report.remarks.append("its LTO bytecode can be checked only after the link")
 
-    branches = describe_code(report, subject.path, members, demands.verbose)
+    branches = describe_code(report, subject.path, members, demands)
     if linked and finder and report.abis:
+        # These modules take long to load, and only linked, hardened files need them.
+        from ccfi.check.file_strength import strength_of_file
+
         report.strength = strength_of_file(subject, members[0], branches, files)
     report.problems = find_problems(report, demands)
     return report, branches

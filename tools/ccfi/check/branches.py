@@ -1,23 +1,25 @@
-"""Follows registers through a function, to see which branches are checked.
+"""Follows registers back from each branch, to see which are checked.
 
 A target counts as checked if it comes from one of libccfi's checks by way of
 registers alone, with no call since.  A return counts if its check has run and
 nothing has moved the stack pointer since."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+import bisect
 import enum
 import itertools
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container, Iterator
 from dataclasses import dataclass, field
 
+from ccfi.check.code import Instruction
 from ccfi.check.dead_ends import DeadEnds
-from ccfi.check.disassembly import Instruction
 from ccfi.check.functions import Function
 from ccfi.check.jump_tables import JumpTables
 from ccfi.check.notes import class_of
-from ccfi.check.steps import Step, jump_targets, whole_register
+from ccfi.check.paths import Paths
+from ccfi.check.steps import PREFIX, Step, Steps, whole_register
 
 
 class Trust(enum.Enum):
@@ -25,10 +27,20 @@ class Trust(enum.Enum):
     VTABLE = enum.auto()
 
 
-# What is known of each register: that it is trusted, or its constant value.
-State = dict[str, Trust | int]
+# What is known of a register: that it is trusted, its constant value, or nothing.
+Value = Trust | int | None
+# A register, just before the step with this index.
+Place = tuple[int, str]
+# Where a value comes from: it is fixed, or made from what a place holds.
+Source = Value | tuple[Place, Callable[[Value], Value]]
 RETURN_ADDRESS = "return address"
 
+# Its group is the target of a plain jump with no relocation.
+MAY_COUNT = re.compile(
+    rf"(?m)\n(?:jmp +([0-9a-f]+) [^\t\n]*+$|jmp|ret|call +\*|rex|repz|{PREFIX})"
+)
+MAY_PROTECT = re.compile("ccfi_"), re.compile("aesenclast")
+MOVES = ("mov", "movq", "vmovq", "movabs", "movaps", "movdqa")
 FIXED_ENTRY = re.compile(r"(?:-?0x[0-9a-f]+)?\(%(\w+)\)")
 BRANCH = re.compile(r"j|call|ret")
 EPILOGUE = re.compile(r"pop |leave|add \$\w+,%rsp")
@@ -74,6 +86,21 @@ LIGHT_SCRATCH = ("rax", "r8", "r9", "r10", "r11", *(f"xmm{n}" for n in range(32)
 KEEP_REGISTERS = ("guard_enter", "guard_leave", *RETURN_SIGNINGS, *RETURN_CHECKS)
 
 
+class Interiors:
+    """The addresses of FUNCTIONS, which are in order, but for the first of each."""
+
+    def __init__(self, functions: list[Function]) -> None:
+        self.functions = functions
+        self.starts = [each.addresses[0] for each in functions]
+
+    def __contains__(self, address: object) -> bool:
+        assert isinstance(address, int)
+        if not (index := bisect.bisect_left(self.starts, address)):
+            return False
+        addresses = self.functions[index - 1].addresses
+        return addresses[bisect.bisect_right(addresses, address) - 1] == address
+
+
 @dataclass
 class Surroundings:
     """What the rest of the file says about a function."""
@@ -81,8 +108,7 @@ class Surroundings:
     read_only: Collection[range]
     jump_tables: JumpTables
     dead_ends: DeadEnds
-    # The addresses in functions but their first: where a cold part may go back to.
-    interiors: Collection[int] = ()
+    interiors: Container[int] = ()  # Where a cold part may go back to.
 
 
 @dataclass
@@ -95,12 +121,14 @@ class Tally:
     local_jumps: int = 0
     unchecked_returns: list[Instruction] = field(default_factory=list)
     unchecked_branches: list[Instruction] = field(default_factory=list)
-    loads: Counter[str] = field(default_factory=Counter)
+    loads: list[str] = field(default_factory=list)  # Their classes.
     # Each loose check, with its type hash if that is known.
     loose_sites: list[tuple[Instruction, int | None]] = field(default_factory=list)
 
 
-def guards_return(steps: list[Step], targets: list[int | None], index: int) -> bool:
+def guards_return(
+    steps: Steps | list[Step], targets: list[int | None], index: int
+) -> bool:
     """Whether the step at INDEX branches to the report of a bad return."""
     unequal = {"jne": targets[index], "je": index + 1}.get(steps[index].mnemonic)
     if unequal is not None and unequal < len(steps):
@@ -110,151 +138,189 @@ def guards_return(steps: list[Step], targets: list[int | None], index: int) -> b
     return False
 
 
-def merged(first: State, second: State) -> State:
-    return {
-        name: value if value == second[name] else Trust.TARGET
-        for name, value in first.items()
-        if name in second
-    }
+def merged(first: Value, second: Value) -> Value:
+    if first is None or second is None:
+        return None
+    return first if first == second else Trust.TARGET
 
 
-class Flow:
+# What a move, a conditional move, an addition and a load make of a value.
+def copied(value: Value) -> Value:
+    return value
+
+
+def chosen(value: Value) -> Value:
+    return None if value is None else Trust.TARGET
+
+
+def advanced(table: Value) -> Value:
+    return table if table == Trust.VTABLE else None
+
+
+def entry_of(table: Value) -> Value:
+    return Trust.TARGET if table == Trust.VTABLE else None
+
+
+def written_registers(step: Step) -> list[str]:
+    last = step.written_register()
+    written = [last] if last else []
+    if step.mnemonic in ("xchg", "xadd"):
+        written += map(whole_register, re.findall(r"^%(\w+)", step.operands))
+    if not (step.mnemonic == "imul" and "," in step.operands):
+        for mnemonics, registers in IMPLICIT_RESULTS:
+            if mnemonics.match(step.mnemonic):
+                written += registers
+    return written
+
+
+def after_call(index: int, routine: str, register: str) -> Source:
+    if register == "rax" and routine in RESULTS:
+        return RESULTS[routine]
+    if register == RETURN_ADDRESS and routine in RETURN_CHECKS:
+        return Trust.TARGET
+    if routine.startswith("recheck_"):
+        return Trust.TARGET if register == "r11" else ((index, register), copied)
+    if routine in SAVE_NOTHING:
+        kept = register not in LIGHT_SCRATCH
+    else:
+        kept = routine in KEEP_REGISTERS or routine.startswith("count_")
+    return ((index, register), copied) if kept else None
+
+
+class Flow(Paths):
+    """What holds on all paths to a step.  Each place is worked out at most once."""
+
     def __init__(self, function: Function, surroundings: Surroundings) -> None:
-        self.steps = [Step(instruction) for instruction in function]
-        self.targets = jump_targets(self.steps)
-        self.cases = surroundings.jump_tables.cases(function)
+        super().__init__(function, surroundings.jump_tables, surroundings.dead_ends)
         self.read_only = surroundings.read_only
-        self.dead_ends = surroundings.dead_ends
+        # On a line with both, the later pattern's match is kept.
+        self.suspects = function.search(MAY_COUNT, *MAY_PROTECT)
+        self.protections = [
+            index for index, match in self.suspects.items() if match.re is not MAY_COUNT
+        ]
+        self.calls_runtime = any(self.steps[x].routine for x in self.protections)
+        self.values: dict[Place, Value] = {}
 
-    def value_of(self, operand: str, step: Step, state: State) -> Trust | int | None:
+    def source_of(self, operand: str, index: int) -> Source:
+        """OPERAND is one of the step at INDEX."""
         if operand.startswith("$"):
             return int(operand[1:], 16)
         if operand.startswith("%"):
-            return state.get(whole_register(operand[1:]))
+            return (index, whole_register(operand[1:])), copied
         if operand.endswith("(%rip)"):
-            instruction = step.instruction
+            instruction = self.steps[index].instruction
             address = int(instruction.comment.partition(" ")[0] or "0", 16)
             fixed = "GOTPCREL" in instruction.relocation or any(
                 address in span for span in self.read_only
             )
             return Trust.TARGET if fixed else None
-        entry = FIXED_ENTRY.fullmatch(operand)
-        return Trust.TARGET if entry and state.get(entry[1]) == Trust.VTABLE else None
+        # Only the runtime vouches for a vtable.
+        entry = FIXED_ENTRY.fullmatch(operand) if self.calls_runtime else None
+        return ((index, entry[1]), entry_of) if entry else None
 
-    def result_of(self, step: Step, state: State) -> Trust | int | None:
+    def choice_of(self, operand: str, index: int) -> Source:
+        source = self.source_of(operand, index)
+        if not isinstance(source, tuple):
+            return chosen(source)
+        place, change = source
+        return place, lambda value: chosen(change(value))
+
+    def result_of(self, index: int, register: str) -> list[Source]:
+        """The step at INDEX writes REGISTER."""
+        step = self.steps[index]
         source, _, destination = step.operands.rpartition(",")
-        if step.mnemonic in ("mov", "movq", "vmovq", "movabs", "movaps", "movdqa"):
-            return self.value_of(source, step, state)
-        old = self.value_of(destination, step, state)
+        if step.mnemonic in MOVES:
+            return [self.source_of(source, index)]
         if step.mnemonic.startswith("cmov"):
-            new = self.value_of(source, step, state)
-            return None if old is None or new is None else Trust.TARGET
+            return [self.choice_of(each, index) for each in (source, destination)]
         if step.mnemonic == "xor" and source == destination:
-            return 0
+            return [0]
         if step.mnemonic == "lea" and source.endswith("(%rip)"):
-            return Trust.TARGET
-        if step.mnemonic in ("add", "sub") and source[0] == "$" and old == Trust.VTABLE:
-            return old
-        return None
+            return [Trust.TARGET]
+        if step.mnemonic in ("add", "sub") and source[0] == "$":
+            return [((index, register), advanced)]
+        return [None]
 
-    def apply(self, index: int, state: State) -> None:
-        """Change STATE as the instruction at INDEX does."""
+    def after(self, index: int, register: str) -> list[Source]:
+        """Return the sources of what REGISTER holds after the step at INDEX."""
         step = self.steps[index]
         if step.mnemonic == "call":
-            if step.routine.startswith("recheck_"):
-                state["r11"] = Trust.TARGET
-            elif step.routine in SAVE_NOTHING:
-                for register in LIGHT_SCRATCH:
-                    state.pop(register, None)
-            elif step.routine not in KEEP_REGISTERS and not step.routine.startswith(
-                "count_"
-            ):
-                state.clear()
-            if step.routine in RESULTS:
-                state["rax"] = RESULTS[step.routine]
-            elif step.routine in RETURN_CHECKS:
-                state[RETURN_ADDRESS] = Trust.TARGET
-            return
+            return [after_call(index, step.routine, register)]
         if step.mnemonic.startswith("j"):
-            if guards_return(self.steps, self.targets, index):
-                state[RETURN_ADDRESS] = Trust.TARGET
-            return
+            if register == RETURN_ADDRESS:
+                if guards_return(self.steps, self.targets, index):
+                    return [Trust.TARGET]
+        elif register == RETURN_ADDRESS:
+            if "rsp" in written_registers(step):
+                return [None]
+        elif register in written_registers(step):
+            return self.result_of(index, register)
+        return [((index, register), copied)]
 
-        last = step.written_register()
-        written = [last] if last else []
-        result = self.result_of(step, state) if written else None
-        if state:
-            if step.mnemonic in ("xchg", "xadd"):
-                written += re.findall(r"^%(\w+)", step.operands)
-            for mnemonics, registers in IMPLICIT_RESULTS:
-                if mnemonics.match(step.mnemonic) and not (
-                    step.mnemonic == "imul" and "," in step.operands
-                ):
-                    written += registers
-        for register in written:
-            register = whole_register(register)
-            state.pop(RETURN_ADDRESS if register == "rsp" else register, None)
-            if result is not None:
-                state[register] = result
+    def sources_at(self, place: Place) -> list[Source]:
+        index, register = place
+        if register == "rsp" or (ways := self.ways_to(index)) is None:
+            return [None]
+        sources = [source for way in ways for source in self.after(way, register)]
+        return [None] if None in sources else sources
+
+    def solve(self, goal: Place) -> None:
+        """Go back to all that GOAL depends on, then carry the values forward."""
+        values = self.values
+        users: dict[Place, list[tuple[Place, Callable[[Value], Value]]]]
+        users = defaultdict(list, {goal: []})
+        unexplored = [goal]
+        arrivals: list[tuple[Place, Value]] = []
+        while unexplored:
+            place = unexplored.pop()
+            for source in self.sources_at(place):
+                if not isinstance(source, tuple):
+                    arrivals.append((place, source))
+                    continue
+                origin, change = source
+                if origin in values:
+                    arrivals.append((place, change(values[origin])))
+                    continue
+                if origin not in users:
+                    unexplored.append(origin)
+                users[origin].append((place, change))
+        while arrivals:
+            place, value = arrivals.pop()
+            if place in values:
+                if (value := merged(values[place], value)) == values[place]:
+                    continue
+            values[place] = value
+            arrivals += [(user, change(value)) for user, change in users[place]]
+
+    def held(self, index: int, register: str) -> Value:
+        """Return what REGISTER holds before the step at INDEX."""
+        if (place := (index, register)) not in self.values:
+            self.solve(place)
+        return self.values[place]
+
+    def target_of(self, index: int) -> Value:
+        """The step at INDEX is an indirect branch."""
+        source = self.source_of(self.steps[index].operands[1:], index)
+        return source[1](self.held(*source[0])) if isinstance(source, tuple) else source
+
+    def leaving_p(self, index: int) -> bool:
+        """Whether the return address has been checked, before the step at INDEX."""
+        return self.calls_runtime and self.held(index, RETURN_ADDRESS) is not None
 
     def only_after_report(self, index: int) -> bool:
         """Whether the step at INDEX is GCC's copy of an exit, for a failed check."""
-        after_report = self.steps[index - 1].routine == "return_failed"
-        return after_report and index not in self.targets
-
-    def ends_run(self, index: int) -> bool:
-        """Whether the step at INDEX never leads to the next.  Only a comparison
-        leads to a report, so a call before one cannot return."""
-        step = self.steps[index]
-        if step.mnemonic != "call":
-            return step.stops_p()
-        following = self.steps[index + 1 : index + 2]
-        return step.instruction in self.dead_ends or any(
-            each.routine == "return_failed" for each in following
+        return self.steps[index - 1].routine == "return_failed" and not any(
+            self.targets[jump] == index for jump in self.jumps_to.get(index, ())
         )
 
-    def states(self) -> Iterator[tuple[int, State]]:
-        """Yield each branch, call and return with what holds on all paths to it."""
-        labels = set(self.targets).union(*self.cases.values())
-        at_label: dict[int, State] = {}
-        at_branch: dict[int, State] = {}
-        visited = [False] * len(self.steps)
-
-        def arrive(index: int, state: State, pending: list[int]) -> None:
-            old = at_label.get(index)
-            at_label[index] = dict(state) if old is None else merged(old, state)
-            if at_label[index] != old:
-                pending.append(index)
-
-        # Landing pads, cold parts and unread tables enter with nothing known.
-        for root, step in enumerate(self.steps):
-            if (
-                visited[root]
-                or "nop" in step.instruction.text
-                or step.mnemonic == "xchg"
-            ):
+    def branches(self) -> Iterator[tuple[int, Step]]:
+        """Yield each return, indirect branch, jump out and call of the runtime."""
+        for index, match in sorted(self.suspects.items()):
+            if match.lastindex and self.index_of(int(match[1], 16)) is not None:
                 continue
-            pending: list[int] = []
-            arrive(root, {}, pending)
-            while pending:
-                start = pending.pop()
-                state = dict(at_label[start])
-                for index in range(start, len(self.steps)):
-                    if index != start and index in labels:
-                        arrive(index, state, pending)
-                        break
-                    visited[index] = True
-                    mnemonic = self.steps[index].mnemonic
-                    if mnemonic in ("call", "jmp", "ret"):
-                        at_branch[index] = dict(state)
-                    self.apply(index, state)
-                    if (target := self.targets[index]) is not None:
-                        arrive(target, state, pending)
-                    for case in self.cases.get(index, ()):
-                        arrive(case, state, pending)
-                    if self.ends_run(index):
-                        break
-        return iter(sorted(at_branch.items()))
+            step = self.steps[index]
+            if step.mnemonic in ("call", "jmp", "ret") and self.runs_p(index):
+                yield index, step
 
 
 def protects_return_p(step: Step) -> bool:
@@ -280,45 +346,44 @@ def table_jump_p(flow: Flow, index: int) -> bool:
 def tail_call_p(flow: Flow, index: int, surroundings: Surroundings) -> bool:
     """Whether the direct jump at INDEX gives up a frame for another function."""
     jump = flow.steps[index]
-    if jump.mnemonic != "jmp" or flow.targets[index] is not None:
+    if jump.mnemonic != "jmp" or flow.index_of(jump.destination()) is not None:
         return False
     if relocation := jump.instruction.relocation:
         elsewhere = "\t.text" not in relocation
     else:
         elsewhere = (jump.destination() or 0) not in surroundings.interiors
+    earlier = reversed(range(max(index - LONGEST_EPILOGUE, 0), index))
     run = itertools.takewhile(
-        lambda each: not BRANCH.match(each.mnemonic),
-        reversed(flow.steps[max(index - LONGEST_EPILOGUE, 0) : index]),
+        lambda each: not BRANCH.match(each.mnemonic), (flow.steps[x] for x in earlier)
     )
     return elsewhere and any(EPILOGUE.match(each.instruction.text) for each in run)
 
 
 def rechecked_type(flow: Flow, index: int) -> int | None:
     """The no-op after the call at INDEX has it."""
-    following = "".join(x.instruction.text for x in flow.steps[index + 1 : index + 2])
+    following = "".join(each.text for each in flow.function[index + 1 : index + 2])
     operand = RECHECKED_TYPE.fullmatch(following)
     return int(operand[1], 16) if operand else None
 
 
 def examine(function: Function, surroundings: Surroundings) -> Tally:
     flow = Flow(function, surroundings)
-    tally = Tally(calls_runtime=any(step.routine for step in flow.steps))
+    tally = Tally(calls_runtime=flow.calls_runtime)
     # Such a function checks before each tail call, so its other jumps stay inside.
-    guarded = any(map(protects_return_p, flow.steps))
-    for index, state in flow.states():
-        step = flow.steps[index]
-        instruction, leaving = step.instruction, RETURN_ADDRESS in state
+    guarded = any(protects_return_p(flow.steps[x]) for x in flow.protections)
+    for index, step in flow.branches():
+        instruction = step.instruction
         if step.mnemonic == "ret":
-            if leaving:
+            if flow.leaving_p(index):
                 tally.checked_returns += not flow.only_after_report(index)
             else:
                 tally.unchecked_returns.append(instruction)
         elif step.routine in ACCESS_REGISTERS:
-            access = state.get(ACCESS_REGISTERS[step.routine])
-            tally.loads[class_of(access) if isinstance(access, int) else "unknown"] += 1
+            access = flow.held(index, ACCESS_REGISTERS[step.routine])
+            tally.loads += [class_of(access) if isinstance(access, int) else "unknown"]
         elif step.routine in ("callable", "redirect_callable"):
-            tally.loads["loose"] += 1
-            known = state.get("r8")
+            tally.loads.append("loose")
+            known = flow.held(index, "r8")
             type_hash = known if isinstance(known, int) else None
             tally.loose_sites.append((instruction, type_hash))
         elif step.routine.startswith("recheck_"):
@@ -328,13 +393,13 @@ def examine(function: Function, surroundings: Surroundings) -> Tally:
                 tally.unchecked_returns.append(instruction)
         elif "TLSDESC" in instruction.relocation:
             pass
-        elif flow.value_of(step.operands[1:], step, state) is not None:
+        elif flow.target_of(index) is not None:
             # A call through the GOT is as good as a direct one.
             direct = step.operands.endswith("(%rip)")
             tally.checked_branches += not (direct or flow.only_after_report(index))
         elif (
             step.mnemonic == "jmp"
-            and not leaving
+            and not flow.leaving_p(index)
             and (guarded or table_jump_p(flow, index))
         ):
             tally.local_jumps += 1

@@ -5,7 +5,7 @@ import bisect
 import re
 from collections import defaultdict
 
-from ccfi.check.disassembly import Instruction
+from ccfi.check.code import Instruction
 from ccfi.check.functions import Function
 
 LIBRARY_NAMES = (
@@ -18,47 +18,57 @@ LIBRARY_NAMES = (
 LIBRARY_ROUTINE = re.compile(rf"[<\t](?:{LIBRARY_NAMES})(?:@[\w@.]+>|>|-0x4)$")
 DIRECT_BRANCH = re.compile(r"(?:addr32 |bnd )?(j\w+|call) (?:0x)?([0-9a-f]+)\b")
 LEAVES_UNSEEN = re.compile(r"(?:\w+ )?(?:ret|jmp \*)")
+MAY_LEAVE = re.compile(r"\n(?:j|ret|\w++ (?:j|ret))")
 CANNOT_RUN_ON = re.compile(r"(?:\w+ )?(?:call|jmp|ud2|hlt)")
-
-
-def returning(functions: list[Function]) -> set[int]:
-    """Return the starts of those that may return, themselves or by a jump."""
-    starts = sorted(function[0].address for function in functions)
-    ends = {function[0].address: function[-1].address for function in functions}
-    jumpers: defaultdict[int, set[int]] = defaultdict(set)
-    pending = []
-    for function in functions:
-        start = function[0].address
-        if not CANNOT_RUN_ON.match(function[-1].text):
-            pending.append(start)
-        for instruction in function:
-            branch = DIRECT_BRANCH.match(instruction.text)
-            if branch and branch[1] != "call":
-                target = int(branch[2], 16)
-                owner = starts[bisect.bisect_right(starts, target) - 1]
-                if owner <= target <= ends[owner]:
-                    jumpers[owner].add(start)
-                else:
-                    pending.append(start)
-            elif LEAVES_UNSEEN.match(instruction.text):
-                pending.append(start)
-                break
-    found = set()
-    while pending:
-        if (start := pending.pop()) not in found:
-            found.add(start)
-            pending += jumpers[start]
-    return found
 
 
 class DeadEnds:
     def __init__(self, linked_functions: list[Function]) -> None:
         """An object's addresses say nothing, so there only the names count."""
-        starts = {function[0].address for function in linked_functions}
-        self.own = starts - returning(linked_functions)
+        self.functions = {each.addresses[0]: each for each in linked_functions}
+        self.starts = sorted(self.functions)
+        self.returns: dict[int, bool] = {}  # By the start, for those looked into.
+
+    def successors(self, start: int) -> set[int] | None:
+        """Return the functions that this one jumps to, or None if it may return."""
+        function = self.functions[start]
+        if "ret" in function.lines or not CANNOT_RUN_ON.match(function[-1].text):
+            return None
+        found = set()
+        for _, instruction in function.picked(MAY_LEAVE):
+            branch = DIRECT_BRANCH.match(instruction.text)
+            if branch and branch[1] != "call":
+                target = int(branch[2], 16)
+                owner = self.starts[bisect.bisect_right(self.starts, target) - 1]
+                if not owner <= target <= self.functions[owner].addresses[-1]:
+                    return None
+                found.add(owner)
+            elif LEAVES_UNSEEN.match(instruction.text):
+                return None
+        return found
+
+    def returns_p(self, first: int) -> bool:
+        """Whether the function at FIRST may return, itself or by a jump."""
+        jumpers: defaultdict[int, list[int]] = defaultdict(list)
+        unexplored, returning = [first], []
+        while unexplored:
+            if (start := unexplored.pop()) in self.returns:
+                returning += [start] if self.returns[start] else []
+                continue
+            successors = self.successors(start)
+            self.returns[start] = successors is None
+            returning += [start] if successors is None else []
+            for each in successors or ():
+                jumpers[each].append(start)
+                unexplored.append(each)
+        while returning:
+            self.returns[start := returning.pop()] = True
+            returning += jumpers.pop(start, ())
+        return self.returns[first]
 
     def __contains__(self, call: Instruction) -> bool:
         if LIBRARY_ROUTINE.search(call.relocation or call.comment or call.text):
             return True
         direct = DIRECT_BRANCH.match(call.text)
-        return direct is not None and int(direct[2], 16) in self.own
+        callee = int(direct[2], 16) if direct else -1
+        return callee in self.functions and not self.returns_p(callee)

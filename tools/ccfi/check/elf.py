@@ -46,6 +46,7 @@ class Elf:
     build_id: str = ""
     interpreter: str = ""
     code_size: int = 0
+    position: int = 0  # Among all the members of its archive.
     has_sections: bool = False
     has_symbols: bool = False
     has_bytecode: bool = False

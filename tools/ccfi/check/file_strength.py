@@ -3,11 +3,12 @@
 
 from pathlib import Path
 
+from ccfi.check.code_survey import Branches
 from ccfi.check.elf import Elf
 from ccfi.check.inputs import Input
 from ccfi.check.modules import module_from
 from ccfi.check.space import Loaded, Space, library_module
-from ccfi.check.strength import Branches, Strength, measure
+from ccfi.check.strength import Strength, measure
 from ccfi.check.vault_openers import in_file
 from ccfi.failure import Failure
 

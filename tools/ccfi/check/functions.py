@@ -2,23 +2,24 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import bisect
-import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ccfi.check.disassembly import Instruction
+from ccfi.check.code import Code, Instruction, runs_of
 from ccfi.check.elf import Elf
 from ccfi.check.ownership import Ownership
 
-Function = list[Instruction]
+Function = Code
+# Code that has no unwind entry.
+Gap = list[Instruction]
 
-PADDING = re.compile(r"(?:(?:data16|cs) )*nop|xchg %ax,%ax|int3|add %al,\(%rax\)")
+PADDING = re.compile(r"(?:(?:data16|cs) +)*nop|xchg +%ax,%ax|int3|add +%al,\(%rax\)")
 TOOLCHAIN_SECTION = re.compile(r"\.(?:i?plt(?:\.\w+)?|init|fini)")
 DIRECT_JUMP = re.compile(r"jmp (?:0x)?([0-9a-f]+)\b")
 
 
-def constructor_p(function: Function) -> bool:
+def constructor_p(function: Sequence[Instruction]) -> bool:
     """Whether FUNCTION is the plugin's own, which only enters the runtime."""
     return len(function) <= 3 and any(
         re.match(r"lea .*\(%rip\),%rcx", instruction.text) for instruction in function
@@ -31,26 +32,27 @@ def start_p(function: Function) -> bool:
     return function[-1].text == "hlt" and calls == 1
 
 
-def without_trailing_padding(code: Iterator[Instruction]) -> Function:
-    function = list(code)
-    while function and PADDING.match(function[-1].text):
-        function.pop()
-    return function
+def without_trailing_padding(code: Code) -> Code:
+    stop = len(code)
+    while stop and PADDING.match(code.lines[stop - 1]):
+        stop -= 1
+    return code[:stop] if stop < len(code) else code
 
 
-def without_padding(code: Iterator[Instruction]) -> Function:
-    function = without_trailing_padding(code)
-    return list(itertools.dropwhile(lambda each: PADDING.match(each.text), function))
+def without_padding(code: Code) -> Code:
+    code = without_trailing_padding(code)
+    start = next((i for i, x in enumerate(code.lines) if not PADDING.match(x)), 0)
+    return code[start:]
 
 
-def functions_of_object(code: list[Instruction]) -> Iterator[Function]:
-    for _, run in itertools.groupby(code, lambda each: (each.section, each.symbol)):
-        function = without_padding(run)
+def functions_of_object(code: Code) -> Iterator[Function]:
+    for run in runs_of(zip(code.sections, code.symbols)):
+        function = without_padding(code[run])
         if function and not function[0].section.startswith(".text.__ccfi_"):
             yield function
 
 
-def without_start_file(gap: Function) -> Function:
+def without_start_file(gap: Gap) -> Gap:
     """crtbegin.o has no unwind entries.  It ends in a jump back into itself."""
     end, target = 0, None
     for index, instruction in enumerate(gap[:100], 1):
@@ -61,19 +63,20 @@ def without_start_file(gap: Function) -> Function:
     return gap[end:]
 
 
-def without_jumps_over_padding(gap: Function) -> Function:
+def without_jumps_over_padding(gap: Gap) -> Gap:
     """gold begins a long run of no-ops with one."""
     kept = []
     for index, instruction in enumerate(gap):
         jump = DIRECT_JUMP.match(instruction.text)
         distance = int(jump[1], 16) - instruction.address if jump else 0
-        run = gap[index + 1 : index + 1 + max(distance - 5, 0)]
-        if len(run) < 8 or len(run) != distance - 5 or without_padding(iter(run)):
+        run = range(index + 1, min(index + 1 + distance - 5, len(gap)))
+        whole = 8 <= len(run) == distance - 5
+        if not (whole and all(PADDING.match(gap[each].text) for each in run)):
             kept.append(instruction)
     return kept
 
 
-def functions_of_gap(gap: Function) -> Iterator[Function]:
+def functions_of_gap(gap: Gap) -> Iterator[Function]:
     """With no unwind entries, labels and the ends of routines must do."""
     start = 0
     for index, instruction in enumerate(gap, 1):
@@ -84,48 +87,54 @@ def functions_of_gap(gap: Function) -> Iterator[Function]:
             or following.text == "endbr64"
             or constructor_p(gap[max(index - 2, 0) : index - 1])
         ):
-            function = without_padding(iter(gap[start:index]))
+            function = without_padding(Code.of(gap[start:index]))
             if function and not constructor_p(function):
                 yield function
             start = index
 
 
-def functions_of_module(
-    path: Path, elf: Elf, code: list[Instruction]
-) -> Iterator[Function]:
+def without_toolchain_sections(code: Code) -> Code:
+    program = code[:]
+    for run in reversed(list(runs_of(code.sections))):
+        if TOOLCHAIN_SECTION.fullmatch(code.sections[run.start]):
+            program[run] = Code()
+    return program
+
+
+def divided(code: Code, entries: list[range]) -> Iterator[tuple[range | None, Code]]:
+    """Yield what each entry covers before the next begins, and each gap."""
+    done = 0
+    limits = [*(entry.start for entry in entries[1:]), 2**64]
+    for entry, limit in zip(entries, limits):
+        first = bisect.bisect_left(code.addresses, entry.start, done)
+        last = bisect.bisect_left(code.addresses, min(entry.stop, limit), first)
+        if done < first:
+            yield None, code[done:first]
+        if first < last:
+            yield entry, code[first:last]
+        done = last
+    yield None, code[done:]
+
+
+def functions_of_module(path: Path, elf: Elf, code: Code) -> Iterator[Function]:
     ownership = Ownership(path, elf, code)
-    entries = ownership.entries
-    starts = [entry.start for entry in entries]
-
-    def place(instruction: Instruction) -> tuple[range | None, bool]:
-        """Return the nearest entry, and whether it covers INSTRUCTION."""
-        index = bisect.bisect_right(starts, instruction.address)
-        entry = entries[index - 1] if index else None
-        return entry, entry is not None and instruction.address in entry
-
-    sections = {each.section for each in code}
-    toolchain = set(filter(TOOLCHAIN_SECTION.fullmatch, sections))
     start_file_seen, after_start = ownership.markers.encloses, False
-    program = (each for each in code if each.section not in toolchain)
-    for (entry, inside), run in itertools.groupby(program, place):
-        # A function may begin with no-ops, as before a landing pad.
-        function = (
-            without_trailing_padding(run)
-            if inside
-            else without_padding(iter(without_jumps_over_padding(list(run))))
-        )
-        if not function:
+    for entry, run in divided(without_toolchain_sections(code), ownership.entries):
+        if all(map(PADDING.match, run.lines)):
             continue
-        if inside:
+        if entry:
+            # A function may begin with no-ops, as before a landing pad.
+            function = without_trailing_padding(run)
             # crt1.o has the entry point, and perhaps a stub that only returns.
-            texts = [each.text for each in function[:3] if each.text != "endbr64"]
-            stub = after_start and texts == ["ret"]
-            after_start = function[0].address == elf.entry and start_p(function)
+            texts = (each.text for each in function[:3]) if after_start else ()
+            stub = [text for text in texts if text != "endbr64"] == ["ret"]
+            after_start = function.addresses[0] == elf.entry and start_p(function)
             if entry not in ownership.base and not after_start and not stub:
                 yield function
-        elif not start_file_seen and (rest := without_start_file(function)) != function:
+            continue
+        gap = list(without_padding(Code.of(without_jumps_over_padding(list(run)))))
+        if not start_file_seen and (rest := without_start_file(gap)) != gap:
             start_file_seen = True
             yield from functions_of_gap(rest)
         else:
-            own = [each for each in function if ownership.own_p(each.address)]
-            yield from functions_of_gap(own)
+            yield from functions_of_gap([x for x in gap if ownership.own_p(x.address)])

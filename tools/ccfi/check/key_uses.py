@@ -2,9 +2,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from ccfi.check.disassembly import Instruction
+from ccfi.check.code import Code, Instruction
 
 KEY_REGISTER = re.compile(r"%[xyz]mm(?:[5-9]|1[0-5])\b")
 WHOLESALE = re.compile(r"vzeroall|fx(?:save|rstor)|aes(?:en|de)cwide|encodekey")
@@ -26,15 +26,32 @@ VEX_FORM = re.compile(r"^v((?:pxor|aesenc\w*) %xmm\d+,%xmm4),%xmm4$")
 KEY_CODE_BEGIN = "nopl 0x49464343(%rax)"
 KEY_CODE_END = "nopl 0x49464343(%rcx)"
 
+SUSPECTS = (
+    KEY_REGISTER,
+    re.compile(rf"\n(?:{WHOLESALE.pattern}|{MASKED.pattern}|nopl +0x49464343)"),
+)
 
-def key_uses(instructions: Iterable[Instruction]) -> Iterator[Instruction]:
+
+def leaves_key_out_p(code: Code, index: int) -> bool:
+    """Whether the XSAVE at INDEX finds a constant mask in eax that does."""
+    for earlier in reversed(range(index)):
+        text = code[earlier].text
+        if setting := SETS_MASK.fullmatch(text):
+            return not int(setting[1], 16) & SSE_COMPONENT
+        if not KEEPS_MASK.match(text):
+            break
+    return False
+
+
+def key_uses(code: Code) -> Iterator[Instruction]:
     """Leave out whole encryptions, and the runtime's marked code."""
     rounds: list[Instruction] = []
     marked = False
-    mask: int | None = None  # What XSAVE would find in eax.
-    for instruction in instructions:
+    suspects = code.search(*SUSPECTS)
+    for index in sorted(suspects):
+        instruction = code[index]
         text = VEX_FORM.sub(r"\1", instruction.text)
-        if text != MAC[len(rounds)]:
+        if text != MAC[len(rounds)] or index - 1 not in suspects:
             yield from rounds
             rounds = []
 
@@ -47,12 +64,7 @@ def key_uses(instructions: Iterable[Instruction]) -> Iterator[Instruction]:
         elif (
             KEY_REGISTER.search(text)
             or WHOLESALE.match(text)
-            or (MASKED.match(text) and (mask is None or mask & SSE_COMPONENT))
+            or (MASKED.match(text) and not leaves_key_out_p(code, index))
         ):
             yield instruction
-
-        if setting := SETS_MASK.fullmatch(text):
-            mask = int(setting[1], 16)
-        elif mask is not None and not KEEPS_MASK.match(text):
-            mask = None
     yield from rounds

@@ -38,9 +38,13 @@ def searched_subdirectories() -> list[str]:
 
 @functools.cache
 def system_loader() -> Loader:
-    lines = lines_of(LOADER, "--list-diagnostics")
-    entries = (re.fullmatch(r'([^=]+)="(.*)"', line) for line in lines)
-    values = {entry[1]: entry[2] for entry in entries if entry}
+    values = {}
+    for line in lines_of(LOADER, "--list-diagnostics"):
+        # The rest is CPUID for each processor, which is slow in a virtual machine.
+        if line.startswith("x86."):
+            break
+        if entry := re.fullmatch(r'([^=]+)="(.*)"', line):
+            values[entry[1]] = entry[2]
     return Loader(
         {"LIB": values["dl_dst_lib"], "PLATFORM": values["dl_platform"]},
         [value for key, value in values.items() if key.startswith("path.system_dirs")],

@@ -4,8 +4,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from ccfi.check.code import Code
 from ccfi.check.dead_ends import DeadEnds
-from ccfi.check.disassembly import Instruction, disassemble
+from ccfi.check.disassembly import disassemble
 from ccfi.check.elf import Elf
 from ccfi.check.functions import functions_of_module, functions_of_object
 from ccfi.check.jump_tables import JumpTables
@@ -17,9 +18,7 @@ from ccfi.failure import Failure
 class Member:
     """Outside an archive it has no name."""
 
-    def __init__(
-        self, path: Path, name: str, elf: Elf, code: list[Instruction]
-    ) -> None:
+    def __init__(self, path: Path, name: str, elf: Elf, code: Code) -> None:
         self.name, self.elf = name, elf
         self.linked = elf.kind != "object"
         if self.linked:

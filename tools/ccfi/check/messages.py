@@ -3,10 +3,13 @@
 
 import sys
 
+from ccfi.check.progress import progress
+
 
 def printable(text: str) -> str:
     return "".join(c if c.isprintable() else "?" for c in text.strip())
 
 
 def complain(message: str) -> None:
-    print(f"ccfi-check: {printable(message)}", file=sys.stderr)
+    with progress.hidden():
+        print(f"ccfi-check: {printable(message)}", file=sys.stderr)

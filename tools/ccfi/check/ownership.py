@@ -2,17 +2,17 @@
 it.  Where the evidence is in doubt, code counts as the module's own."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-import itertools
 import re
 import sys
 from collections import defaultdict
 from pathlib import Path
 
-from ccfi.check.disassembly import Instruction
+from ccfi.check.code import Code, runs_of
 from ccfi.check.elf import Elf
 from ccfi.check.notes import OWN_CODE_BEGINS
-from ccfi.commands import lines_of
+from ccfi.commands import MANY_LINES, lines_of
 
+HEADING = re.compile(r"\nContents of the (.*)")
 UNWIND_ENTRY = re.compile(r" FDE cie=(\w+) pc=(\w+)\.\.(\w+)")
 
 
@@ -22,19 +22,20 @@ def unwind_entries(path: Path, elf: Elf) -> list[list[range]]:
         return elf.unwind_groups
     groups: dict[str, list[range]] = defaultdict(list)
     section = ""
-    for line in lines_of("readelf", "-wNf", str(path.absolute())):
-        if line.startswith("Contents of the "):
-            section = line
-        elif ".eh_frame" in section and (entry := UNWIND_ENTRY.search(line)):
-            if span := range(int(entry[2], 16), int(entry[3], 16)):
-                groups[entry[1]].append(span)
+    for block in lines_of("readelf", "-wNf", str(path.absolute()), at_least=MANY_LINES):
+        parts = [section, *HEADING.split("\n" + block)]
+        for section, text in zip(parts[::2], parts[1::2]):
+            entries = UNWIND_ENTRY.findall(text) if ".eh_frame" in section else []
+            for group, start, stop in entries:
+                if span := range(int(start, 16), int(stop, 16)):
+                    groups[group].append(span)
     elf.unwind_groups = list(groups.values())
     return elf.unwind_groups
 
 
-def marked_sections(code: list[Instruction], markers: set[int]) -> list[range]:
-    runs = (list(run) for _, run in itertools.groupby(code, lambda x: x.section))
-    spans = (range(run[0].address, run[-1].address + 1) for run in runs)
+def marked_sections(code: Code, markers: set[int]) -> list[range]:
+    runs, addresses = runs_of(code.sections) if markers else (), code.addresses
+    spans = (range(addresses[run.start], addresses[run.stop - 1] + 1) for run in runs)
     return [span for span in spans if any(marker in span for marker in markers)]
 
 
@@ -71,7 +72,7 @@ class Ownership:
     """The markers of boundary.S enclose the user's part of their section.  A link
     may sort functions out of it, but leaves their unwind entries in order."""
 
-    def __init__(self, path: Path, elf: Elf, code: list[Instruction]) -> None:
+    def __init__(self, path: Path, elf: Elf, code: Code) -> None:
         groups = unwind_entries(path, elf)
         self.entries = sorted(
             (entry for group in groups for entry in group),

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ccfi.check.assess import Demands, FileReport, assess
+from ccfi.check.code_survey import Branches
 from ccfi.check.elf import Elf
 from ccfi.check.inputs import Input
 from ccfi.check.libraries import ADVICE, Dependency, Library, library_at, library_faults
 from ccfi.check.mappings import Mapping, mapped_file, read_mappings, read_word
 from ccfi.check.process_strength import strength_of_process
-from ccfi.check.strength import Branches, Strength
+from ccfi.check.strength import Strength
 from ccfi.failure import Failure
 
 # As enum ccfi_mode.

@@ -5,11 +5,12 @@ import os
 import re
 from pathlib import Path
 
+from ccfi.check.code_survey import Branches
 from ccfi.check.loader import system_preloads
 from ccfi.check.mappings import Mapping
 from ccfi.check.modules import Module
 from ccfi.check.space import Loaded, Space, library_module
-from ccfi.check.strength import Branches, Strength, measure
+from ccfi.check.strength import Strength, measure
 from ccfi.check.vault_openers import OVERLAP, in_mapping
 from ccfi.failure import Failure
 

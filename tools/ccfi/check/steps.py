@@ -3,9 +3,10 @@
 
 import re
 
-from ccfi.check.disassembly import Instruction
+from ccfi.check.code import Code, Instruction
 
-PREFIXES = re.compile(r"(?:(?:notrack|bnd|addr32|data16|rex\.W|repz(?= ret)) )+")
+PREFIX = r"(?:notrack|bnd|addr32|data16|rex\.W)"
+PREFIXES = re.compile(rf"(?:(?:{PREFIX}|repz(?= ret)) )+")
 ROUTINE = re.compile(r"[<\t]_*ccfi_(\w+)(?:@[\w@]+>|>|-0x4$)")
 ADDRESS = re.compile(r"(?:0x)?[0-9a-f]+\b")
 LAST_OPERAND = re.compile(r"(?:^|,)%(\w+)$")
@@ -65,6 +66,22 @@ class Step:
         return (
             int(target[0], 16) if target and not self.instruction.relocation else None
         )
+
+
+class Steps:
+    """Those of CODE, each made when it is first asked for."""
+
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self.made: list[Step | None] = [None] * len(code)
+
+    def __len__(self) -> int:
+        return len(self.made)
+
+    def __getitem__(self, index: int) -> Step:
+        if (step := self.made[index]) is None:
+            step = self.made[index] = Step(self.code[index])
+        return step
 
 
 def jump_targets(steps: list[Step]) -> list[int | None]:

@@ -4,6 +4,7 @@
 from dataclasses import dataclass, field
 
 from ccfi.check.admitted import Admitted
+from ccfi.check.code_survey import Branches
 from ccfi.check.dangerous import Danger
 from ccfi.check.exposure import Exposure, Exposures
 from ccfi.check.graph import ANY_TYPE
@@ -12,16 +13,6 @@ from ccfi.check.space import Loaded, Space
 from ccfi.check.symbols import text_of
 from ccfi.check.vault_openers import Opener
 from ccfi.check.writers import Writers
-
-
-@dataclass
-class Branches:
-    """The indirect calls, indirect jumps and returns of a file."""
-
-    checked: int = 0
-    unchecked: int = 0
-    # The label above each loose check, its address, and its type hash if known.
-    loose: list[tuple[str, int, int | None]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -3,22 +3,33 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ccfi.check.assess import Demands, FileReport, assess
 from ccfi.check.host import HostReport, examine_host
 from ccfi.check.inputs import Finder, Input
 from ccfi.check.messages import complain
-from ccfi.check.process import ProcessReport, examine_process
+from ccfi.check.progress import progress
+from ccfi.check.workers import WorkerLost, results_of
 from ccfi.failure import Failure, cause_of
+
+if TYPE_CHECKING:
+    from ccfi.check.process import ProcessReport
+
+
+def reason_for(error: Exception) -> str:
+    """Damaged code can upset any step."""
+    expected = isinstance(error, (Failure, OSError))
+    return cause_of(error) if expected else f"cannot be analysed: {error!r}"
 
 
 @dataclass
 class Survey:
     files: list[FileReport] = field(default_factory=list)
-    processes: list[ProcessReport] = field(default_factory=list)
+    processes: list["ProcessReport"] = field(default_factory=list)
     host: HostReport | None = None
     errors: list[str] = field(default_factory=list)
 
@@ -29,16 +40,42 @@ class Survey:
             or (self.host and self.host.problems)
         )
 
+    def note_error(self, subject: str, reason: str) -> None:
+        self.errors.append(f"{subject}: {reason}")
+        complain(self.errors[-1])
+
     @contextmanager
     def noting_errors(self, subject: str) -> Iterator[None]:
         """One bad input does not hide the others."""
         try:
             yield
-        except Exception as error:  # Damaged code can upset any step.
-            expected = isinstance(error, (Failure, OSError))
-            cause = cause_of(error) if expected else f"cannot be analysed: {error!r}"
-            self.errors.append(f"{subject}: {cause}")
-            complain(self.errors[-1])
+        except Exception as error:
+            self.note_error(subject, reason_for(error))
+
+    def add_inputs(self, inputs: list[Input], demands: Demands, finder: Finder) -> None:
+        # Only an archive that is alone is shared out in its turn.
+        of_each = replace(demands, jobs=1) if len(inputs) > 1 else demands
+
+        def outcome_of(subject: Input) -> FileReport | str:
+            try:
+                return assess(subject, of_each, finder)[0]
+            except Exception as error:
+                return reason_for(error)
+
+        with closing(results_of(outcome_of, inputs, demands.jobs)) as outcomes:
+            for done, each in enumerate(inputs):
+                progress.activity = f"checking file {done + 1} of {len(inputs)}"
+                try:
+                    outcome = next(outcomes)
+                except WorkerLost as loss:
+                    rest = len(inputs) - done - 1
+                    subject = f"{each.name} and {rest} more" if rest else each.name
+                    self.note_error(subject, f"not checked: {loss}")
+                    return
+                if isinstance(outcome, str):
+                    self.note_error(each.name, outcome)
+                else:
+                    self.files.append(outcome)
 
     def add_paths(
         self, names: list[str], excluded: list[str], allow_empty: bool, demands: Demands
@@ -46,24 +83,27 @@ class Survey:
         with tempfile.TemporaryDirectory(prefix="ccfi-check.") as scratch:
             finder = Finder(Path(scratch), excluded, self.noting_errors)
             inputs: list[Input] = []
+            progress.activity = "looking for files"
             for name in names:
                 with self.noting_errors(name):
                     errors, found = len(self.errors), list(finder.find(name))
                     if not (found or allow_empty or len(self.errors) > errors):
                         raise Failure("holds no ELF file and no archive")
                     inputs += found
-            for each in inputs:
-                with self.noting_errors(each.name):
-                    self.files.append(assess(each, demands, finder)[0])
+            self.add_inputs(inputs, demands, finder)
         if self.files and not (allow_empty or self.errors):
             with self.noting_errors(", ".join(names)):
                 if all(file.kind == "skipped" for file in self.files):
                     raise Failure("every binary was skipped, so nothing was checked")
 
     def add_process(self, pid: int, demands: Demands) -> None:
+        from ccfi.check.process import examine_process
+
+        progress.activity = f"checking process {pid}"
         with self.noting_errors(f"process {pid}"):
             self.processes.append(examine_process(pid, demands))
 
     def add_host(self, demands: Demands) -> None:
+        progress.activity = "checking this host"
         with self.noting_errors("this host"):
             self.host = examine_host(demands.strict)

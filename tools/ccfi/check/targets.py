@@ -5,15 +5,20 @@ the PLTs of some linkers."""
 import re
 from pathlib import Path
 
-from ccfi.check.disassembly import Instruction
+from ccfi.check.code import Code, Instruction, runs_of
 from ccfi.check.elf import Elf, mapped
-from ccfi.commands import lines_of
+from ccfi.commands import MANY_LINES, lines_of
 
 PLT_SECTION = re.compile(r"\.i?plt(?:\.\w+)?")
-IMPORT = re.compile(r"(\w+) R_X86_64_(?:GLOB_DAT|JUMP_SLOT) +([^@\s]+)")
-RELATIVE = re.compile(r"(\w+) R_X86_64_RELATIVE +\*ABS\*\+0x(\w+)")
+IMPORT = re.compile(r"\n(\w++) R_X86_64_(?:GLOB_DAT|JUMP_SLOT) +([^@\s]+)")
+RELATIVE = re.compile(r"\n(\w++) R_X86_64_RELATIVE +\*ABS\*\+0x(\w+)")
 DIRECT = re.compile(r"((?:\w+ )?(?:call|j\w+)) (?:0x)?([0-9a-f]+)\b")
 THROUGH_SLOT = re.compile(r"(?:\w+ )?(?:call|jmp) \*\S+\(%rip\)")
+MAY_BE_DIRECT = re.compile(
+    r"\n(?:call|j\w+|(?:bnd|notrack|addr32|data16|[c-gs]s|re\w+) +(?:\w+ +)?(?:call|j\w+))"
+    r" +(?:0x)?([0-9a-f]+)\b"
+)
+MAY_USE_SLOT = re.compile(r"\*\S+\(%rip\)")
 BEFORE_JUMP = re.compile(r"endbr64|mov \$\w+,%r11d")
 
 
@@ -31,22 +36,26 @@ def slot_names(
         for slot in slots:
             if (offset := elf.offset_of(slot)) is not None:
                 values[slot] = int.from_bytes(contents[offset : offset + 8], "little")
-    imports = {}
+    imports: dict[int, str] = {}
     command = ("objdump", "-R", str(path.absolute()))
-    for line in lines_of(*command, harmless=".") if elf.dynamic else ():
-        if entry := IMPORT.match(line):
-            imports[int(entry[1], 16)] = entry[2]
-        elif (entry := RELATIVE.match(line)) and int(entry[1], 16) in slots:
-            values[int(entry[1], 16)] = int(entry[2], 16)
+    blocks = lines_of(*command, harmless=".", at_least=MANY_LINES)
+    for block in blocks if elf.dynamic else ():
+        imports |= {int(at, 16): name for at, name in IMPORT.findall("\n" + block)}
+        for at, value in RELATIVE.findall("\n" + block):
+            if int(at, 16) in slots:
+                values[int(at, 16)] = int(value, 16)
     return {
         slot: functions[value] for slot, value in values.items() if value in functions
     } | imports
 
 
-def stub_names(code: list[Instruction], slots: dict[int, str]) -> dict[int, str]:
-    sections = set(filter(PLT_SECTION.fullmatch, {each.section for each in code}))
+def stub_names(code: Code, slots: dict[int, str]) -> dict[int, str]:
+    stubs: list[Instruction] = []
+    for run in runs_of(code.sections):
+        if PLT_SECTION.fullmatch(code.sections[run.start]):
+            stubs += code[run]
     names, name = {}, None
-    for each in reversed([each for each in code if each.section in sections]):
+    for each in reversed(stubs):
         if not BEFORE_JUMP.match(each.text):
             name = slots.get(slot_of(each) or -1)
         if name:
@@ -54,17 +63,27 @@ def stub_names(code: list[Instruction], slots: dict[int, str]) -> dict[int, str]
     return names
 
 
-def name_targets(path: Path, elf: Elf, code: list[Instruction]) -> None:
+def name_targets(path: Path, elf: Elf, code: Code) -> None:
     """Rewrite the calls and jumps in CODE, which is that of a linked file."""
     landmarks = {address: name for name, address in elf.landmarks.items()}
-    labels = {each.symbol: each.address for each in reversed(code)}
+    firsts = [run.start for run in runs_of(code.symbols)]
+    labels = {code.symbols[x]: code.addresses[x] for x in reversed(firsts)}
     functions = {address: name for name, address in labels.items()} | landmarks
-    used = {slot for each in code if (slot := slot_of(each)) is not None}
-    slots = slot_names(path, elf, used, functions)
-    entries = stub_names(code, slots) | landmarks
-    for index, each in enumerate(code):
-        if (slot := slot_of(each)) in slots:
-            code[index] = each._replace(comment=f"{slot:x} <{slots[slot]}>")
-        elif direct := DIRECT.match(each.text):
-            if name := entries.get(int(direct[2], 16)):
-                code[index] = each._replace(text=f"{direct[1]} {direct[2]} <{name}>")
+    uses = {
+        index: slot
+        for index, each in code.picked(MAY_USE_SLOT)
+        if (slot := slot_of(each)) is not None
+    }
+    slots = slot_names(path, elf, set(uses.values()), functions)
+    stubs = stub_names(code, slots).items()
+    # Where the label is right, so is the name in each call.
+    entries = {at: name for at, name in stubs if labels.get(name) != at} | landmarks
+    for index, slot in uses.items():
+        if slot in slots:
+            named = code[index]._replace(comment=f"{slot:x} <{slots[slot]}>")
+            code.lines[index] = named.line()
+    for index, branch in code.search(MAY_BE_DIRECT).items() if entries else ():
+        name = entries.get(int(branch[1], 16))
+        if name and (direct := DIRECT.match(code[index].text)):
+            named = code[index]._replace(text=f"{direct[1]} {direct[2]} <{name}>")
+            code.lines[index] = named.line()

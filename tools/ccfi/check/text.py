@@ -2,14 +2,17 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from ccfi.check.assess import FileReport, Functions
+from ccfi.check.assess import FileReport
+from ccfi.check.code_survey import Functions
 from ccfi.check.host import HostReport
 from ccfi.check.libraries import WEAK_STATES, Dependency, names_in
 from ccfi.check.messages import printable
-from ccfi.check.process import ProcessReport
-from ccfi.check.strength_text import strength_rows
 from ccfi.check.survey import Survey
+
+if TYPE_CHECKING:
+    from ccfi.check.process import ProcessReport
 
 Row = tuple[str, str]
 
@@ -62,6 +65,8 @@ def file_rows(file: FileReport, verbose: bool) -> Iterator[Row]:
         yield "RELRO, BIND_NOW", f"{yes_or_no(file.relro)}, {yes_or_no(file.bind_now)}"
     yield from library_rows(file.dependencies)
     if file.strength:
+        from ccfi.check.strength_text import strength_rows
+
         yield from strength_rows(file.strength, verbose)
     for each in file.findings:
         place = f"{each.member} {each.address:#x} <{each.function}>".strip()
@@ -69,7 +74,7 @@ def file_rows(file: FileReport, verbose: bool) -> Iterator[Row]:
     yield from (("note", remark) for remark in file.remarks)
 
 
-def process_rows(process: ProcessReport, verbose: bool) -> Iterator[Row]:
+def process_rows(process: "ProcessReport", verbose: bool) -> Iterator[Row]:
     yield "key", KEY_STATES[process.key]
     if process.mode:
         yield "mode", process.mode
@@ -80,6 +85,8 @@ def process_rows(process: ProcessReport, verbose: bool) -> Iterator[Row]:
         yield "CCFI_OPTIONS", process.options
     yield from library_rows([m for m in process.modules if m.name != process.program])
     if process.strength:
+        from ccfi.check.strength_text import strength_rows
+
         yield from strength_rows(process.strength, verbose)
 
 
