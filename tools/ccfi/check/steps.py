@@ -12,6 +12,11 @@ ADDRESS = re.compile(r"(?:0x)?[0-9a-f]+\b")
 LAST_OPERAND = re.compile(r"(?:^|,)%(\w+)$")
 OPERAND = re.compile(r"[^,(]*(?:\([^)]*\))?")
 READS_ONLY = re.compile(r"cmp[bwlq]?$|test|push|bt[wlq]?$|v?u?comis|v?ptest|nop")
+# A jump to one of these stands for a call of the other, and the return after it.
+RETURNING_CHECKS = {
+    "sysv_return": "sysv_check_return",
+    "sysv_return_plain": "sysv_check_plain",
+}
 WHOLE_REGISTERS = {
     **{
         f"{e}{n}": f"r{n}" for n in "ax bx cx dx si di bp sp".split() for e in ("e", "")
@@ -45,6 +50,8 @@ class Step:
         if self.mnemonic in ("call", "jmp"):
             name = ROUTINE.search(instruction.relocation or instruction.comment or text)
             self.routine = name[1] if name else ""
+        if self.mnemonic == "jmp" and self.routine in RETURNING_CHECKS:
+            self.mnemonic, self.routine = "call", RETURNING_CHECKS[self.routine]
 
     def operand_list(self) -> list[str]:
         return [each for each in OPERAND.findall(self.operands) if each]
