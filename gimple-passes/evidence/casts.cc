@@ -53,11 +53,14 @@ misreads_p (tree seen, tree real)
     return false;
   /* A table of callbacks may be walked as an array.  */
   layout view = layout_of (seen);
+  const uint32_t most_repeats = 64;
   for (const ccfi_run &run : layout_of (real).typed)
-    if (ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION
-	&& run.offset < view.size
-	&& (function_slot_at (seen, run.offset) ^ run.access) & CCFI_TYPE_MASK)
-      return true;
+    for (uint32_t i = 0; i < std::min (+run.count, most_repeats); i++)
+      if (uint32_t offset = run.offset + i * run.stride;
+	  ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION
+	  && offset < view.size
+	  && (function_slot_at (seen, offset) ^ run.access) & CCFI_TYPE_MASK)
+	return true;
   return false;
 }
 

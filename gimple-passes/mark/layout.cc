@@ -3,7 +3,9 @@
 
 #include "gimple-passes/mark/layout.h"
 
+#include "gimple-passes/mark/type-memo.h"
 #include "plugin/attributes.h"
+#include "plugin/policy.h"
 
 namespace ccfi
 {
@@ -18,12 +20,40 @@ const HOST_WIDE_INT word = 8;
 bool
 union_needs_tags_p (tree type)
 {
-  return any_field_p (type, [] (tree field) {
-    tree member = TREE_TYPE (field);
-    return function_pointer_type_p (member)
-	       ? lang_GNU_CXX () || signal_handler_p (field)
-	       : !layout_of (member).empty_p ();
+  static type_memo<bool> memo;
+  return memo.get (type, [type] {
+    return any_field_p (type, [] (tree field) {
+      tree member = TREE_TYPE (field);
+      return function_pointer_type_p (member)
+		 ? lang_GNU_CXX () || signal_handler_p (field)
+		 : !layout_of (member).empty_p ();
+    });
   });
+}
+
+/* Add RUN to RUNS, as a part of a recent one if it continues that.  So a
+   structure of like structures needs no more runs than an array.  */
+void
+add_run (std::vector<ccfi_run> &runs, const ccfi_run &run)
+{
+  const size_t reach = 16;
+  for (size_t i = runs.size (); i > 0 && runs.size () - i < reach; i--)
+    {
+      ccfi_run &earlier = runs[i - 1];
+      if (earlier.access != run.access || earlier.key != run.key
+	  || earlier.offset >= run.offset)
+	continue;
+      uint32_t distance = run.offset - earlier.offset;
+      uint32_t stride = earlier.count == 1 ? distance : earlier.stride;
+      if (distance == earlier.count * stride
+	  && (run.count == 1 || run.stride == stride))
+	{
+	  earlier.stride = stride;
+	  earlier.count += run.count;
+	  return;
+	}
+    }
+  runs.push_back (run);
 }
 
 /* Add to RUNS each of ELEMENT, COUNT times, STRIDE bytes apart.  */
@@ -55,6 +85,24 @@ add_storage_bytes (layout &result, HOST_WIDE_INT start, HOST_WIDE_INT end)
     result.storage_start = start;
   result.storage_end = std::max (result.storage_end, end);
 }
+
+/* Add the layout PART, which starts at OFFSET.  */
+void
+add_part (layout &result, const layout &part, uint32_t offset)
+{
+  for (auto kind : { &layout::typed, &layout::storage })
+    for (ccfi_run run : part.*kind)
+      {
+	run.offset += offset;
+	add_run (result.*kind, run);
+      }
+  if (part.storage_end)
+    add_storage_bytes (result, offset + part.storage_start,
+		       offset + part.storage_end);
+  result.slot_names.insert (part.slot_names.begin (), part.slot_names.end ());
+}
+
+const layout &fields_of (tree record, slot_context context);
 
 void
 add_slots (layout &result, tree type, uint32_t offset, slot_context context)
@@ -93,10 +141,28 @@ add_slots (layout &result, tree type, uint32_t offset, slot_context context)
 	add_storage_bytes (result, offset, offset + size);
     }
   else if (TREE_CODE (type) == RECORD_TYPE)
-    any_field_p (type, [&] (tree field) {
+    add_part (result, fields_of (type, context), offset);
+}
+
+/* Return the slots of a RECORD that is reached in CONTEXT.  */
+const layout &
+fields_of (tree record, slot_context context)
+{
+  /* The ignorelist knows an anonymous member's fields by what is around it. */
+  tree holder = context.holder;
+  bool anonymous = holder && TREE_CODE (holder) == FIELD_DECL
+		   && !DECL_NAME (holder) && !DECL_ARTIFICIAL (holder);
+  std::tuple circumstances (
+      anonymous ? DECL_UID (holder) : 0, context.loose,
+      current_function_decl ? loosened_in (current_function_decl) : 0);
+
+  static std::map<decltype (circumstances), type_memo<layout>> memos;
+  return memos[circumstances].get (record, [&] {
+    layout result;
+    any_field_p (record, [&] (tree field) {
       if (DECL_BIT_FIELD (field))
 	return false;
-      uint32_t position = offset + int_byte_position (field);
+      uint32_t position = int_byte_position (field);
       if (DECL_VIRTUAL_P (field))
 	result.typed.push_back ({ position, word, 1, vptr_access (field), 0 });
       else
@@ -104,6 +170,8 @@ add_slots (layout &result, tree type, uint32_t offset, slot_context context)
 		   context.in_field (field));
       return false;
     });
+    return result;
+  });
 }
 
 } // namespace
@@ -195,22 +263,26 @@ bool
 declares_slots_p (tree type)
 {
   type = strip_array_types (type);
+  static type_memo<bool> memo;
   return callback_type_p (type)
-	 || (RECORD_OR_UNION_TYPE_P (type)
-	     && any_field_p (type, [] (tree field) {
-		  return DECL_VIRTUAL_P (field)
-			 || declares_slots_p (TREE_TYPE (field));
-		}));
+	 || (RECORD_OR_UNION_TYPE_P (type) && memo.get (type, [type] {
+	      return any_field_p (type, [] (tree field) {
+		return DECL_VIRTUAL_P (field)
+		       || declares_slots_p (TREE_TYPE (field));
+	      });
+	    }));
 }
 
 bool
 declares_data_p (tree type)
 {
   type = strip_array_types (type);
-  return RECORD_OR_UNION_TYPE_P (type) && any_field_p (type, [] (tree field) {
-	   return protected_data_p (field)
-		  || declares_data_p (TREE_TYPE (field));
-	 });
+  static type_memo<bool> memo;
+  return RECORD_OR_UNION_TYPE_P (type) && memo.get (type, [type] {
+    return any_field_p (type, [] (tree field) {
+      return protected_data_p (field) || declares_data_p (TREE_TYPE (field));
+    });
+  });
 }
 
 size_t

@@ -25,8 +25,12 @@ struct variant_slot
 void
 add_variant_slots (std::vector<variant_slot> &slots, variant_slot part)
 {
+  /* The limit would never end a walk through types that add nothing.  */
+  static std::set<unsigned> barren;
   tree type = part.type;
-  if (slots.size () > most_variant_slots || !declares_slots_p (type))
+  size_t before = slots.size ();
+  if (before > most_variant_slots || !declares_slots_p (type)
+      || barren.count (TYPE_UID (type)))
     return;
   HOST_WIDE_INT size = int_size_in_bytes (type);
   if (callback_type_p (type))
@@ -34,7 +38,8 @@ add_variant_slots (std::vector<variant_slot> &slots, variant_slot part)
   else if (size <= 0)
     slots.resize (most_variant_slots + 1);
   else if (TREE_CODE (type) == ARRAY_TYPE)
-    for (HOST_WIDE_INT i = 0; i < size && slots.size () <= most_variant_slots;
+    for (HOST_WIDE_INT i = 0; i < size && slots.size () <= most_variant_slots
+			      && (i == 0 || slots.size () > before);
 	 i += int_size_in_bytes (TREE_TYPE (type)))
       add_variant_slots (slots,
 			 { part.whole, TREE_TYPE (type), part.offset + i });
@@ -46,6 +51,8 @@ add_variant_slots (std::vector<variant_slot> &slots, variant_slot part)
 				    part.offset + int_byte_position (field) });
       return false;
     });
+  if (slots.size () == before)
+    barren.insert (TYPE_UID (type));
 }
 
 /* Whether programs keep anything at all in a pointer to TYPE, as a Lisp does

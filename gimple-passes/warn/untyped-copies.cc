@@ -3,6 +3,8 @@
 
 #include "gimple-passes/warn/untyped-copies.h"
 
+#include "gimple-passes/mark/type-memo.h"
+
 #include "cfgloop.h"
 
 namespace ccfi
@@ -145,20 +147,22 @@ tree
 bound_callback_in (tree type, slot_context context)
 {
   type = strip_array_types (type);
+  static type_memo<tree> memo;
   if (TREE_CODE (type) != RECORD_TYPE)
     return NULL_TREE;
-  for (tree field = TYPE_FIELDS (type); field; field = DECL_CHAIN (field))
-    {
-      if (TREE_CODE (field) != FIELD_DECL || context.in_field (field).loose)
-	continue;
-      if (DECL_VIRTUAL_P (field)
-	  || callback_type_p (strip_array_types (TREE_TYPE (field))))
-	return field;
-      if (tree inner
-	  = bound_callback_in (TREE_TYPE (field), context.in_field (field)))
-	return inner;
-    }
-  return NULL_TREE;
+  return memo.get (type, [&] {
+    tree found = NULL_TREE;
+    any_field_p (type, [&] (tree field) {
+      slot_context inner = context.in_field (field);
+      tree member = strip_array_types (TREE_TYPE (field));
+      if (!inner.loose)
+	found = DECL_VIRTUAL_P (field) || callback_type_p (member)
+		    ? field
+		    : bound_callback_in (member, inner);
+      return found;
+    });
+    return found;
+  });
 }
 
 location_t
