@@ -181,31 +181,43 @@ mend_callback (rtx_insn *call, unsigned regno, rtx address)
   emit_insn_before (sequence_of (INSN_LOCATION (call), emit), call);
 }
 
-/* Return the constant that REGNO has at INSN, by copies within the block, or
-   null.  */
-rtx
-constant_in (unsigned regno, rtx_insn *insn)
+/* The constants that registers have, by copies within one block.  */
+class block_constants
 {
-  rtx_insn *head = BB_HEAD (BLOCK_FOR_INSN (insn));
-  while (insn != head)
-    {
-      insn = PREV_INSN (insn);
-      if (!NONDEBUG_INSN_P (insn)
-	  || !reg_set_p (gen_rtx_REG (DImode, regno), insn))
-	continue;
-      rtx set = CALL_P (insn) ? NULL_RTX : single_set (insn);
-      if (!set || !REG_P (SET_DEST (set)) || REGNO (SET_DEST (set)) != regno)
-	break;
-      rtx source = SET_SRC (set);
-      bool whole = GET_MODE (SET_DEST (set)) == DImode;
-      if (CONSTANT_P (source) && (whole || CONST_INT_P (source)))
-	return source;
-      if (!whole || !REG_P (source))
-	break;
-      regno = REGNO (source);
-    }
-  return NULL_RTX;
-}
+public:
+  rtx
+  in (unsigned regno) const
+  {
+    return m_values[regno];
+  }
+
+  void
+  step (rtx_insn *insn)
+  {
+    rtx set = CALL_P (insn) ? NULL_RTX : single_set (insn);
+    rtx value = set && REG_P (SET_DEST (set)) ? constant_of (set) : NULL_RTX;
+    HARD_REG_SET written;
+    find_all_hard_reg_sets (insn, &written, true);
+    for (unsigned regno = 0; regno < FIRST_PSEUDO_REGISTER; regno++)
+      if (TEST_HARD_REG_BIT (written, regno))
+	m_values[regno] = NULL_RTX;
+    if (value)
+      m_values[REGNO (SET_DEST (set))] = value;
+  }
+
+private:
+  rtx
+  constant_of (rtx set) const
+  {
+    rtx source = SET_SRC (set);
+    bool whole = GET_MODE (SET_DEST (set)) == DImode;
+    if (CONSTANT_P (source) && (whole || CONST_INT_P (source)))
+      return source;
+    return whole && REG_P (source) ? in (REGNO (source)) : NULL_RTX;
+  }
+
+  rtx m_values[FIRST_PSEUDO_REGISTER] = {};
+};
 
 /* Where a call to one of the routines that sign has its arguments.  */
 struct store_registers
@@ -217,13 +229,14 @@ struct store_registers
 /* The store CALL must not trust the value as it is.  Load that again if it is
    a known address; if not, have it checked.  */
 bool
-mend_store (rtx_insn *call, store_registers arguments)
+mend_store (rtx_insn *call, store_registers arguments,
+	    const block_constants &constants)
 {
   unsigned access_regno = arguments.access;
-  rtx access = constant_in (access_regno, call);
+  rtx access = constants.in (access_regno);
   if (access && !(INTVAL (access) & CCFI_ACCESS_VERIFIED))
     return false;
-  rtx value = constant_in (arguments.value, call);
+  rtx value = constants.in (arguments.value);
   auto emit = [&] {
     if (value && !CONST_INT_P (value))
       emit_insn (gen_rtx_SET (gen_rtx_REG (DImode, arguments.value),
@@ -252,7 +265,8 @@ checked_call_p (rtx_insn *call)
 
 /* Return whether CALL needed mending.  */
 bool
-mend (rtx_insn *call, const intact_registers &intact)
+mend (rtx_insn *call, const intact_registers &intact,
+      const block_constants &constants)
 {
   bool mended = false;
   for (unsigned regno : callback_registers (call))
@@ -279,7 +293,7 @@ mend (rtx_insn *call, const intact_registers &intact)
   return (which == routine::store || which == routine::store_method)
 	 && !intact.has (arguments.value)
 	 && (protections_at (INSN_LOCATION (call)) & CCFI_PROTECT_FPTR)
-	 && mend_store (call, arguments);
+	 && mend_store (call, arguments, constants);
 }
 
 /* Whether anything could need mending.  Most functions have nothing.  */
@@ -355,14 +369,17 @@ public:
     FOR_EACH_BB_FN (bb, fn)
       {
 	intact_registers state = at_start[bb->index];
+	block_constants constants;
 	rtx_insn *insn;
 	FOR_BB_INSNS (bb, insn)
 	  {
-	    if (CALL_P (insn) && mend (insn, state) && dump_file)
+	    if (CALL_P (insn) && mend (insn, state, constants) && dump_file)
 	      fprintf (dump_file, "call %d: its pointer is checked again\n",
 		       INSN_UID (insn));
-	    if (NONDEBUG_INSN_P (insn))
-	      state.step (insn);
+	    if (!NONDEBUG_INSN_P (insn))
+	      continue;
+	    state.step (insn);
+	    constants.step (insn);
 	  }
       }
     return 0;
