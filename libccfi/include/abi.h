@@ -303,6 +303,10 @@ typedef struct
   /* Sign those slots of a thread-local that hold their initial value.  */    \
   X (adopt_thread_local, WRITES, ".cW2. X . ", void,                          \
      (void *object, size_t size, const char *layout, uint32_t name_hash))     \
+  /* Likewise unless the thread's flag DONE is set, and set it.  */           \
+  X (adopt_once, WRITES, ".cW2. X . W ", void,                                \
+     (void *object, size_t size, const char *layout, uint32_t name_hash,      \
+      void *done))                                                            \
   /* The same as load and store, for SIZE bytes of protected data, whose      \
      access has SIZE in place of a type hash.  */                             \
   X (load_data, PURE, ".cR5. . X . ", uint64_t,                               \

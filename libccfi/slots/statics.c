@@ -176,3 +176,15 @@ __ccfi_adopt_thread_local (void *object, size_t size, const char *layout,
 	  ccfi_sign_slot (slot, pointer, kind);
       }
 }
+
+void
+__ccfi_adopt_once (void *object, size_t size, const char *layout,
+		   uint32_t name_hash, void *done)
+{
+  if (likely (*(bool *)done))
+    return;
+  /* There is no second chance for a module that has not started yet.  */
+  ccfi_early_static_p ((uintptr_t)layout);
+  __ccfi_adopt_thread_local (object, size, layout, name_hash);
+  *(bool *)done = true;
+}
