@@ -1,7 +1,8 @@
 /* A thread gets its thread-locals with no hardened code running.  So their
    initial values are signed on use: before each statement that names such a
-   variable, through which every pointer into it must come.  For the same
-   reason, their protected data may still have the tags of an earlier thread.
+   variable, through which every pointer into it must come.  A large table or
+   buffer is searched only the first time.  For the same reason, their
+   protected data may still have the tags of an earlier thread.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/mark/marking.h"
@@ -48,7 +49,8 @@ follows_mark_p (gimple *stmt, tree variable)
       gsi_prev_nondebug (&at);
       if (gsi_end_p (at))
 	break;
-      if (routine_called_by (gsi_stmt (at)) != routine::none
+      routine which = routine_called_by (gsi_stmt (at));
+      if (which != routine::none && which != routine::meet_thread_local
 	  && walk_stmt_load_store_addr_ops (gsi_stmt (at), variable, nullptr,
 					    nullptr, names_p))
 	return true;
@@ -56,32 +58,12 @@ follows_mark_p (gimple *stmt, tree variable)
   return false;
 }
 
-bool
-adopt (gimple *stmt, tree base, tree, void *)
-{
-  tree variable = get_base_address (base);
-  if (!variable || !needs_adoption_p (variable)
-      || follows_mark_p (stmt, variable))
-    return false;
-  layout slots = layout_of_object (variable);
-
-  if (slots.empty_p ())
-    return false;
-  builder code (stmt);
-  code.call (routine::adopt_thread_local,
-	     { code.address_of (variable), size_argument (slots.size),
-	       layout_argument (slots.all_runs (), ""),
-	       access_argument (thread_local_hash (variable)) });
-  code.insert_before (stmt);
-  return false;
-}
-
-/* Return the thread-local flag that says whether this module has met the
-   thread's VARIABLE before.  */
+/* Return the thread-local flag that says whether this module has done the
+   DEED to the thread's VARIABLE before.  */
 tree
-flag_for (tree variable)
+flag_for (tree variable, const char *deed)
 {
-  tree name = clone_function_name (variable, "ccfi_seen");
+  tree name = clone_function_name (variable, deed);
   if (varpool_node *known = varpool_node::get_for_asmname (name))
     return known->decl;
 
@@ -107,6 +89,54 @@ flag_for (tree variable)
 }
 
 bool
+adopt (gimple *stmt, tree base, tree, void *)
+{
+  tree variable = get_base_address (base);
+  if (!variable || !needs_adoption_p (variable)
+      || follows_mark_p (stmt, variable))
+    return false;
+  layout slots = layout_of_object (variable);
+
+  /* Each use renews a few slots, however their initial values came back.  */
+  const size_t most_renewed = 16;
+  std::vector<ccfi_run> always, once;
+  for (const std::vector<ccfi_run> &runs : { slots.typed, slots.storage })
+    {
+      auto &chosen = slot_count (runs) <= most_renewed ? always : once;
+      chosen.insert (chosen.end (), runs.begin (), runs.end ());
+    }
+
+  builder code (stmt);
+  tree size = size_argument (slots.size);
+  tree hash = access_argument (thread_local_hash (variable));
+  if (!always.empty ())
+    code.call (routine::adopt_thread_local,
+	       { code.address_of (variable), size,
+		 layout_argument (always, ""), hash });
+  if (!once.empty ())
+    code.call (routine::adopt_once,
+	       { code.address_of (variable), size, layout_argument (once, ""),
+		 hash,
+		 code.address_of (flag_for (variable, "ccfi_adopted")) });
+  code.insert_before (stmt);
+  return false;
+}
+
+/* A load of a plain number or a pointer to data reads no tag.  */
+bool
+adopt_for_load (gimple *stmt, tree base, tree reference, void *)
+{
+  tree type = TREE_TYPE (reference);
+  tree holder = context_of (reference).holder;
+  bool plain = !AGGREGATE_TYPE_P (type) && !function_pointer_type_p (type)
+	       && (TREE_CODE (reference) == COMPONENT_REF
+		   || TREE_CODE (reference) == ARRAY_REF)
+	       && holder && !DECL_VIRTUAL_P (holder)
+	       && !protected_data_p (holder);
+  return !plain && adopt (stmt, base, reference, nullptr);
+}
+
+bool
 meet (gimple *stmt, tree base, tree, void *)
 {
   tree variable = get_base_address (base);
@@ -119,7 +149,7 @@ meet (gimple *stmt, tree base, tree, void *)
   code.call (routine::meet_thread_local,
 	     { code.address_of (variable),
 	       size_argument (int_size_in_bytes (TREE_TYPE (variable))),
-	       code.address_of (flag_for (variable)) });
+	       code.address_of (flag_for (variable, "ccfi_seen")) });
   code.insert_before (stmt);
   return false;
 }
@@ -129,7 +159,8 @@ meet (gimple *stmt, tree base, tree, void *)
 void
 mark_thread_locals (gimple *stmt)
 {
-  walk_stmt_load_store_addr_ops (stmt, nullptr, adopt, nullptr, adopt);
+  walk_stmt_load_store_addr_ops (stmt, nullptr, adopt_for_load, nullptr,
+				 adopt);
   walk_stmt_load_store_addr_ops (stmt, nullptr, meet, meet, meet);
 }
 
