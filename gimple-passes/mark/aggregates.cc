@@ -244,6 +244,36 @@ export_object (builder &code, tree to, tree from)
 }
 
 void
+restore_object (builder &code, tree object)
+{
+  if (!checks_p (CCFI_PROTECT_FPTR))
+    return;
+  layout slots = layout_of_object (object);
+  for_each_slot (slots.typed, [&] (HOST_WIDE_INT offset, const ccfi_run &run) {
+    if (ccfi_domain_of (run.access) == CCFI_DOMAIN_DATA)
+      return;
+    tree word = word_in (code, object, offset, any_function_type ());
+    code.assign (word, code.reveal (code.load (word)));
+  });
+}
+
+bool
+bulky_p (tree object)
+{
+  const HOST_WIDE_INT most_small_bytes = 64;
+  return int_size_in_bytes (TREE_TYPE (object)) > most_small_bytes;
+}
+
+bool
+private_variable_p (tree variable)
+{
+  return (VAR_P (variable) || TREE_CODE (variable) == PARM_DECL)
+	 && auto_var_in_fn_p (variable, current_function_decl)
+	 && !TREE_ADDRESSABLE (variable) && !TREE_THIS_VOLATILE (variable)
+	 && addressable_p (variable);
+}
+
+void
 import_object (builder &code, tree object)
 {
   if (!addressable_p (object))

@@ -16,6 +16,19 @@ void mark_aggregate_copy (gassign *stmt);
    in it that is not valid in FROM.  */
 void export_object (builder &code, tree to, tree from);
 
+/* OBJECT was exported in place.  Give its pointers their values back.  */
+void restore_object (builder &code, tree object);
+
+/* Whether OBJECT is so large that a copy of it would show in the frame.  */
+bool bulky_p (tree object);
+
+/* Whether VARIABLE is a local or a parameter whose address nothing takes.  */
+bool private_variable_p (tree variable);
+
+/* If FN builds its result in a variable, have it do so in the caller's
+   memory.  GCC would, but not once marks take the variable's address.  */
+void build_result_in_place (function *fn);
+
 /* OBJECT has just arrived with no tags.  Sign its pointers.  */
 void import_object (builder &code, tree object);
 
@@ -41,6 +54,11 @@ public:
 
 private:
   bool outgoing_p (tree reference) const;
+  bool lendable_p (gcall *stmt, unsigned index) const;
+
+  /* The variables that are passed by value, and that only their names reach.
+   */
+  std::set<tree> m_private;
 
   /* The variable that is returned, if it is only written, and only on the way
      out.  Leaving it untagged keeps a tail call a tail call.  */

@@ -69,6 +69,45 @@ needs_export_p (tree operand)
 	 && !layout_of_object (operand).typed.empty ();
 }
 
+/* Return the variable that OPERAND, which may be null, is a part of.  */
+tree
+variable_of (tree operand)
+{
+  return operand && TREE_CODE (operand) != WITH_SIZE_EXPR
+	     ? get_base_address (operand)
+	     : NULL_TREE;
+}
+
+/* OBJECT was exported in place for STMT.  Undo that on each way on.  */
+void
+restore_after (gcall *stmt, tree object)
+{
+  builder code (stmt);
+  if (stmt_can_throw_internal (cfun, stmt))
+    for (edge path : gimple_bb (stmt)->succs)
+      if (path->flags & EDGE_EH)
+	{
+	  restore_object (code, object);
+	  code.insert_on (path);
+	  break;
+	}
+  /* A result that takes its place brings verdicts of its own.  */
+  if (variable_of (gimple_call_lhs (stmt)) != variable_of (object))
+    {
+      restore_object (code, object);
+      code.insert_after (stmt);
+    }
+}
+
+/* Let the next call's copy have the room of COPY, which STMT is given.  */
+void
+release_after (gcall *stmt, tree copy)
+{
+  builder code (stmt);
+  code.assign (copy, build_clobber (TREE_TYPE (copy)));
+  code.insert_after (stmt);
+}
+
 } // namespace
 
 by_value_traffic::by_value_traffic (const std::vector<gimple *> &statements)
@@ -78,7 +117,13 @@ by_value_traffic::by_value_traffic (const std::vector<gimple *> &statements)
     if (auto *exit = dyn_cast<greturn *> (stmt))
       returned = returned ? returned : gimple_return_retval (exit);
     else if (auto *call = dyn_cast<gcall *> (stmt))
-      m_thunk |= gimple_call_from_thunk_p (call);
+      {
+	m_thunk |= gimple_call_from_thunk_p (call);
+	for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+	  if (tree variable = variable_of (gimple_call_arg (call, i));
+	      variable && private_variable_p (variable))
+	    m_private.insert (variable);
+      }
 
   if (!travels_by_value_p (returned) || !DECL_P (returned)
       || TREE_CODE (returned) == PARM_DECL || is_global_var (returned)
@@ -97,6 +142,28 @@ bool
 by_value_traffic::outgoing_p (tree reference) const
 {
   return m_outgoing && get_base_address (reference) == m_outgoing;
+}
+
+/* Whether STMT's argument INDEX had better be exported in place.  Nothing may
+   look at it until it is restored.  */
+bool
+by_value_traffic::lendable_p (gcall *stmt, unsigned index) const
+{
+  const size_t most_slots = 64;
+  tree object = gimple_call_arg (stmt, index);
+  tree variable = variable_of (object);
+  tree result = gimple_call_lhs (stmt);
+  if (!bulky_p (object) || !m_private.count (variable)
+      || gimple_call_flags (stmt) & ECF_RETURNS_TWICE
+      || stmt_can_make_abnormal_goto (stmt)
+      || slot_count (layout_of_object (object).typed) > most_slots
+      || (variable_of (result) == variable
+	  && !operand_equal_p (result, object)))
+    return false;
+  for (unsigned i = 0; i < gimple_call_num_args (stmt); i++)
+    if (i != index && variable_of (gimple_call_arg (stmt, i)) == variable)
+      return false;
+  return true;
 }
 
 bool
@@ -149,14 +216,28 @@ by_value_traffic::mark_call (gcall *stmt) const
     return;
 
   builder code (stmt);
+  std::vector<tree> lent, copies;
   for (unsigned i = 0; i < gimple_call_num_args (stmt); i++)
-    if (needs_export_p (gimple_call_arg (stmt, i)))
-      {
-	gimple_call_set_arg (stmt, i,
-			     exported_copy (code, gimple_call_arg (stmt, i)));
-	update_stmt (stmt);
-      }
+    {
+      tree object = gimple_call_arg (stmt, i);
+      if (!needs_export_p (object))
+	continue;
+      if (lendable_p (stmt, i))
+	{
+	  TREE_READONLY (variable_of (object)) = 0;
+	  export_object (code, object, object);
+	  lent.push_back (object);
+	  continue;
+	}
+      copies.push_back (exported_copy (code, object));
+      gimple_call_set_arg (stmt, i, copies.back ());
+      update_stmt (stmt);
+    }
   code.insert_before (stmt);
+  for (tree object : lent)
+    restore_after (stmt, object);
+  for (tree copy : copies)
+    release_after (stmt, copy);
 
   tree result = gimple_call_lhs (stmt);
   if (travels_by_value_p (result) && !outgoing_p (result))
