@@ -18,6 +18,8 @@ opt_pass *make_unmarked_analyzer_pass ();
 opt_pass *make_transactions_pass ();
 opt_pass *make_allocations_pass ();
 opt_pass *make_unwritten_pass ();
+opt_pass *make_hide_pass ();
+opt_pass *make_show_pass ();
 opt_pass *make_quiet_pass ();
 opt_pass *make_settle_pass ();
 opt_pass *make_padding_pass ();
@@ -32,6 +34,10 @@ opt_pass *make_clobbers_pass ();
 opt_pass *make_count_pass ();
 opt_pass *make_last_check_pass ();
 opt_pass *make_entry_record_pass ();
+
+/* Called before each of GCC's passes, PASS.  Hide the marks from it if it
+   estimates what code costs.  */
+void hide_marks_from_estimates (void *pass, void *);
 
 /* Describe the statics of the finished unit in records.  */
 void record_statics ();

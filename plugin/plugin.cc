@@ -40,6 +40,8 @@ register_passes (const char *plugin)
     { make_quiet_pass (), "uninit", 1, PASS_POS_INSERT_BEFORE },
     { make_allocations_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_unwritten_pass (), "opt_local_passes", 1, PASS_POS_INSERT_AFTER },
+    { make_hide_pass (), "cp", 1, PASS_POS_INSERT_BEFORE },
+    { make_show_pass (), "fnsummary", 1, PASS_POS_INSERT_AFTER },
     { make_settle_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_padding_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_callees_pass (), "vregs", 1, PASS_POS_INSERT_BEFORE },
@@ -124,6 +126,8 @@ ccfi_start (plugin_name_args *plugin)
   register_callback (name, PLUGIN_START_UNIT, start_unit, nullptr);
   register_callback (name, PLUGIN_ALL_IPA_PASSES_START,
 		     demand_plugin_at_link_time, nullptr);
+  register_callback (name, PLUGIN_PASS_EXECUTION, hide_marks_from_estimates,
+		     nullptr);
   register_callback (name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
   register_passes (name);
   if (pinned_p ())

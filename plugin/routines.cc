@@ -145,6 +145,14 @@ routine_decl (routine which)
   return decl;
 }
 
+void
+for_each_routine_decl (void (*visit) (tree))
+{
+  for (tree decl : decls)
+    if (decl)
+      visit (decl);
+}
+
 routine
 routine_declared_by (tree callee)
 {

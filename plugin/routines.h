@@ -44,6 +44,9 @@ saves_no_register_p (routine which)
 /* Whether the function TYPE is that of a light routine.  */
 bool light_type_p (const_tree type);
 
+/* Call VISIT with each routine's declaration that has been made.  */
+void for_each_routine_decl (void (*visit) (tree));
+
 /* Keeps the declarations from the garbage collector.  */
 extern const ggc_root_tab routine_roots[];
 
