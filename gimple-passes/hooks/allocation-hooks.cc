@@ -22,6 +22,7 @@
 
 #include "gimple-passes/hooks/library-routine.h"
 #include "gimple-passes/hooks/memory-hooks.h"
+#include "gimple-passes/optimize/dead-marks.h"
 #include "plugin/passes.h"
 
 #include <sys/mman.h>
@@ -250,7 +251,11 @@ public:
     if (calls.empty ())
       return 0;
     mark_virtual_operands_for_renaming (fn);
-    return TODO_update_ssa_only_virtuals;
+    update_ssa (TODO_update_ssa_only_virtuals);
+    /* A sized delete drops all that the destructor has just dropped.  */
+    if (optimize)
+      remove_dead_marks (fn);
+    return 0;
   }
 };
 

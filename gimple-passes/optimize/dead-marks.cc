@@ -4,6 +4,8 @@
 #include "gimple-passes/optimize/dead-marks.h"
 
 #include "gimple-passes/mark/builder.h"
+#include "gimple-passes/optimize/private-blocks.h"
+#include "gimple-passes/optimize/superseded.h"
 
 namespace ccfi
 {
@@ -135,30 +137,12 @@ dead_p (gimple *mark, tag_users &users)
 	 && !users.written.contains (source);
 }
 
-/* Whether MARK signs a vtable pointer that is replaced or dropped before any
-   call could look, as in a chain of inlined constructors or destructors.  */
+/* Whether MARK does nothing with its first argument but to write tags.  */
 bool
-overwritten_p (gimple *mark)
+only_writes_tags_p (const gimple *mark)
 {
-  if (routine_called_by (mark) != routine::store
-      || ccfi_domain_of (tree_to_uhwi (gimple_call_arg (mark, 2)))
-	     != CCFI_DOMAIN_VTABLE)
-    return false;
-  split_address slot (gimple_call_arg (mark, 0));
-  gimple_stmt_iterator at = gsi_for_stmt (mark);
-  for (gsi_next (&at); !gsi_end_p (at); gsi_next (&at))
-    {
-      gimple *later = gsi_stmt (at);
-      routine which = routine_called_by (later);
-      if (which == routine::store || which == routine::drop)
-	{
-	  if (split_address (gimple_call_arg (later, 0)) == slot)
-	    return true;
-	}
-      else if (is_gimple_call (later) || is_a<gasm *> (later))
-	return false;
-    }
-  return false;
+  return effects_of (mark).writes == 0
+	 && routine_called_by (mark) != routine::import_object;
 }
 
 } // namespace
@@ -213,14 +197,17 @@ remove_dead_marks (function *fn)
   const int most_rounds = 8;
   for (int round = 0; round < most_rounds; round++)
     {
-      tag_users users (fn);
       bool changed = false;
+      auto remove = [&changed] (const std::vector<gimple *> &statements) {
+	for (gimple *stmt : statements)
+	  remove_mark (stmt);
+	changed |= !statements.empty ();
+      };
+      remove (marks_in_private_blocks (fn, only_writes_tags_p));
+      tag_users users (fn);
       for (gimple *mark : marks_of (fn))
-	if (dead_p (mark, users) || overwritten_p (mark))
-	  {
-	    remove_mark (mark);
-	    changed = true;
-	  }
+	remove (dead_p (mark, users) ? std::vector{ mark }
+				     : superseded_statements (mark));
       if (!changed)
 	break;
     }
