@@ -24,9 +24,8 @@ make (int marked)
   for (int i = 0; i < 9; i++)
     {
       for (int j = 0; j < 16; j++)
-	t.rows[i].name[j] = j < 8		    ? "landmark"[j]
-			    : j == 8 && i == marked ? 7
-						    : 0;
+	t.rows[i].name[j] = "landmark\0\0\0\0\0\0\0"[j];
+      t.rows[i].name[8] = (char)(i == marked ? 7 : 0);
       t.rows[i].run = wanted;
     }
   corrupt_marked_row ();
