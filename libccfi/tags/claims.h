@@ -18,6 +18,9 @@
 /* The object is a pointer that passed its check at the subject site.  */
 #define CCFI_CLAIM_SEALED 0x101
 
+/* No claim: the object is a counter, and its encryption is random bits.  */
+#define CCFI_CLAIM_RANDOM_BITS 0x1ff
+
 #ifndef __ASSEMBLER__
 enum ccfi_claim
 {
