@@ -55,7 +55,10 @@ int ccfi_checked_sigaction (int number, const struct sigaction *action,
 int __libc_raw_sigaction (int number, const struct sigaction *action,
 			  struct sigaction *old_action);
 
-unsigned ccfi_random_nibble (void);
+unsigned ccfi_random_bits (void);
+
+/* Keep a forked child from placing its blocks as its parent will.  */
+void __malloc_forget_seed (void);
 
 #pragma GCC visibility pop
 

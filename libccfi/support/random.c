@@ -9,6 +9,7 @@
 enum
 {
   RDRAND_ATTEMPTS = 10,
+  STACK_PADDINGS = 16,
   STACK_ALIGNMENT = 16
 };
 
@@ -21,22 +22,22 @@ ccfi_random_start (void)
 }
 
 __attribute__ ((target ("rdrnd"))) unsigned
-ccfi_random_nibble (void)
+ccfi_random_bits (void)
 {
   /* Some processors claim success and give all ones for ever.  */
   unsigned bits;
   for (int i = 0; ccfi_state.has_rdrand && i < RDRAND_ATTEMPTS; i++)
     if (_rdrand32_step (&bits) && bits != UINT32_MAX)
-      return bits % 16;
+      return bits;
 
   /* The counter goes up in steps, and a loop reads it at even intervals, so
      its low bits alone would not do.  */
   uint64_t mixed = ccfi_mix (__rdtsc (), 0);
-  return ccfi_mix (mixed ^ mixed >> 32, 0) >> 60;
+  return ccfi_mix (mixed ^ mixed >> 32, 0) >> 32;
 }
 
 size_t
 __ccfi_stack_padding (void)
 {
-  return (size_t)ccfi_random_nibble () * STACK_ALIGNMENT;
+  return (size_t)(ccfi_random_bits () % STACK_PADDINGS) * STACK_ALIGNMENT;
 }

@@ -8,7 +8,6 @@
 
 void ccfi_random_start (void);
 
-/* Return a number from 0 to 15.  */
-unsigned ccfi_random_nibble (void);
+unsigned ccfi_random_bits (void);
 
 #endif

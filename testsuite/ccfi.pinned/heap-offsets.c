@@ -1,10 +1,15 @@
-/* Every allocator takes 16 offsets, keeps its alignment, and keeps the data.
- */
+/* A block with no pool takes 16 offsets, and keeps its alignment and data.  */
 #include "spread.h"
 #include <errno.h>
 #include <malloc.h>
 #include <signal.h>
 #include <sys/wait.h>
+
+/* The least that has no pool.  */
+enum
+{
+  LARGE = 1033
+};
 
 static uintptr_t
 used_and_freed (void *block, size_t size)
@@ -17,40 +22,42 @@ used_and_freed (void *block, size_t size)
 }
 
 static uintptr_t
-small (void)
-{
-  return used_and_freed (malloc (24), 24);
-}
-
-static uintptr_t
 large (void)
 {
-  return used_and_freed (malloc (5000), 5000);
+  return used_and_freed (malloc (LARGE), LARGE);
 }
 
 static uintptr_t
 cleared (void)
 {
-  char *block = HIDE ((char *)calloc (10, 10));
-  CHECK (!block[0] && !block[99]);
-  return used_and_freed (block, 100);
+  char *block = HIDE ((char *)calloc (LARGE, 1));
+  CHECK (!block[0] && !block[LARGE - 1]);
+  return used_and_freed (block, LARGE);
 }
 
 static uintptr_t
 grown (void)
 {
-  char *block = HIDE (strdup ("kept"));
+  char *block = HIDE (strcpy (malloc (LARGE), "kept"));
   uintptr_t offset = (uintptr_t)block;
-  char *moved = realloc (block, 3000);
+  char *moved = realloc (block, 9000);
   CHECK (moved && strcmp (moved, "kept") == 0);
-  used_and_freed (moved, 3000);
+  used_and_freed (moved, 9000);
   return offset;
+}
+
+static uintptr_t
+outgrown_its_pool (void)
+{
+  char *moved = realloc (HIDE (strdup ("kept")), LARGE);
+  CHECK (moved && strcmp (moved, "kept") == 0);
+  return used_and_freed (moved, LARGE);
 }
 
 static uintptr_t
 aligned (void)
 {
-  return used_and_freed (aligned_alloc (64, 64), 64);
+  return used_and_freed (aligned_alloc (64, 2048), 2048);
 }
 
 static uintptr_t
@@ -86,13 +93,15 @@ main (int argc, char **argv)
 {
   if (argc > 1)
     {
-      uintptr_t first = small ();
+      uintptr_t first_small = used_and_freed (malloc (24), 24);
+      uintptr_t first_large = large ();
       for (int i = 0; i < 100; i++)
-	CHECK (small () == first);
+	CHECK (used_and_freed (malloc (24), 24) == first_small
+	       && large () == first_large);
       return 0;
     }
 
-  CHECK (evenly_spread (small, 16) && evenly_spread (large, 16));
+  CHECK (evenly_spread (large, 16) && evenly_spread (outgrown_its_pool, 16));
   CHECK (evenly_spread (cleared, 16) && evenly_spread (grown, 16));
   CHECK (evenly_spread (aligned, 64) && evenly_spread (page_aligned, 4096));
   CHECK (used_and_freed (aligned_alloc (1 << 16, 1), 1) % (1 << 16) == 0);

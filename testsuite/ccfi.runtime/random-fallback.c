@@ -29,7 +29,7 @@ main (void)
   CHECK (evenly_spread (draw, 16) && attempts == 0);
   ccfi_state.has_rdrand = true;
   failures_left = 9;
-  CHECK (ccfi_random_nibble () == 5 && attempts == 10);
+  CHECK (ccfi_random_bits () == 0x25 && attempts == 10);
   failures_left = INT32_MAX;
   CHECK (evenly_spread (draw, 16));
   failures_left = 0;
