@@ -49,14 +49,21 @@ __ccfi_move (ccfi_slot to, ccfi_slot from, ccfi_code value, uint32_t access,
 				  access, name, CCFI_CALLER (), 0 });
 }
 
-static struct ccfi_load
-load_from (uintptr_t slot, const struct ccfi_run *run, uintptr_t caller)
+static const char *
+type_name (const char *layout)
 {
-  uint32_t access = run->access;
-  const struct ccfi_run *last = run;
+  const struct ccfi_run *last = (const struct ccfi_run *)layout;
   while (last->count)
     last++;
-  const char *name = (const char *)(last + 1);
+  return (const char *)(last + 1);
+}
+
+/* NAME is that of the layout which RUN is in.  */
+static struct ccfi_load
+load_from (uintptr_t slot, const struct ccfi_run *run, const char *name,
+	   uintptr_t caller)
+{
+  uint32_t access = run->access;
   /* A vtable pointer's name is a class to check against, and we have none:
      the last byte of the final run is an empty string in the same module.  */
   if (ccfi_domain_of (access) == CCFI_DOMAIN_VTABLE)
@@ -70,11 +77,12 @@ void
 __ccfi_move_object (void *to, void *from, size_t size, const char *layout)
 {
   (void)size;
+  const char *name = type_name (layout);
   CCFI_FOR_EACH_RUN (run, layout)
     CCFI_FOR_EACH_SLOT (offset, run)
       {
 	struct ccfi_load load
-	    = load_from ((uintptr_t)from + offset, run, CCFI_CALLER ());
+	    = load_from ((uintptr_t)from + offset, run, name, CCFI_CALLER ());
 	if (ccfi_domain_of (run->access) == CCFI_DOMAIN_DATA)
 	  ccfi_move_data ((uintptr_t)to + offset, &load);
 	else
@@ -86,11 +94,12 @@ void
 __ccfi_export_object (void *to, void *from, size_t size, const char *layout)
 {
   (void)size;
+  const char *name = type_name (layout);
   CCFI_FOR_EACH_RUN (run, layout)
     CCFI_FOR_EACH_SLOT (offset, run)
       {
 	struct ccfi_load load
-	    = load_from ((uintptr_t)from + offset, run, CCFI_CALLER ());
+	    = load_from ((uintptr_t)from + offset, run, name, CCFI_CALLER ());
 	if (ccfi_counting_p ())
 	  ccfi_count_load (&load);
 	if (ccfi_domain_of (run->access) == CCFI_DOMAIN_DATA)
