@@ -90,7 +90,7 @@ start_runtime (char **environment, uintptr_t block)
   ccfi_seal (&ccfi_state, sizeof ccfi_state);
   /* A second copy of libc may be unloaded again.  */
   if (options.mode != CCFI_OFF && ccfi_first_runtime_p ())
-    ccfi_lock_mapping (&ccfi_state, sizeof ccfi_state);
+    ccfi_lock_at_start (&ccfi_state, sizeof ccfi_state);
   if (ccfi_state.stats_path)
     ccfi_stats_start ();
 }

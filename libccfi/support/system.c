@@ -40,10 +40,17 @@ ccfi_system_start (void)
 }
 
 void
-ccfi_lock_mapping (const void *start, size_t size)
+ccfi_lock_at_start (const void *start, size_t size)
 {
   /* Valgrind warns about each call that it does not know.  */
-  if (ccfi_state.started_unfiltered && !ccfi_state.under_valgrind
-      && (ccfi_state.mode == CCFI_STARTING || unfiltered_p ()))
+  if (ccfi_state.started_unfiltered && !ccfi_state.under_valgrind)
     ccfi_syscall (SYS_mseal, (long)start, (long)size, 0);
+}
+
+void
+ccfi_lock_mapping (const void *start, size_t size)
+{
+  if (ccfi_state.mode == CCFI_STARTING
+      || (ccfi_state.started_unfiltered && unfiltered_p ()))
+    ccfi_lock_at_start (start, size);
 }

@@ -37,4 +37,7 @@ void ccfi_system_start (void);
    for: a filter that is older than mseal may kill on it.  */
 void ccfi_lock_mapping (const void *start, size_t size);
 
+/* Likewise before the program has run again since ccfi_system_start.  */
+void ccfi_lock_at_start (const void *start, size_t size);
+
 #endif
