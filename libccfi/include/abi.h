@@ -319,6 +319,13 @@ typedef struct
   X (drop_block, WRITES, ".cO X ", void, (void *block, ccfi_code deallocator))\
   /* The memory may have been zeroed by an allocator or by the kernel.  */    \
   X (zeroed, WRITES, ".cO2. ", void, (void *start, size_t size))              \
+  /* In its place: after mmap has been given FLAGS, and before munmap.  */    \
+  X (mapped, WRITES, ".cO2. . ", void,                                        \
+     (void *start, size_t size, size_t flags))                                \
+  X (unmapping, WRITES, ".cO2. ", void, (void *start, size_t size))           \
+  /* Return the count, COUNT or more, that the next call should ask for.  */  \
+  X (resize_count, WRITES, "", size_t,                                        \
+     (void *block, size_t count, size_t size, ccfi_code allocator))           \
   /* Around the program's call of ALLOCATOR, a realloc or reallocarray, to    \
      carry the tags along.  The second gets the TICKET of the first.  */      \
   X (resizing, WRITES, "", size_t,                                            \

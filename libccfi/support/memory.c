@@ -3,6 +3,7 @@
 
 #include "libccfi/support/memory.h"
 
+#include "libccfi/support/filters.h"
 #include "libccfi/support/output.h"
 #include "libccfi/support/system.h"
 
@@ -155,11 +156,12 @@ ccfi_give_back (void *start, size_t size)
 			       false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
+/* Return that many zeroed PAGES, or null.  */
 static void *
 take_pages (size_t pages)
 {
   if (pages > CHUNK_PAGES / 4)
-    return ccfi_map (pages * CCFI_PAGE_SIZE);
+    return map_in (OTHER_AREA, pages * CCFI_PAGE_SIZE);
 
   uintptr_t cursor = __atomic_load_n (&chunk_cursor, __ATOMIC_RELAXED);
   for (;;)
@@ -169,7 +171,7 @@ take_pages (size_t pages)
       uintptr_t chunk
 	  = full ? (uintptr_t)map_in (CHUNK_AREA, CHUNK_SIZE) : cursor - taken;
       if (!chunk)
-	return ccfi_map (pages * CCFI_PAGE_SIZE);
+	return map_in (OTHER_AREA, pages * CCFI_PAGE_SIZE);
       if (full)
 	taken = 0;
       if (__atomic_compare_exchange_n (&chunk_cursor, &cursor,
@@ -181,19 +183,44 @@ take_pages (size_t pages)
     }
 }
 
-void *
-ccfi_populate (void **link, size_t size)
+/* The loser of a race wastes only address space: it touched nothing.  */
+static void *
+link_first (void **link, void *fresh)
 {
-  void *node = __atomic_load_n (link, __ATOMIC_ACQUIRE);
-  if (node)
-    return node;
-
-  /* The loser of a race wastes only address space: it touched nothing.  */
-  void *fresh = take_pages (size / CCFI_PAGE_SIZE);
+  void *node = NULL;
   return __atomic_compare_exchange_n (link, &node, fresh, false,
 				      __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
 	     ? fresh
 	     : node;
+}
+
+void *
+ccfi_try_populate (void **link, size_t size)
+{
+  void *node = __atomic_load_n (link, __ATOMIC_ACQUIRE);
+  return node ? node : link_first (link, take_pages (size / CCFI_PAGE_SIZE));
+}
+
+void *
+ccfi_populate (void **link, size_t size)
+{
+  void *node = ccfi_try_populate (link, size);
+  return node ? node : link_first (link, ccfi_map (size));
+}
+
+/* This maps fresh pages over the old, since a sandbox may forbid madvise.
+   After fork they do not merge with their neighbours, and a process has only
+   65,530 mappings.  So a short run goes only if it is among the latest.  */
+void
+ccfi_discard (uintptr_t start, size_t size)
+{
+  const size_t short_run = CHUNK_SIZE / 4, latest = 128 * (size_t)CHUNK_SIZE;
+  uintptr_t end = __atomic_load_n (&hints[CHUNK_AREA], __ATOMIC_RELAXED);
+  if (ccfi_state.hints_obeyed && in_area_p (CHUNK_AREA, start, size)
+      && (size >= short_run || end - start <= latest))
+    ccfi_try_syscall6 (SYS_mmap, (long)start, (long)size,
+		       PROT_READ | PROT_WRITE,
+		       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
 }
 
 void

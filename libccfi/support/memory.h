@@ -26,6 +26,13 @@ void ccfi_give_back (void *start, size_t size);
    are never freed.  Lock-free.  */
 void *ccfi_populate (void **link, size_t size);
 
+/* Likewise, but return null if the kernel has no more to give.  */
+void *ccfi_try_populate (void **link, size_t size);
+
+/* Give the kernel back the memory of such pages, which hold only zeros.  They
+   stay mapped.  START may come from writable memory.  */
+void ccfi_discard (uintptr_t start, size_t size);
+
 /* Make whole pages read-only for good.  */
 void ccfi_seal (const void *start, size_t size);
 

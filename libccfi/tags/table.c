@@ -26,6 +26,27 @@ claim_front (uintptr_t address)
 	     : NULL;
 }
 
+enum
+{
+  /* In the addresses that a node of leaves covers, and a bit of its summary.
+   */
+  NODE_SPAN_BITS = CCFI_LEAF_BITS + CCFI_NODE_BITS,
+  PART_BITS = NODE_SPAN_BITS - 6
+};
+
+static uint64_t *
+summary_of (uintptr_t address)
+{
+  return &ccfi_tables ()->summaries[ccfi_function_index (
+      address >> NODE_SPAN_BITS, CCFI_SUMMARY_BITS)];
+}
+
+static unsigned
+part_of (uintptr_t address)
+{
+  return (address >> PART_BITS) % 64;
+}
+
 uint64_t *
 ccfi_table_grow (uintptr_t address)
 {
@@ -34,6 +55,8 @@ ccfi_table_grow (uintptr_t address)
   if (plane >= CCFI_FIRST_DATA_PLANE)
     __atomic_fetch_or (&ccfi_tables ()->data_planes, 1U << plane,
 		       __ATOMIC_RELAXED);
+  __atomic_fetch_or (summary_of (address), (uint64_t)1 << part_of (address),
+		     __ATOMIC_RELAXED);
 
   struct ccfi_front_entry *entry = claim_front (address);
   void **node = ccfi_tables ()->root;
@@ -51,18 +74,54 @@ ccfi_table_grow (uintptr_t address)
   return (uint64_t *)node + address % CCFI_PAGE_SIZE / CCFI_GRANULE;
 }
 
+/* Return the first multiple of 1 << BITS above ADDRESS.  */
+static uintptr_t
+next_boundary (uintptr_t address, int bits)
+{
+  return ((address >> bits) + 1) << bits;
+}
+
+/* Return an address up to which there is no leaf from ADDRESS on: ADDRESS
+   itself if it has one.  It is of no use to look beyond END.  */
+static uintptr_t
+skip_some (uintptr_t address, uintptr_t end)
+{
+  void **node = ccfi_tables ()->root;
+  for (int level = CCFI_NODE_LEVELS - 1; level; level--)
+    {
+      node = __atomic_load_n (&node[ccfi_link_index (address, level)],
+			      __ATOMIC_ACQUIRE);
+      if (!node)
+	return next_boundary (address,
+			      CCFI_LEAF_BITS + level * CCFI_NODE_BITS);
+    }
+
+  uint64_t parts = __atomic_load_n (summary_of (address), __ATOMIC_RELAXED)
+		   >> part_of (address);
+  if (!parts)
+    return next_boundary (address, NODE_SPAN_BITS);
+  if (parts % 2 == 0)
+    return ((address >> PART_BITS) + __builtin_ctzl (parts)) << PART_BITS;
+
+  if (end > next_boundary (address, PART_BITS))
+    end = next_boundary (address, PART_BITS);
+  void **link = &node[ccfi_link_index (address, 0)];
+  while (address < end && !__atomic_load_n (link++, __ATOMIC_RELAXED))
+    address = next_boundary (address, CCFI_LEAF_BITS);
+  return address;
+}
+
 size_t
 ccfi_table_gap (uintptr_t address, size_t most)
 {
-  void **node = ccfi_tables ()->root;
-  int level = CCFI_NODE_LEVELS - 1;
-  while (level
-	 && (node = __atomic_load_n (&node[ccfi_link_index (address, level)],
-				     __ATOMIC_ACQUIRE)))
-    level--;
-  size_t span = (size_t)1 << (CCFI_LEAF_BITS + level * CCFI_NODE_BITS);
-  size_t gap = (span - address % span) / CCFI_GRANULE;
-  return gap < most ? gap : most;
+  uintptr_t end = address + most * CCFI_GRANULE;
+  uintptr_t next = address;
+  for (uintptr_t before = end; next < end && next != before;)
+    {
+      before = next;
+      next = skip_some (next, end);
+    }
+  return next < end ? (next - address) / CCFI_GRANULE : most;
 }
 
 void

@@ -26,7 +26,8 @@ enum
 
 enum
 {
-  CCFI_FACT_LEVELS = 8
+  CCFI_FACT_LEVELS = 8,
+  CCFI_SUMMARY_BITS = 8
 };
 
 /* A short way to the leaf of a page in plane 0.  The first page to have one
@@ -51,6 +52,9 @@ struct ccfi_tables
   /* By ccfi_function_index: the MAC of a fact that one is callable.  */
   uint64_t callable_tags[1 << CCFI_CALLABLE_TAG_BITS];
   struct ccfi_front_entry front[1 << CCFI_FRONT_BITS];
+  /* For a node of leaves: a bit for each 64th of it that has one.  Nodes that
+     share a word only waste time.  */
+  uint64_t summaries[1 << CCFI_SUMMARY_BITS];
 };
 
 CCFI_CHECK_OFFSET (0, struct ccfi_tables, in_use);
@@ -141,8 +145,8 @@ ccfi_any_tag_p (const uint64_t *first, size_t count)
   return seen[0] | seen[1];
 }
 
-/* ADDRESS's page has no tags.  Return how many granules from there on are
-   known to have none, up to MOST.  */
+/* Return how many granules from ADDRESS on are in pages with no leaf, up to
+   MOST.  */
 size_t ccfi_table_gap (uintptr_t address, size_t most);
 
 /* Called with the place of a tag that is not 0, and its granule.  */
@@ -153,6 +157,7 @@ ccfi_plane_visit (uintptr_t plane, uintptr_t start, size_t size,
 		  bool backwards, ccfi_tag_visitor *visit, void *data)
 {
   const size_t per_leaf = CCFI_PAGE_SIZE / CCFI_GRANULE;
+  const size_t longest_row = 64;
   size_t first = start / CCFI_GRANULE;
   size_t last = (start + size - 1) / CCFI_GRANULE;
   size_t index = backwards ? last : first;
@@ -164,9 +169,11 @@ ccfi_plane_visit (uintptr_t plane, uintptr_t start, size_t size,
       if (count > left)
 	count = left;
       uint64_t *place = ccfi_table_find (plane | index * CCFI_GRANULE);
-      if (unlikely (left >> CCFI_NODE_BITS >= per_leaf) && !place
-	  && !backwards)
+      if (!place && !backwards && left > 2 * per_leaf)
 	count = ccfi_table_gap (plane | index * CCFI_GRANULE, left);
+      /* One tag must not have us read all of its page a word at a time.  */
+      if (place && count > longest_row)
+	count = longest_row;
       if (place
 	  && ccfi_any_tag_p (backwards ? place - (count - 1) : place, count))
 	for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++)
@@ -181,7 +188,7 @@ void ccfi_data_visit (uintptr_t start, size_t size, bool backwards,
 		      ccfi_tag_visitor *visit, void *data);
 
 /* Visit the tags of the granules that SIZE bytes at START touch, from the
-   last to the first if BACKWARDS.  A page with no tags costs one probe.  */
+   last to the first if BACKWARDS.  Forwards, pages with no leaf are free.  */
 __attribute__ ((always_inline)) static inline void
 ccfi_table_visit (uintptr_t start, size_t size, bool backwards,
 		  ccfi_tag_visitor *visit, void *data)

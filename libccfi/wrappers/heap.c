@@ -22,6 +22,9 @@ extern __typeof__ (realloc) __libc_realloc __attribute__ ((weak));
 extern __typeof__ (malloc_usable_size) __malloc_usable_size CCFI_INTERNAL
     __attribute__ ((weak));
 
+/* To forge this loses tags, as anyone can.  */
+static bool heap_is_libcs;
+
 static bool
 program_p (const struct ccfi_module *module)
 {
@@ -43,6 +46,7 @@ if_implemented_by (const struct ccfi_module *library, ccfi_code function)
 static void
 trust_static_libc (void)
 {
+  heap_is_libcs = true;
   ccfi_state.heap.measure = __malloc_usable_size;
   ccfi_state.heap.free = (ccfi_code)__libc_free;
   ccfi_state.heap.realloc = (ccfi_code)__libc_realloc;
@@ -53,6 +57,7 @@ trust_static_libc (void)
 static void
 trust_library (const struct ccfi_module *library)
 {
+  heap_is_libcs = library->role == CCFI_MODULE_BASE;
   ccfi_state.heap.measure = malloc_usable_size;
   ccfi_state.heap.free = if_implemented_by (library, (ccfi_code)free);
   ccfi_state.heap.realloc = if_implemented_by (library, (ccfi_code)realloc);
@@ -77,6 +82,16 @@ ccfi_heap_start (void)
 	   && !ccfi_defines_node_p (
 	       &module, ccfi_symbol_node ("__sanitizer_get_allocated_size")))
     trust_library (&module);
+}
+
+/* Before glibc 2.38, to ask for the last word of a mapped block adds a page.
+   Valgrind takes libc's place unseen, and always moves a block.  */
+size_t
+ccfi_room_in_place (size_t usable)
+{
+  return heap_is_libcs && !ccfi_state.under_valgrind && usable > sizeof usable
+	     ? usable - sizeof usable
+	     : 0;
 }
 
 /* Each of libstdc++'s forms of operator delete ends in one of these two.  */

@@ -13,4 +13,8 @@ void ccfi_heap_start (void);
    ccfi_state.heap.free.  */
 bool ccfi_forwards_to_free_p (ccfi_code deallocator);
 
+/* Return the size up to which ccfi_state.heap.realloc is sure to succeed, and
+   to leave in its place a block that was measured as USABLE.  It may be 0.  */
+size_t ccfi_room_in_place (size_t usable);
+
 #endif

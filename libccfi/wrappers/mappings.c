@@ -1,15 +1,58 @@
-/* Following the pages that mremap moves.  It reads none of them, so they need
-   not be readable.
+/* Following the pages that are mapped, moved and unmapped.  mremap reads none
+   of them, so they need not be readable.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/slots/copies.h"
 #include "libccfi/slots/unbind.h"
 #include "libccfi/support/memory.h"
 #include "libccfi/support/probes.h"
+#include "libccfi/tags/pages.h"
+#include "libccfi/wrappers/lifetimes.h"
 #include "libccfi/wrappers/saved-tags.h"
 
 #include <sys/mman.h>
 #include <sys/single_threaded.h>
+
+/* Whether a system call could take the SIZE bytes at START for whole pages. */
+static bool
+whole_pages_p (const void *start, size_t size)
+{
+  return ((uintptr_t)start | size) % CCFI_PAGE_SIZE == 0
+	 && ((uintptr_t)start | size | ((uintptr_t)start + size))
+		    >> CCFI_ADDRESS_BITS
+		== 0;
+}
+
+static void
+note_mapping (const void *start, size_t size, bool anonymous)
+{
+  if (whole_pages_p (start, size))
+    ccfi_mark_pages (CCFI_PAGE_ANONYMOUS, (uintptr_t)start, size, anonymous);
+}
+
+void
+__ccfi_mapped (void *start, size_t size, size_t flags)
+{
+  /* A larger one mostly reserves addresses, and its marks would not be free.
+   */
+  const size_t largest = (size_t)4 << 30;
+  __ccfi_zeroed (start, size);
+  note_mapping (start, size,
+		(flags & (MAP_TYPE | MAP_ANONYMOUS))
+			== (MAP_PRIVATE | MAP_ANONYMOUS)
+		    && size <= largest && ccfi_checking_p ());
+}
+
+/* Any other page keeps its tags, since a file can be mapped again.  */
+void
+__ccfi_unmapping (void *start, size_t size)
+{
+  __ccfi_zeroed (start, size);
+  if (whole_pages_p (start, size)
+      && ccfi_pages_marked_p (CCFI_PAGE_ANONYMOUS, (uintptr_t)start, size))
+    ccfi_vacate (start, size);
+  note_mapping (start, size, false);
+}
 
 /* A ticket is the address of the saved tags, null if there are none, or this.
  */
@@ -71,6 +114,8 @@ __ccfi_remapping (void *start, size_t old_size, size_t new_size)
 {
   struct ccfi_saved_tags *saved;
   size_t kept = kept_size (old_size, new_size);
+  /* Afterwards the place may be another thread's.  */
+  note_mapping (start, ccfi_whole_pages (old_size), false);
   if (__libc_single_threaded
       || !ccfi_save_tags ((uintptr_t)start, kept, false, &saved))
     return STILL_IN_TABLE;
@@ -91,6 +136,7 @@ __ccfi_remapped (void *start, size_t old_size, size_t new_size, size_t ticket,
       struct move move = { .transfer = { (uintptr_t)result, (uintptr_t)start,
 					 (uintptr_t)result, kept } };
       __ccfi_zeroed (result, ccfi_whole_pages (new_size));
+      note_mapping (result, ccfi_whole_pages (new_size), false);
       if (ticket == STILL_IN_TABLE)
 	ccfi_table_visit ((uintptr_t)start, kept, false, move_from_table,
 			  &move);

@@ -61,6 +61,7 @@ mere_address (void *block)
 static void *
 tagged_realloc (void *block, size_t size)
 {
+  size = __ccfi_resize_count (block, size, 1, (ccfi_code)realloc);
   size_t ticket = __ccfi_resizing (block, 1, size, (ccfi_code)realloc);
   void *old = mere_address (block);
   void *result = realloc (block, size);
@@ -71,6 +72,7 @@ tagged_realloc (void *block, size_t size)
 static void *
 tagged_reallocarray (void *block, size_t count, size_t size)
 {
+  count = __ccfi_resize_count (block, count, size, (ccfi_code)reallocarray);
   size_t ticket
       = __ccfi_resizing (block, count, size, (ccfi_code)reallocarray);
   void *old = mere_address (block);
