@@ -4,7 +4,8 @@
      before:  q = realloc (p, n);
 	      free (r);
 
-     after:   ticket = __ccfi_resizing (p, 1, n, realloc);
+     after:   n = __ccfi_resize_count (p, n, 1, realloc);
+	      ticket = __ccfi_resizing (p, 1, n, realloc);
 	      q = realloc (p, n);
 	      __ccfi_resized (p, 1, n, ticket, q);
 	      __ccfi_drop_block (r, free);
@@ -60,13 +61,31 @@ returned_pointer (builder &code, const call_site &site)
 	     : code.value_of (fold_convert (ptr_type_node, result));
 }
 
+/* Let the runtime ask for spare room in a block that is costly to move.  */
+void
+leave_room (const call_site &site, bool array)
+{
+  builder code (site.stmt);
+  tree count = site.argument (1);
+  tree size = array ? site.argument (2) : size_argument (1);
+  tree more
+      = code.call_for (size_type_node, routine::resize_count,
+		       { site.argument (0), count, size, site.callee () });
+  more = code.value_of (fold_convert (TREE_TYPE (count), more));
+  site.precede_with (code);
+  gimple_call_set_arg (site.stmt, 1, more);
+  update_stmt (site.stmt);
+}
+
 void
 hook_realloc (const call_site &site)
 {
   if (!returns_pointer_p (site))
     return;
-  builder code (site.stmt);
   bool array = site.argument_count () == 3;
+  if (!site.callee_defined_p ())
+    leave_room (site, array);
+  builder code (site.stmt);
   tree block = kept_argument (code, site, 0);
   tree count = array ? kept_argument (code, site, 1) : size_argument (1);
   tree size = kept_argument (code, site, array ? 2 : 1);
@@ -149,7 +168,18 @@ void
 hook_mmap (const call_site &site)
 {
   builder code (site.stmt);
-  hook_fresh_memory (site, code, whole_pages (code, site.argument (1)));
+  tree size = whole_pages (code, site.argument (1));
+  if (site.argument_count () < 4 || !returns_pointer_p (site)
+      || !INTEGRAL_TYPE_P (TREE_TYPE (site.argument (3))))
+    {
+      hook_fresh_memory (site, code, size);
+      return;
+    }
+  tree flags = code.load (
+      code.value_of (fold_convert (size_type_node, site.argument (3))));
+  site.precede_with (code);
+  code.call (routine::mapped, { returned_pointer (code, site), size, flags });
+  site.follow_with (code);
 }
 
 void
@@ -161,12 +191,20 @@ hook_sbrk (const call_site &site)
 
 /* Whoever maps these pages next may be stock code.  */
 void
-hook_discard (const call_site &site)
+hook_discard (const call_site &site, routine mark)
 {
   builder code (site.stmt);
-  code.call (routine::zeroed,
+  code.call (mark,
 	     { site.argument (0), whole_pages (code, site.argument (1)) });
   site.precede_with (code);
+}
+
+/* The program's own munmap may keep the pages.  */
+void
+hook_munmap (const call_site &site)
+{
+  hook_discard (site, site.callee_defined_p () ? routine::zeroed
+					       : routine::unmapping);
 }
 
 void
@@ -179,7 +217,7 @@ hook_madvise (const call_site &site)
   if (TREE_CODE (site.argument (2)) != INTEGER_CST || advice_p (MADV_DONTNEED)
       || advice_p (MADV_FREE) || advice_p (MADV_REMOVE)
       || advice_p (MADV_WIPEONFORK) || advice_p (dontneed_locked))
-    hook_discard (site);
+    hook_discard (site, routine::zeroed);
 }
 
 const library_routine allocation_routines[] = {
@@ -206,7 +244,7 @@ const library_routine allocation_routines[] = {
   { "mmap", "pn.", hook_mmap, false },
   { "mmap64", "pn.", hook_mmap, false },
   { "mremap", "pnn.", hook_mremap, true },
-  { "munmap", "pn", hook_discard, false },
+  { "munmap", "pn", hook_munmap, false },
   { "madvise", "pni", hook_madvise, false },
   { "sbrk", "n", hook_sbrk, false },
 };
@@ -291,7 +329,7 @@ hook_mapping_syscall (const call_site &site, long number)
     unsigned arguments;
     void (*hook) (const call_site &);
   } calls[] = { { 9, 2, hook_mmap },
-		{ 11, 2, hook_discard },
+		{ 11, 2, hook_munmap },
 		{ 25, 3, hook_mremap },
 		{ 28, 3, hook_madvise } };
   for (const auto &call : calls)

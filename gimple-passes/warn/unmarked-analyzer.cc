@@ -30,6 +30,7 @@ usual_result (gimple *mark)
     case routine::load_method:
     case routine::load_vptr:
     case routine::load_data:
+    case routine::resize_count:
       return gimple_call_arg (mark, 1);
     case routine::callable:
     case routine::reveal:
