@@ -31,12 +31,43 @@ hardened_imports_p (const struct ccfi_module *module, void *symbol)
 	 && ccfi_imports_p (module, *(const uint32_t *)symbol);
 }
 
+static bool
+ask_whether_imported (const void *symbol)
+{
+  return ccfi_module_any (hardened_imports_p, (void *)symbol);
+}
+
 /* A call that the linker has bound leads to no namesake in MODULE.  */
 static bool
 imported_from_p (uint32_t node, void *module)
 {
   return defined_by_p (node, module)
-	 && ccfi_module_any (hardened_imports_p, &node);
+	 && ccfi_answer (ccfi_fact (CCFI_CLAIM_IMPORTED, node, 0),
+			 CCFI_UNTIL_ANY_CHANGE, ask_whether_imported, &node);
+}
+
+struct definition
+{
+  const struct ccfi_module *module;
+  uint32_t symbol;
+};
+
+static bool
+ask_whether_hardened (const void *data)
+{
+  const struct definition *definition = data;
+  return ccfi_lists_p (definition->module, CCFI_PLACE_DEFINED,
+		       definition->symbol);
+}
+
+/* Whether hardened code in MODULE defines SYMBOL.  */
+static bool
+hardened_symbol_p (const struct ccfi_module *module, uint32_t symbol)
+{
+  return ccfi_answer (
+      ccfi_fact (CCFI_CLAIM_HARDENED_SYMBOL, module->start, symbol),
+      CCFI_UNTIL_ANY_CHANGE, ask_whether_hardened,
+      &(struct definition){ module, symbol });
 }
 
 static bool
@@ -47,20 +78,28 @@ accounts_for_p (const struct ccfi_module *module, void *symbol)
 	 || ccfi_lists_p (module, CCFI_PLACE_DEFINED, node);
 }
 
+static bool
+ask_whether_accounted_for (const void *symbol)
+{
+  return ccfi_module_any (accounts_for_p, (void *)symbol);
+}
+
 /* Only stock objects in a hardened module define a symbol and leave no trace.
  */
 static bool
 unaccounted_p (uint32_t node, void *data)
 {
   (void)data;
-  return node % 2 && !ccfi_module_any (accounts_for_p, &node);
+  return node % 2
+	 && !ccfi_answer (ccfi_fact (CCFI_CLAIM_ACCOUNTED_FOR, node, 0),
+			  CCFI_UNTIL_ANY_CHANGE, ask_whether_accounted_for,
+			  &node);
 }
 
 static bool
 stock_export_p (uint32_t node, void *module)
 {
-  return defined_by_p (node, module)
-	 && !ccfi_lists_p (module, CCFI_PLACE_DEFINED, node);
+  return defined_by_p (node, module) && !hardened_symbol_p (module, node);
 }
 
 struct search
@@ -202,9 +241,7 @@ add_names (const struct ccfi_module *module, void *data)
   add_name (naming->set, name);
   ccfi_nodes_add (naming->set, ccfi_function_node (
 				   name, ccfi_piece_type (naming->function)));
-  uintptr_t start;
-  const char *symbol
-      = ccfi_symbol_at (module, naming->function->start, &start);
+  const char *symbol = ccfi_symbol_of (module, naming->function->start);
   if (symbol)
     add_name (naming->set, symbol);
   return true;

@@ -53,3 +53,15 @@ ccfi_answer (struct ccfi_block question, enum ccfi_validity validity,
   ccfi_learn (answer ? yes : no);
   return answer;
 }
+
+bool
+ccfi_answer_for (const struct ccfi_module *module, enum ccfi_claim claim,
+		 enum ccfi_validity validity, ccfi_question *ask)
+{
+  /* Beyond the list's capacity, nothing tells a module from its successor.  */
+  if (!module->permanent && !module->digest)
+    validity = CCFI_UNTIL_ANY_CHANGE;
+  return ccfi_answer (ccfi_fact (claim, module->start,
+				 (uintptr_t)module->digest / CCFI_PAGE_SIZE),
+		      validity, ask, module);
+}

@@ -4,6 +4,7 @@
 #ifndef CCFI_MEMO_H
 #define CCFI_MEMO_H
 
+#include "libccfi/modules/module.h"
 #include "libccfi/tags/facts.h"
 
 /* Return a number that changes with the modules, and with what is known of
@@ -30,5 +31,9 @@ typedef bool ccfi_question (const void *data);
    whose object has 32 bits.  */
 bool ccfi_answer (struct ccfi_block question, enum ccfi_validity validity,
 		  ccfi_question *ask, const void *data);
+
+/* Return what ASK, which CLAIM stands for, says of MODULE.  */
+bool ccfi_answer_for (const struct ccfi_module *module, enum ccfi_claim claim,
+		      enum ccfi_validity validity, ccfi_question *ask);
 
 #endif

@@ -1,9 +1,9 @@
-/* Following the edges that the modules of the process have recorded.  There is
-   no index: few programs ever ask, and the answers are kept as facts.
+/* Following the edges that the modules of the process have recorded.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/evidence/paths.h"
 
+#include "libccfi/modules/index.h"
 #include "libccfi/modules/records.h"
 
 static size_t
@@ -23,6 +23,7 @@ struct walk
   struct ccfi_nodes *set;
   unsigned labels;
   const struct ccfi_module *module;
+  struct ccfi_index index; /* Of its edges.  */
 };
 
 static bool
@@ -40,11 +41,49 @@ follow_edges (const struct ccfi_node_record *edges, void *data)
 }
 
 static bool
-follow_module (const struct ccfi_module *module, void *data)
+follow_indexed (uintptr_t edges, void *walk)
+{
+  return follow_edges ((const struct ccfi_node_record *)edges, walk);
+}
+
+/* Return whether the set has moved, which ends a walk over its nodes.  */
+static bool
+follow_node (uint32_t node, void *data)
 {
   struct walk *walk = data;
+  size_t capacity = walk->set->capacity;
+  ccfi_indexed_any (&walk->index, node, follow_indexed, walk);
+  return walk->set->capacity != capacity;
+}
+
+static bool
+index_edges (const struct ccfi_node_record *edges, void *indexer)
+{
+  ccfi_index_item (indexer, edges->node, (uintptr_t)edges);
+  return false;
+}
+
+static void
+enumerate_edges (const struct ccfi_module *module,
+		 struct ccfi_indexer *indexer)
+{
+  ccfi_edges_any (module, index_edges, indexer);
+}
+
+static bool
+follow_module (const struct ccfi_module *module, void *data)
+{
+  static const struct ccfi_list edges
+      = { CCFI_CLAIM_LISTED_EDGES, enumerate_edges };
+  struct walk *walk = data;
   walk->module = module;
-  return ccfi_edges_any (module, follow_edges, walk);
+  if (!module->records)
+    return false;
+  if (ccfi_index_find (module, &edges, &walk->index))
+    ccfi_node_any (walk->set, follow_node, walk);
+  else
+    ccfi_edges_any (module, follow_edges, walk);
+  return false;
 }
 
 void
@@ -53,7 +92,8 @@ ccfi_follow (struct ccfi_nodes *set, unsigned labels)
   for (size_t before = 0; set->count != before;)
     {
       before = set->count;
-      ccfi_module_any (follow_module, &(struct walk){ set, labels, NULL });
+      ccfi_module_any (follow_module,
+		       &(struct walk){ .set = set, .labels = labels });
     }
 }
 

@@ -38,19 +38,6 @@ guest_p (void)
   return *ccfi_state.modules[0].path;
 }
 
-/* Return what ASK, which CLAIM stands for, says of MODULE.  */
-static bool
-answer_for (const struct ccfi_module *module, enum ccfi_claim claim,
-	    enum ccfi_validity validity, ccfi_question *ask)
-{
-  /* Beyond the list's capacity, nothing tells a module from its successor.  */
-  if (!module->permanent && !module->digest)
-    validity = CCFI_UNTIL_ANY_CHANGE;
-  return ccfi_answer (ccfi_fact (claim, module->start,
-				 (uintptr_t)module->digest / CCFI_PAGE_SIZE),
-		      validity, ask, module);
-}
-
 static bool
 ask_whether_calls_out (const void *module)
 {
@@ -63,8 +50,8 @@ stock_caller_p (const struct ccfi_module *module)
 {
   return ccfi_foreign_p (module)
 	 || (module->role == CCFI_MODULE_HARDENED
-	     && answer_for (module, CCFI_CLAIM_STOCK_CALLERS, CCFI_FOR_GOOD,
-			    ask_whether_calls_out));
+	     && ccfi_answer_for (module, CCFI_CLAIM_STOCK_CALLERS,
+				 CCFI_FOR_GOOD, ask_whether_calls_out));
 }
 
 static bool
@@ -76,8 +63,8 @@ ask_whether_stock_code (const void *module)
 bool
 ccfi_has_stock_code_p (const struct ccfi_module *module)
 {
-  return answer_for (module, CCFI_CLAIM_STOCK_CODE, CCFI_FOR_GOOD,
-		     ask_whether_stock_code);
+  return ccfi_answer_for (module, CCFI_CLAIM_STOCK_CODE, CCFI_FOR_GOOD,
+			  ask_whether_stock_code);
 }
 
 struct pair
@@ -294,8 +281,9 @@ source_p (const struct ccfi_module *module)
 {
   return module->role != CCFI_MODULE_RUNTIME
 	 && (ccfi_looked_up_p (module) || ccfi_known_p (seen_to_write (module))
-	     || answer_for (module, CCFI_CLAIM_SOURCE,
-			    CCFI_UNTIL_HARDENED_CHANGE, ask_whether_source));
+	     || ccfi_answer_for (module, CCFI_CLAIM_SOURCE,
+				 CCFI_UNTIL_HARDENED_CHANGE,
+				 ask_whether_source));
 }
 
 /* The names of the sources' libraries, and of theirs.  */
@@ -368,8 +356,8 @@ ccfi_writer_p (const struct ccfi_module *module)
 {
   return (guest_p () && !hardened_p (module)) || source_p (module)
 	 || (ccfi_foreign_p (module)
-	     && answer_for (module, CCFI_CLAIM_WRITER, CCFI_UNTIL_ANY_CHANGE,
-			    ask_whether_writer));
+	     && ccfi_answer_for (module, CCFI_CLAIM_WRITER,
+				 CCFI_UNTIL_ANY_CHANGE, ask_whether_writer));
 }
 
 static bool
@@ -444,25 +432,43 @@ ccfi_stock_imports_any (ccfi_address_test *test, void *data)
 }
 
 static bool
-writer_imports_p (const struct ccfi_module *module, void *data)
+stock_relocates_p (const struct ccfi_module *module, void *address)
 {
-  const struct import_search *search = data;
-  return ccfi_relocated_any (module, search->test, search->data)
+  return stock_caller_p (module)
+	 && ccfi_relocates_p (module, (uintptr_t)address);
+}
+
+bool
+ccfi_stock_imports_p (uintptr_t address)
+{
+  return ccfi_module_any (stock_relocates_p, (void *)address);
+}
+
+static bool
+writer_relocates_p (const struct ccfi_module *module, void *address)
+{
+  return ccfi_relocates_p (module, (uintptr_t)address)
 	 && ccfi_writer_p (module);
 }
 
 bool
-ccfi_writer_imports_any (ccfi_address_test *test, void *data)
+ccfi_writer_imports_p (uintptr_t address)
 {
-  return ccfi_module_any (writer_imports_p,
-			  &(struct import_search){ test, data });
+  return ccfi_module_any (writer_relocates_p, (void *)address);
+}
+
+static bool
+ask_whether_looks_up (const void *module)
+{
+  return ccfi_looks_up_unseen_p (module);
 }
 
 static bool
 looks_up_unseen_p (const struct ccfi_module *module, void *data)
 {
   (void)data;
-  return ccfi_looks_up_unseen_p (module)
+  return ccfi_answer_for (module, CCFI_CLAIM_LOOKS_UP, CCFI_FOR_GOOD,
+			  ask_whether_looks_up)
 	 && (module->role == CCFI_MODULE_HARDENED || ccfi_writer_p (module));
 }
 

@@ -40,10 +40,13 @@ const char *ccfi_some_looked_up (void);
 /* One of MODULE's objects has passed a check in hardened code.  */
 void ccfi_note_writer (const struct ccfi_module *module);
 
-/* Whether a writer's relocations take an address for which TEST holds.  */
-bool ccfi_writer_imports_any (ccfi_address_test *test, void *data);
+/* Whether a writer's relocations take ADDRESS.  */
+bool ccfi_writer_imports_p (uintptr_t address);
 
 /* Likewise for those of any stock code.  */
+bool ccfi_stock_imports_p (uintptr_t address);
+
+/* Likewise for an address for which TEST holds.  */
 bool ccfi_stock_imports_any (ccfi_address_test *test, void *data);
 
 /* Whether a writer, or hardened code, gets results of dlsym unseen.  */

@@ -23,8 +23,8 @@
 static bool
 takes_address_p (const struct ccfi_module *module, void *target)
 {
-  return ccfi_named_any (module, ccfi_same_address_p, target)
-	 || ccfi_relocated_any (module, ccfi_same_address_p, target);
+  return ccfi_names_p (module, (uintptr_t)target)
+	 || ccfi_relocates_p (module, (uintptr_t)target);
 }
 
 static bool
@@ -38,7 +38,7 @@ static bool
 imported_p (uintptr_t target)
 {
   return ccfi_module_any (hardened_takes_address_p, (void *)target)
-	 || ccfi_writer_imports_any (ccfi_same_address_p, (void *)target);
+	 || ccfi_writer_imports_p (target);
 }
 
 /* Whether MODULE can come by the vDSO's functions: by looking for them.  A
@@ -71,14 +71,21 @@ valid_in_base_p (const struct ccfi_module *module, uintptr_t target)
 	   || ccfi_linked_reference_p (module, target, false);
   /* With -fno-plt a mere call leaves a relocation, as does the one in crt1. */
   if (ccfi_dangerous_p (module, target))
-    return ccfi_named_by_hardened_p (target)
-	   || ccfi_writer_imports_any (ccfi_same_address_p, (void *)target);
+    return ccfi_named_by_hardened_p (target) || ccfi_writer_imports_p (target);
   if (imported_p (target))
     return true;
   return (ccfi_unseen_lookups_p () && ccfi_exported_p (module, target))
 	 || (ccfi_unwound_at (module, target).start == target
 	     && ccfi_writer_p (module)
 	     && ccfi_linked_reference_p (module, target, false));
+}
+
+static bool
+own_code_p (const struct ccfi_module *module, uintptr_t address)
+{
+  struct ccfi_own_code own;
+  ccfi_own_code_of (module, &own);
+  return ccfi_own_code_p (&own, address);
 }
 
 /* Whether stock code can get at FUNCTION, a piece of MODULE, and so cast it.
@@ -89,15 +96,11 @@ open_to_stock_code_p (const struct ccfi_module *module,
 		      const struct ccfi_piece *function)
 {
   unsigned kind = ccfi_piece_kind (function);
-  if (kind == CCFI_RECORD_PUBLIC_FUNCTION
-      || kind == CCFI_RECORD_EXEMPT_FUNCTION)
-    {
-      struct ccfi_own_code own;
-      ccfi_own_code_of (module, &own);
-      if ((!CCFI_BASE_IS_HARDENED || ccfi_own_code_p (&own, function->start))
-	  && ccfi_writer_p (module))
-	return true;
-    }
+  if ((kind == CCFI_RECORD_PUBLIC_FUNCTION
+       || kind == CCFI_RECORD_EXEMPT_FUNCTION)
+      && (!CCFI_BASE_IS_HARDENED || own_code_p (module, function->start))
+      && ccfi_writer_p (module))
+    return true;
   return kind < CCFI_RECORD_CONSTRUCTOR
 	 && ccfi_linked_reference_p (module, function->start, false);
 }
@@ -111,8 +114,7 @@ type_fits_p (const struct ccfi_module *module,
 	 || !ccfi_hardened_piece_p (function) || ccfi_foreign_p (module)
 	 || ccfi_cast_to_p (module, function, type)
 	 || ccfi_given_to_stock_code_p (module, function)
-	 || ccfi_stock_imports_any (ccfi_same_address_p,
-				    (void *)function->start)
+	 || ccfi_stock_imports_p (function->start)
 	 || (ccfi_piece_kind (function) == CCFI_RECORD_PUBLIC_FUNCTION
 	     && ccfi_unseen_lookups_p ());
 }
@@ -125,7 +127,7 @@ valid_in_piece_p (const struct ccfi_module *module,
 {
   /* Relocations also take labels.  Only an asm can name such a place.  */
   if (target != piece->start)
-    return ccfi_named_any (module, ccfi_same_address_p, (void *)target);
+    return ccfi_names_p (module, target);
   return (takes_address_p (module, (void *)target)
 	  && type_fits_p (module, piece, type))
 	 || open_to_stock_code_p (module, piece);
@@ -162,14 +164,14 @@ static bool
 unlisted_entry_p (const struct ccfi_module *module, uintptr_t target)
 {
   return !module->permanent || !module->bias
-	 || ccfi_relocated_any (module, ccfi_same_address_p, (void *)target)
+	 || ccfi_relocates_p (module, target)
 	 || ccfi_linked_reference_p (module, target, true);
 }
 
 static bool
 valid_in_stock_p (const struct ccfi_module *module, uintptr_t target)
 {
-  if (ccfi_named_any (module, ccfi_same_address_p, (void *)target))
+  if (ccfi_names_p (module, target))
     return ccfi_writer_p (module) || imported_p (target)
 	   || ccfi_unseen_lookups_p ();
   uintptr_t entry = ccfi_unwound_at (module, target).start;

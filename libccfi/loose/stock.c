@@ -68,6 +68,13 @@ base_value_p (uintptr_t value)
 			 (const void *)value);
 }
 
+static bool
+base_excused_p (const struct ccfi_unsigned_pointer *pointer)
+{
+  return ccfi_read_only_p (pointer->value) && base_could_write_p (pointer)
+	 && base_value_p (pointer->value);
+}
+
 /* Callbacks.  */
 
 /* Whether stock code can come by FUNCTION, a hardened one in MODULE.  */
@@ -76,8 +83,7 @@ within_reach_p (const struct ccfi_module *module,
 		const struct ccfi_piece *function, uint32_t type)
 {
   return ccfi_handed_over_p (module, function, type)
-	 || ccfi_writer_imports_any (ccfi_same_address_p,
-				     (void *)function->start)
+	 || ccfi_writer_imports_p (function->start)
 	 || (ccfi_piece_kind (function) != CCFI_RECORD_LOCAL_FUNCTION
 	     && ccfi_unseen_lookups_p ());
 }
@@ -222,10 +228,17 @@ ccfi_stock_excuse (const struct ccfi_unsigned_pointer *pointer)
 	  ? vptr_excused_p (pointer)
 	  : callback_excused_p (pointer))
     return CCFI_STOCK_WRITER;
-  return ccfi_read_only_p (pointer->value) && base_could_write_p (pointer)
-		 && base_value_p (pointer->value)
-	     ? CCFI_BASE_VALUE
-	     : CCFI_NO_REASON;
+  return base_excused_p (pointer) ? CCFI_BASE_VALUE : CCFI_NO_REASON;
+}
+
+/* Most programs in C++ have only vtable pointers of the base system to excuse.
+   To ask about stock code first would read all of their unwind tables.  */
+bool
+ccfi_has_stock_excuse_p (const struct ccfi_unsigned_pointer *pointer)
+{
+  return (ccfi_domain_of (pointer->access) == CCFI_DOMAIN_VTABLE
+	  && base_excused_p (pointer))
+	 || ccfi_stock_excuse (pointer) != CCFI_NO_REASON;
 }
 
 const char *

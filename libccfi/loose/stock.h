@@ -21,6 +21,9 @@ struct ccfi_unsigned_pointer
 enum ccfi_reason
 ccfi_stock_excuse (const struct ccfi_unsigned_pointer *pointer);
 
+/* Whether there is either.  */
+bool ccfi_has_stock_excuse_p (const struct ccfi_unsigned_pointer *pointer);
+
 /* Return who is most likely to have written POINTER, or null.  It is slow.  */
 const char *ccfi_likely_writer (const struct ccfi_unsigned_pointer *pointer);
 

@@ -5,6 +5,7 @@
 #include "libccfi/loose/vtables.h"
 
 #include "libccfi/evidence/exposure.h"
+#include "libccfi/evidence/memo.h"
 #include "libccfi/evidence/paths.h"
 #include "libccfi/evidence/writers.h"
 #include "libccfi/modules/late.h"
@@ -187,6 +188,19 @@ struct use
   uint32_t access;
 };
 
+static bool
+ask_whether_no_rtti (const void *module)
+{
+  return ccfi_lists_p (module, CCFI_PLACE_NO_RTTI,
+		       ccfi_place_node (CCFI_PLACE_NO_RTTI));
+}
+
+static bool
+ask_whether_cxx (const void *module)
+{
+  return ccfi_links_as_cxx_p (module);
+}
+
 /* The base system has RTTI; libc's tables of stream functions have none, and
    also start with two zeros.  */
 static bool
@@ -204,9 +218,11 @@ fits_without_rtti_p (const struct ccfi_module *module, const struct use *use)
 
   bool writer = ccfi_writer_p (module);
   if (!head->type && head->offset_to_top == (int32_t)head->offset_to_top
-      && ((writer && ccfi_links_as_cxx_p (module))
-	  || ccfi_lists_p (module, CCFI_PLACE_NO_RTTI,
-			   ccfi_place_node (CCFI_PLACE_NO_RTTI))))
+      && (ccfi_answer_for (module, CCFI_CLAIM_NO_RTTI, CCFI_FOR_GOOD,
+			   ask_whether_no_rtti)
+	  || (writer
+	      && ccfi_answer_for (module, CCFI_CLAIM_LINKS_AS_CXX,
+				  CCFI_FOR_GOOD, ask_whether_cxx))))
     return true;
 
   /* C may make an interface from a table of functions, as for COM.  */

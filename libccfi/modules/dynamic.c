@@ -5,6 +5,7 @@
 
 #include "libccfi/include/graph.h"
 #include "libccfi/modules/digest.h"
+#include "libccfi/modules/index.h"
 #include "libccfi/support/probes.h"
 
 #include <string.h>
@@ -231,6 +232,12 @@ ccfi_copy_definitions (const struct ccfi_module *module,
 	  = defined_node (module, hash, symbols, i);
 }
 
+static bool
+has_address_p (const Elf64_Sym *symbol)
+{
+  return symbol->st_value && ELF64_ST_TYPE (symbol->st_info) != STT_TLS;
+}
+
 const char *
 ccfi_symbol_at (const struct ccfi_module *module, uintptr_t address,
 		uintptr_t *start)
@@ -241,8 +248,7 @@ ccfi_symbol_at (const struct ccfi_module *module, uintptr_t address,
     {
       const Elf64_Sym *symbol = &symbols[i];
       uintptr_t offset = address - (module->bias + symbol->st_value);
-      if (symbol->st_value && ELF64_ST_TYPE (symbol->st_info) != STT_TLS
-	  && (offset == 0 || offset < symbol->st_size)
+      if (has_address_p (symbol) && (offset == 0 || offset < symbol->st_size)
 	  && (!best || symbol->st_value > best->st_value))
 	best = symbol;
     }
@@ -252,13 +258,52 @@ ccfi_symbol_at (const struct ccfi_module *module, uintptr_t address,
   return (const char *)table_of (module, DT_STRTAB) + best->st_name;
 }
 
+static void
+enumerate_symbols (const struct ccfi_module *module,
+		   struct ccfi_indexer *indexer)
+{
+  const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
+  for (size_t i = 0, end = symbol_limit (module); i < end; i++)
+    if (has_address_p (&symbols[i]))
+      ccfi_index_item (indexer, symbols[i].st_value, (uintptr_t)&symbols[i]);
+}
+
+/* Make *WANTED the SYMBOL if they have the same value.  */
+static bool
+take_alias (uintptr_t symbol, void *data)
+{
+  Elf64_Sym *wanted = data;
+  if (((const Elf64_Sym *)symbol)->st_value == wanted->st_value)
+    *wanted = *(const Elf64_Sym *)symbol;
+  return false;
+}
+
+const char *
+ccfi_symbol_of (const struct ccfi_module *module, uintptr_t function)
+{
+  static const struct ccfi_list symbols
+      = { CCFI_CLAIM_LISTED_SYMBOL, enumerate_symbols };
+  struct ccfi_index index;
+  if (!ccfi_index_find (module, &symbols, &index))
+    {
+      uintptr_t start;
+      const char *name = ccfi_symbol_at (module, function, &start);
+      return name && start == function ? name : NULL;
+    }
+  Elf64_Sym symbol = { .st_value = function - module->bias };
+  ccfi_indexed_any (&index, symbol.st_value, take_alias, &symbol);
+  return symbol.st_name
+	     ? (const char *)table_of (module, DT_STRTAB) + symbol.st_name
+	     : NULL;
+}
+
 bool
 ccfi_export_any (const struct ccfi_module *module, ccfi_address_test *test,
 		 void *data)
 {
   const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
   for (size_t i = 0, end = symbol_limit (module); i < end; i++)
-    if (symbols[i].st_value && ELF64_ST_TYPE (symbols[i].st_info) != STT_TLS
+    if (has_address_p (&symbols[i])
 	&& test (module->bias + symbols[i].st_value, data))
       return true;
   return false;
@@ -391,14 +436,14 @@ may_read_p (struct word_walk *walk, uintptr_t word)
 }
 
 static bool
-test_word (struct word_walk *walk, uintptr_t word)
+test_word (struct word_walk *walk, uintptr_t word, bool of_function)
 {
   bool writable = writable_p (walk, word);
   if (writable && !may_read_p (walk, word))
     return false;
   return walk->test (&(struct ccfi_relocation){ ccfi_read_word (word),
-						writable ? word : 0,
-						!writable },
+						writable ? word : 0, !writable,
+						of_function },
 		     walk->data);
 }
 
@@ -416,7 +461,8 @@ packed_relocation_any (const struct ccfi_module *module,
       uintptr_t first = bitmap ? next : module->bias + entries[i];
       for (uint64_t bits = bitmap ? entries[i] >> 1 : 1; bits;
 	   bits &= bits - 1)
-	if (test_word (walk, first + __builtin_ctzl (bits) * sizeof first))
+	if (test_word (walk, first + __builtin_ctzl (bits) * sizeof first,
+		       false))
 	  return true;
       next = first + (bitmap ? 63 : 1) * sizeof first;
     }
@@ -438,10 +484,18 @@ linked_word_any (const struct ccfi_module *module, struct word_walk *walk)
       for (uintptr_t word = (header->p_vaddr + 7) & -8;
 	   word + sizeof word <= end; word += sizeof word)
 	if (ccfi_read_word (word) - module->start < module->end - module->start
-	    && writable_p (walk, word) && test_word (walk, word))
+	    && writable_p (walk, word) && test_word (walk, word, false))
 	  return true;
     }
   return false;
+}
+
+static bool
+names_function_p (const Elf64_Sym *symbols, const Elf64_Rela *entry)
+{
+  return ELF64_R_TYPE (entry->r_info) == R_X86_64_64 && !entry->r_addend
+	 && ELF64_ST_TYPE (symbols[ELF64_R_SYM (entry->r_info)].st_info)
+		== STT_FUNC;
 }
 
 bool
@@ -456,6 +510,7 @@ ccfi_relocation_any (const struct ccfi_module *module,
 	  .writable = writable,
 	  .test = test,
 	  .data = data };
+  const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
   const Elf64_Rela *entries = table_of (module, DT_RELA);
   size_t count = value_of (module, DT_RELASZ) / sizeof *entries;
   for (size_t i = 0; i < count; i++)
@@ -466,14 +521,15 @@ ccfi_relocation_any (const struct ccfi_module *module,
 		&(struct ccfi_relocation){
 		    module->bias + entries[i].r_addend,
 		    if_writable (&walk, module->bias + entries[i].r_offset),
-		    true },
+		    true, false },
 		data))
 	  return true;
 	break;
       case R_X86_64_64:
       case R_X86_64_GLOB_DAT:
       case R_X86_64_IRELATIVE:
-	if (test_word (&walk, module->bias + entries[i].r_offset))
+	if (test_word (&walk, module->bias + entries[i].r_offset,
+		       names_function_p (symbols, &entries[i])))
 	  return true;
 	break;
       default:

@@ -51,6 +51,10 @@ void ccfi_copy_definitions (const struct ccfi_module *module,
 const char *ccfi_symbol_at (const struct ccfi_module *module,
 			    uintptr_t address, uintptr_t *start);
 
+/* Likewise for one that starts at FUNCTION.  Corrupt memory can hide it.  */
+const char *ccfi_symbol_of (const struct ccfi_module *module,
+			    uintptr_t function);
+
 typedef bool ccfi_address_test (uintptr_t address, void *data);
 
 /* Whether TEST holds for the address of such a symbol.  */
@@ -90,6 +94,7 @@ struct ccfi_relocation
   uintptr_t address; /* Its result.  */
   uintptr_t place;   /* Where that went, or 0 if RELRO covers it.  */
   bool certain;	     /* If not, ADDRESS is what PLACE holds by now.  */
+  bool of_function;  /* It asked for a symbol that is one.  */
 };
 
 typedef bool ccfi_relocation_test (const struct ccfi_relocation *relocation,

@@ -4,6 +4,7 @@
 #include "libccfi/modules/functions.h"
 
 #include "libccfi/modules/digest.h"
+#include "libccfi/modules/index.h"
 #include "libccfi/modules/records.h"
 #include "libccfi/tags/facts.h"
 
@@ -57,11 +58,68 @@ holds_p (const struct ccfi_piece *piece, void *data)
   return offset < piece->size;
 }
 
+static bool
+index_record (const struct ccfi_record *record, void *indexer)
+{
+  if (ccfi_record_kind (record) < CCFI_RECORD_ADDRESS_TAKEN)
+    ccfi_index_item (indexer, ccfi_record_target (record), (uintptr_t)record);
+  return false;
+}
+
+static bool
+index_piece (const struct ccfi_piece *piece, void *indexer)
+{
+  ccfi_index_item (indexer, piece->start, (uintptr_t)piece);
+  return false;
+}
+
+/* An item is a record or, in a digest, a piece.  */
+static void
+enumerate_pieces (const struct ccfi_module *module,
+		  struct ccfi_indexer *indexer)
+{
+  if (module->digest)
+    ccfi_piece_any (module, index_piece, indexer);
+  else
+    ccfi_record_any (module, index_record, indexer);
+}
+
+static bool
+note_if_starting (const struct ccfi_piece *piece, void *data)
+{
+  struct lookup *lookup = data;
+  if (piece->start == lookup->address && piece->size)
+    lookup->found = *piece;
+  return false;
+}
+
+static bool
+note_indexed_piece (uintptr_t piece, void *lookup)
+{
+  return note_if_starting ((const struct ccfi_piece *)piece, lookup);
+}
+
+static bool
+note_indexed_record (uintptr_t record, void *lookup)
+{
+  return test_record ((const struct ccfi_record *)record,
+		      &(struct search){ note_if_starting, lookup });
+}
+
 struct ccfi_piece
 ccfi_piece_at (const struct ccfi_module *module, uintptr_t address)
 {
+  static const struct ccfi_list pieces
+      = { CCFI_CLAIM_LISTED_PIECE, enumerate_pieces };
   struct lookup lookup = { .address = address };
-  ccfi_piece_any (module, holds_p, &lookup);
+  struct ccfi_index index;
+  if (ccfi_index_find (module, &pieces, &index))
+    ccfi_indexed_any (
+	&index, address,
+	module->digest ? note_indexed_piece : note_indexed_record, &lookup);
+  /* Code with no record has no type, so a miss must be no forgery.  */
+  if (!lookup.found.start)
+    ccfi_piece_any (module, holds_p, &lookup);
   return lookup.found;
 }
 

@@ -17,6 +17,7 @@
 #include "libccfi/modules/turns.h"
 #include "libccfi/support/output.h"
 #include "libccfi/support/probes.h"
+#include "libccfi/tags/facts.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -124,14 +125,54 @@ agrees_p (const struct ccfi_late_entry *entry, const struct sighting *seen)
   return seen->unwind_index == (index ? module->bias + index->p_vaddr : 0);
 }
 
+typedef bool entry_test (const struct ccfi_late_entry *entry,
+			 const void *data);
+
+/* Return the one entry for which TEST holds, or null.  Walks over the modules
+   ask for each in turn, so start where the last search ended.  */
+static const struct ccfi_late_entry *
+find_entry (entry_test *test, const void *data)
+{
+  static size_t latest;
+  const struct ccfi_late_entry *list = ccfi_state.late_modules;
+  size_t first = __atomic_load_n (&latest, __ATOMIC_RELAXED) % CAPACITY;
+  for (int round = 0; list && round < 2; round++)
+    for (size_t i = round ? 0 : first;
+	 __atomic_load_n (&list[i].digest, __ATOMIC_ACQUIRE)
+	 && (!round || i < first);
+	 i++)
+      if (test (&list[i], data))
+	{
+	  if (i != first)
+	    __atomic_store_n (&latest, i, __ATOMIC_RELAXED);
+	  return &list[i];
+	}
+  return NULL;
+}
+
+static bool
+open_as_seen_p (const struct ccfi_late_entry *entry, const void *seen)
+{
+  return entry->state != CLOSED && agrees_p (entry, seen);
+}
+
 /* Return the entry for what the loader has SEEN, if it is open.  */
 static const struct ccfi_late_entry *
 open_entry (const struct sighting *seen)
 {
-  FOR_EACH_ENTRY (entry)
-  if (entry->state != CLOSED && agrees_p (entry, seen))
-    return entry;
-  return NULL;
+  return find_entry (open_as_seen_p, seen);
+}
+
+static bool
+has_digest_p (const struct ccfi_late_entry *entry, const void *digest)
+{
+  return entry->digest == digest;
+}
+
+static const struct ccfi_late_entry *
+entry_of (const struct ccfi_module *module)
+{
+  return module->digest ? find_entry (has_digest_p, module->digest) : NULL;
 }
 
 /* Return the entry of the module that the kernel finds at ADDRESS, or null.
@@ -264,10 +305,46 @@ investigate_for_check (uintptr_t address, struct ccfi_module *module)
   return found;
 }
 
+/* Whether no entry, open or closed, has ADDRESS's page.  Each call of
+   generated code asks.  Until the list is full, only a new end changes the
+   answer.  */
+static bool
+beyond_all_entries_p (uintptr_t address)
+{
+  const size_t quicker_to_search = 32;
+  static size_t counted;
+  const struct ccfi_late_entry *list = ccfi_state.late_modules;
+  if (!list || !list[quicker_to_search].digest || !ccfi_checking_p ()
+      || address >> CCFI_ADDRESS_BITS)
+    return false;
+
+  size_t before = __atomic_load_n (&counted, __ATOMIC_RELAXED) % CAPACITY;
+  size_t count = before && list[before - 1].digest ? before : 0;
+  while (__atomic_load_n (&list[count].digest, __ATOMIC_ACQUIRE))
+    count++;
+  if (count == CAPACITY)
+    return false;
+  if (count != before)
+    __atomic_store_n (&counted, count, __ATOMIC_RELAXED);
+
+  struct ccfi_block fact
+      = ccfi_fact (CCFI_CLAIM_NO_LATE_MODULE, address / CCFI_PAGE_SIZE,
+		   (uintptr_t)&list[count]);
+  if (ccfi_recent_p (fact))
+    return true;
+  for (size_t i = 0; i < count; i++)
+    if (address >= list[i].start && address < list[i].end)
+      return false;
+  ccfi_note_recent (fact);
+  return true;
+}
+
 bool
 ccfi_late_find (uintptr_t address, struct ccfi_module *module)
 {
   struct sighting seen = ask_loader (address);
+  if (!seen.start && beyond_all_entries_p (address))
+    return false;
   bool doubtful = seen.start;
   FOR_EACH_ENTRY (entry)
   if (address >= entry->start && address < entry->end
@@ -299,10 +376,8 @@ static struct ccfi_readers readers[CAPACITY];
 static struct ccfi_readers *
 readers_of (const struct ccfi_module *module)
 {
-  FOR_EACH_ENTRY (entry)
-  if (entry->digest == module->digest)
-    return &readers[entry - ccfi_state.late_modules];
-  return NULL;
+  const struct ccfi_late_entry *entry = entry_of (module);
+  return entry ? &readers[entry - ccfi_state.late_modules] : NULL;
 }
 
 static bool
@@ -480,19 +555,15 @@ ccfi_late_opened (const void *handle)
 bool
 ccfi_late_opened_unseen_p (const struct ccfi_module *module)
 {
-  FOR_EACH_ENTRY (entry)
-  if (entry->digest == module->digest)
-    return !entry->opened_by_hardened_code;
-  return !module->permanent;
+  const struct ccfi_late_entry *entry = entry_of (module);
+  return entry ? !entry->opened_by_hardened_code : !module->permanent;
 }
 
 static const struct ccfi_late_entry *
 unclaimed_entry (const struct ccfi_module *module)
 {
-  FOR_EACH_ENTRY (entry)
-  if (entry->digest == module->digest && entry->state == OPEN)
-    return entry;
-  return NULL;
+  const struct ccfi_late_entry *entry = entry_of (module);
+  return entry && entry->state == OPEN ? entry : NULL;
 }
 
 bool

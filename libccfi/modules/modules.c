@@ -11,15 +11,35 @@
 #include <link.h>
 #include <string.h>
 
+/* The list of permanent modules is followed by one of these for each, from the
+   highest address down.  */
+struct place
+{
+  uintptr_t start;
+  uintptr_t reach; /* The highest end of this module and those below it.  */
+  const struct ccfi_module *module;
+};
+
 const struct ccfi_module *
 ccfi_permanent_module (uintptr_t address)
 {
+  size_t count = ccfi_state.module_count;
+  if (!count)
+    return NULL;
+  const struct place *places = (const void *)(ccfi_state.modules + count);
+  size_t first = 0;
+  for (size_t end = count; first < end;)
+    {
+      size_t middle = first + (end - first) / 2;
+      if (places[middle].start > address)
+	first = middle + 1;
+      else
+	end = middle;
+    }
   /* Anything may be mapped between a program's segments.  */
-  for (size_t i = 0; i < ccfi_state.module_count; i++)
-    if (address >= ccfi_state.modules[i].start
-	&& address < ccfi_state.modules[i].end
-	&& ccfi_module_page_rights (&ccfi_state.modules[i], address))
-      return &ccfi_state.modules[i];
+  for (size_t i = first; i < count && address < places[i].reach; i++)
+    if (ccfi_module_page_rights (places[i].module, address))
+      return places[i].module;
   return NULL;
 }
 
@@ -154,7 +174,7 @@ size_of_copies (const struct ccfi_module *module)
 }
 
 /* The loader's names are writable, and so are headers that patchelf has moved.
-   Put copies after the COUNT modules in LIST.  */
+   Put copies at the end of LIST, which starts with COUNT modules.  */
 static void
 copy_headers_and_paths (struct ccfi_buffer *list, size_t count)
 {
@@ -173,15 +193,36 @@ copy_headers_and_paths (struct ccfi_buffer *list, size_t count)
     }
 }
 
+/* The loader mostly maps each module below the last, so this sort is quick. */
+static void
+sort_places (const struct ccfi_module *modules, size_t count,
+	     struct place *places)
+{
+  for (size_t i = 0; i < count; i++)
+    {
+      size_t at = i;
+      for (; at && places[at - 1].start < modules[i].start; at--)
+	places[at] = places[at - 1];
+      places[at]
+	  = (struct place){ modules[i].start, modules[i].end, &modules[i] };
+    }
+  for (size_t i = count; i-- > 1;)
+    if (places[i - 1].reach < places[i].reach)
+      places[i - 1].reach = places[i].reach;
+}
+
 void
 ccfi_modules_start (uintptr_t block)
 {
   struct census census = { .block = block };
   dl_iterate_phdr (enlist, &census);
   size_t count = census.list.size / sizeof *ccfi_state.modules;
+  ccfi_buffer_extend (&census.list, count * sizeof (struct place));
   copy_headers_and_paths (&census.list, count);
+  struct ccfi_module *modules = (struct ccfi_module *)census.list.data;
+  sort_places (modules, count, (void *)(modules + count));
   ccfi_seal (census.list.data, census.list.capacity);
-  ccfi_state.modules = (const struct ccfi_module *)census.list.data;
+  ccfi_state.modules = modules;
   ccfi_state.module_count = count;
   ccfi_late_start ();
 }

@@ -159,6 +159,8 @@ ccfi_base_function_p (const struct ccfi_module *module, uintptr_t address)
 {
   if (module->role != CCFI_MODULE_HARDENED)
     return module->role != CCFI_MODULE_STOCK;
+  if (!(ccfi_module_rights (module, address) & PF_X))
+    return false;
   struct ccfi_own_code own;
   ccfi_own_code_of (module, &own);
   return !ccfi_own_code_p (&own, address)

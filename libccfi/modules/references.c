@@ -4,6 +4,7 @@
 #include "libccfi/modules/references.h"
 
 #include "libccfi/modules/digest.h"
+#include "libccfi/modules/index.h"
 #include "libccfi/modules/records.h"
 
 #include <dlfcn.h>
@@ -74,6 +75,53 @@ ccfi_relocated_any (const struct ccfi_module *module, ccfi_address_test *test,
       test_relocation, &(struct walk){ module, test, data });
 }
 
+static bool
+index_address (uintptr_t address, void *indexer)
+{
+  ccfi_index_item (indexer, address, address);
+  return false;
+}
+
+static void
+enumerate_named (const struct ccfi_module *module,
+		 struct ccfi_indexer *indexer)
+{
+  ccfi_named_any (module, index_address, indexer);
+}
+
+static void
+enumerate_relocated (const struct ccfi_module *module,
+		     struct ccfi_indexer *indexer)
+{
+  ccfi_relocated_any (module, index_address, indexer);
+}
+
+bool
+ccfi_names_p (const struct ccfi_module *module, uintptr_t address)
+{
+  static const struct ccfi_list named
+      = { CCFI_CLAIM_LISTED_NAMED, enumerate_named };
+  struct ccfi_index index;
+  return ccfi_index_find (module, &named, &index)
+	     ? ccfi_indexed_any (&index, address, ccfi_same_address_p,
+				 (void *)address)
+	     : ccfi_named_any (module, ccfi_same_address_p, (void *)address);
+}
+
+bool
+ccfi_relocates_p (const struct ccfi_module *module, uintptr_t address)
+{
+  static const struct ccfi_list relocated
+      = { CCFI_CLAIM_LISTED_RELOCATED, enumerate_relocated };
+  struct ccfi_index index;
+  return ccfi_index_find (module, &relocated, &index)
+	     ? ccfi_indexed_any (&index, address, ccfi_same_address_p,
+				 (void *)address)
+	     : ccfi_relocated_any (module, ccfi_same_address_p,
+				   (void *)address);
+}
+
+/* The graph asks less of a function that nothing names, so no index.  */
 static bool
 hardened_code_names_p (const struct ccfi_module *module, void *function)
 {

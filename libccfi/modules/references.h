@@ -29,6 +29,11 @@ bool ccfi_named_by_hardened_p (uintptr_t function);
 bool ccfi_relocated_any (const struct ccfi_module *module,
 			 ccfi_address_test *test, void *data);
 
+/* The two tests above for one ADDRESS.  Corrupt memory can make them say no.
+ */
+bool ccfi_names_p (const struct ccfi_module *module, uintptr_t address);
+bool ccfi_relocates_p (const struct ccfi_module *module, uintptr_t address);
+
 /* Whether ADDRESS is that of dlsym or dlvsym.  */
 bool ccfi_lookup_function_p (uintptr_t address);
 

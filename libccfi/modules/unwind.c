@@ -97,15 +97,19 @@ ccfi_copy_unwound (const struct ccfi_module *module,
     }
 }
 
-/* Return how many functions start at ADDRESS or before.  */
+/* Return how many functions start at ADDRESS or before.  To read only the
+   index keeps the pages of the entries out of memory.  */
 static size_t
 rows_up_to (const struct ccfi_module *module, uintptr_t address)
 {
+  const struct unwind_index *table = module->digest ? NULL : index_of (module);
   size_t low = 0;
   for (size_t high = ccfi_unwound_count (module); low < high;)
     {
       size_t middle = low + (high - low) / 2;
-      if (ccfi_unwound (module, middle).start <= address)
+      uintptr_t start = table ? (uintptr_t)table + table->rows[middle].function
+			      : ccfi_unwound (module, middle).start;
+      if (start <= address)
 	low = middle + 1;
       else
 	high = middle;

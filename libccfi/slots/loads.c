@@ -133,27 +133,37 @@ has_evidence_p (uintptr_t load)
 {
   struct ccfi_unsigned_pointer pointer
       = ccfi_unsigned_load ((const struct ccfi_load *)load);
-  return ccfi_stock_excuse (&pointer) != CCFI_NO_REASON;
+  return ccfi_has_stock_excuse_p (&pointer);
 }
 
-/* The verdict outlasts dlclose, since the slot's contents do.  One on other
-   memory than a module's is not kept, since that may change.  */
+/* The verdict outlasts dlclose, since the slot's contents do.  Other memory
+   than a module's may change, so for that only the evidence is kept.  */
 static bool
 written_by_stock_code_p (const struct ccfi_load *load)
 {
   uintptr_t value = load->pointer.value;
-  struct ccfi_block fact
-      = ccfi_fact (CCFI_CLAIM_EXCUSED, value,
-		   ccfi_mix ((uintptr_t)load->name,
-			     (uint64_t)load->node << 32 | load->access));
-  if (value >> CCFI_ADDRESS_BITS == 0 && ccfi_known_p (fact))
+  bool user_address = value >> CCFI_ADDRESS_BITS == 0;
+  uint64_t slots = ccfi_mix ((uintptr_t)load->name,
+			     (uint64_t)load->node << 32 | load->access);
+  struct ccfi_block fact = ccfi_fact (CCFI_CLAIM_EXCUSED, value, slots);
+  if (user_address && ccfi_known_p (fact))
     return true;
+
+  struct ccfi_block generated
+      = ccfi_fact (CCFI_CLAIM_GENERATED_EXCUSED, value, slots);
+  struct ccfi_module module;
+  if (user_address && ccfi_recent_p (generated)
+      && !ccfi_module_find (value, &module))
+    return ccfi_passes_loose_check_p (load);
+
   if (!ccfi_test_with_room (has_evidence_p, (uintptr_t)load)
       || !ccfi_passes_loose_check_p (load))
     return false;
-  if (ccfi_constant_p (value)
-      && (ccfi_domain_of (load->access) == CCFI_DOMAIN_VTABLE
-	  || !ccfi_harmless_p (value)))
+  if (user_address && !ccfi_module_find (value, &module))
+    ccfi_note_recent (generated);
+  else if (ccfi_constant_p (value)
+	   && (ccfi_domain_of (load->access) == CCFI_DOMAIN_VTABLE
+	       || !ccfi_harmless_p (value)))
     ccfi_learn (fact);
   return true;
 }

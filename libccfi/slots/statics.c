@@ -106,11 +106,15 @@ sign_unrecorded (const struct ccfi_relocation *relocation, void *module)
   struct ccfi_module other;
   if (!slot || ccfi_table_get (slot))
     return false;
+  /* This spares C++ a look at the unwind tables, for its personality routine.
+     The word of a late module may have been changed.  */
+  bool known = relocation->of_function
+	       && ((const struct ccfi_module *)module)->permanent;
   if (!ccfi_module_rights (module, function)
       && ccfi_module_find (function, &other))
     module = &other;
   if (ccfi_module_rights (module, function) & PF_X
-      && (ccfi_unwound_at (module, function).start == function
+      && (known || ccfi_unwound_at (module, function).start == function
 	  || ccfi_linkage_table_p (function)))
     ccfi_sign_slot (
 	slot + CCFI_INITIAL_TAGS, (struct ccfi_pointer){ function, 0 },

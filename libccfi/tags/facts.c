@@ -80,3 +80,27 @@ ccfi_learn (struct ccfi_block fact)
     }
   ccfi_fatal ("the runtime's table of verdicts is corrupt");
 }
+
+static uint64_t *
+recent_place (struct ccfi_block fact)
+{
+  enum
+  {
+    RECENT_BITS = 9
+  };
+  static uint64_t recent[1 << RECENT_BITS];
+  return &recent[ccfi_mix (fact.low, fact.high) >> (64 - RECENT_BITS)];
+}
+
+bool
+ccfi_recent_p (struct ccfi_block fact)
+{
+  uint64_t word = ccfi_tag_read (recent_place (fact));
+  return word && ccfi_signed_p (fact, word);
+}
+
+void
+ccfi_note_recent (struct ccfi_block fact)
+{
+  ccfi_tag_write (recent_place (fact), ccfi_sign (fact, 0));
+}

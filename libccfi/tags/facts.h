@@ -22,4 +22,8 @@ bool ccfi_known_p (struct ccfi_block fact);
 /* Return whether FACT is new.  */
 bool ccfi_learn (struct ccfi_block fact);
 
+/* Likewise for facts of which there may be no end.  Only the latest stay.  */
+bool ccfi_recent_p (struct ccfi_block fact);
+void ccfi_note_recent (struct ccfi_block fact);
+
 #endif
