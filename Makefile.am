@@ -91,6 +91,7 @@ benchmark: all
 
 microbenchmark: all
 	$(srcdir)/benchmarks/micro/run '$(abs_builddir)/tools' '$(GCC_COMMAND)'
+	$(srcdir)/benchmarks/micro/growth '$(abs_builddir)/tools' '$(GCC_COMMAND)'
 
 clean-local:
 	rm -rf benchmark-work corpus-work debian-tests emulator evidence programs \

@@ -1,11 +1,14 @@
-/* compare RUNS FIRST SECOND [ARGUMENT...]: run two programs in turn, and print
-   the median time and peak resident memory of each, with their ratios.
+/* compare [--cpu] RUNS FIRST SECOND [ARGUMENT...]: run two programs in turn,
+   and print the median time and peak resident memory of each, with their
+   ratios.  The time is the wall's, or the processor's.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include <err.h>
 #include <fcntl.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -18,6 +21,13 @@ enum
 
 static double milliseconds[2][MOST_RUNS];
 static double kibibytes[2][MOST_RUNS];
+static bool cpu_time;
+
+static double
+in_milliseconds (struct timeval time)
+{
+  return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
+}
 
 static double
 now (void)
@@ -42,7 +52,9 @@ measure (char **command, double *time, double *memory)
   struct rusage usage;
   if (wait4 (-1, &status, 0, &usage) < 0 || status != 0)
     errx (1, "%s failed", command[0]);
-  *time = now () - start;
+  *time = cpu_time ? in_milliseconds (usage.ru_utime)
+			 + in_milliseconds (usage.ru_stime)
+		   : now () - start;
   *memory = (double)usage.ru_maxrss;
 }
 
@@ -63,9 +75,12 @@ median (double *values, long count)
 int
 main (int argc, char **argv)
 {
+  cpu_time = argc > 1 && strcmp (argv[1], "--cpu") == 0;
+  argc -= cpu_time;
+  argv += cpu_time;
   long runs = argc > 3 ? strtol (argv[1], NULL, 10) : 0;
   if (runs < 1 || runs > MOST_RUNS)
-    errx (2, "usage: compare RUNS FIRST SECOND [ARGUMENT...]");
+    errx (2, "usage: compare [--cpu] RUNS FIRST SECOND [ARGUMENT...]");
 
   char *programs[] = { argv[2], argv[3] };
   for (long run = 0; run < runs; run++)
