@@ -36,8 +36,9 @@ opaque (void *pointer)
 {
   if (!pointer || pointer == MAP_FAILED)
     errx (1, "out of memory");
-  __asm__ volatile ("" : "+r"(pointer) : : "memory");
-  return pointer;
+  static void *volatile hidden;
+  hidden = pointer;
+  return hidden;
 }
 
 static void *

@@ -213,7 +213,7 @@ read_module (const struct sighting *seen, uintptr_t block,
   /* The loader forgets a module only after it has unmapped it, so that header
      may be of a successor, which is not ready until the loader knows it.  */
   struct sighting again = ask_loader (seen->start);
-  return again.start == seen->start
+  return again.map && again.start == seen->start
 	 && ccfi_module_read (module, file, again.map->l_name, block);
 }
 
