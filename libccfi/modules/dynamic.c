@@ -151,6 +151,20 @@ symbol_limit (const struct ccfi_module *module)
   return chain_end (hash, last_chain);
 }
 
+bool
+ccfi_in_loader_tables_p (const struct ccfi_module *module, uintptr_t field)
+{
+  static const Elf64_Sxword relocations[][2] = { { DT_RELA, DT_RELASZ },
+						 { DT_JMPREL, DT_PLTRELSZ },
+						 { DT_RELR, DT_RELRSZ } };
+  for (size_t i = 0; i < ARRAY_LENGTH (relocations); i++)
+    if (field - (uintptr_t)table_of (module, relocations[i][0])
+	< value_of (module, relocations[i][1]))
+      return true;
+  return field - (uintptr_t)table_of (module, DT_SYMTAB)
+	 < symbol_limit (module) * sizeof (Elf64_Sym);
+}
+
 /* Return MODULE's definition of NAME, or null.  */
 static const Elf64_Sym *
 definition_of (const struct ccfi_module *module, const char *name)

@@ -33,6 +33,10 @@ bool ccfi_needs_file_p (const struct ccfi_module *user, const char *path);
 bool ccfi_needs_p (const struct ccfi_module *user,
 		   const struct ccfi_module *library);
 
+/* Whether FIELD is in one of MODULE's tables of relocations or of symbols.  */
+bool ccfi_in_loader_tables_p (const struct ccfi_module *module,
+			      uintptr_t field);
+
 /* Return the address of MODULE's own definition of NAME, or 0.  */
 uintptr_t ccfi_address_in (const struct ccfi_module *module, const char *name);
 

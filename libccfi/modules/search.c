@@ -3,6 +3,7 @@
 
 #include "libccfi/modules/search.h"
 
+#include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/functions.h"
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/origin.h"
@@ -181,6 +182,7 @@ table_names_p (const struct search *search, struct ccfi_span data)
 	  && table % sizeof (int32_t) == 0
 	  && table_of_functions_p (search->module, table, field)
 	  && !outside_tables_p (search, field)
+	  && !ccfi_in_loader_tables_p (search->module, field)
 	  && (table < field || corroborated_p (search, data, field)))
 	return true;
     }

@@ -166,7 +166,7 @@ class Module:
         origin = Origin(memory, records, self.unwound, Markers(self.elf.notes.markers))
         self.add_addresses(code, memory)
         code.entries |= self.entries
-        references = References(origin, code.entries, code.relocated)
+        references = References(origin, self.symbols, code.entries, code.relocated)
         code.linked_by_stock_code = references.by_stock_code
         code.linked_by_any_code = references.by_any_code
         code.named = set(filter(self.image.code_p, code.named))

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from ccfi.check.image import PF_W, PT_GNU_RELRO, PT_LOAD, Memory, Segment
 from ccfi.check.origin import Origin
+from ccfi.check.symbols import Symbols
 from ccfi.check.unwind import FUNCTION_FIELD
 
 LEA = re.compile(rb"(?s)\x8d[\x05\x0d\x15\x1d\x25\x2d\x35\x3d](?=(.{4}))")
@@ -34,9 +35,11 @@ def words_of(memory: Memory, part: Segment, phase: int) -> tuple[range, "array[i
 class References:
     """ENTRIES are the functions to look for.  RELOCATED is what relocations take."""
 
-    def __init__(self, origin: Origin, entries: set[int], relocated: set[int]) -> None:
+    def __init__(
+        self, origin: Origin, symbols: Symbols, entries: set[int], relocated: set[int]
+    ) -> None:
         self.origin, self.memory, self.image = origin, origin.memory, origin.image
-        self.entries = entries
+        self.symbols, self.entries = symbols, entries
         self.unwind_fields = {each + FUNCTION_FIELD for each in origin.unwound.entries}
         self.other_segments = [
             x for x in self.image.segments if x.kind not in (PT_LOAD, PT_GNU_RELRO)
@@ -82,7 +85,11 @@ class References:
     def relative_fields(self, part: Segment) -> Iterator[int]:
         places, words = words_of(self.memory, part, 0)
         hits = map(self.entries.__contains__, map(operator.add, places, words))
-        return filter(self.table_p, itertools.compress(places, hits))
+        return (
+            field
+            for field in itertools.compress(places, hits)
+            if self.table_p(field) and not self.symbols.in_loader_tables(field)
+        )
 
     def absolute_fields(self, part: Segment, phase: int) -> Iterator[tuple[int, int]]:
         places, words = words_of(self.memory, part, phase)

@@ -115,6 +115,16 @@ class Symbols:
     def table(self, tag: int, size_tag: int) -> bytes:
         return self.sized_table(tag, self.tags.get(size_tag, 0))
 
+    def in_loader_tables(self, field: int) -> bool:
+        """Whether FIELD is in a table of relocations or of symbols."""
+        sizes = {DT_RELA: DT_RELASZ, DT_JMPREL: DT_PLTRELSZ, DT_RELR: DT_RELRSZ}
+        spans = {tag: self.tags.get(size, 0) for tag, size in sizes.items()}
+        return any(
+            0 <= field - self.tags[tag] < size
+            for tag, size in (spans | {DT_SYMTAB: len(self.rows)}).items()
+            if tag in self.tags
+        )
+
     def hash_chains(self) -> tuple[int, "array[int]"]:
         """Return the index of the first symbol with a hash, and the hashes."""
         if not (start := self.tags.get(DT_GNU_HASH)):
