@@ -4,25 +4,11 @@
 
 #include "libccfi/include/abi.h"
 #include "libccfi/include/format.h"
+#include "libccfi/entries/routine.h"
 #include "libccfi/entries/save-registers.h"
 
-#include <cet.h>
-
-	.macro begin name
-	.globl \name
-	.type \name, @function
-\name:
-	.cfi_startproc
-	endbr64
-	.endm
-
-	.macro end name
-	.cfi_endproc
-	.size \name, . - \name
-	.endm
-
 	.text
-	begin CCFI_COUNT_RETURN
+	begin CCFI_COUNT_RETURN, exported
 	pushfq
 	.cfi_adjust_cfa_offset 8
 	cmpq $0, ccfi_state + CCFI_STATE_COUNTERS(%rip)
@@ -40,7 +26,7 @@
 
 	/* Call ccfi_observe_NAME with a struct ccfi_saved_registers.  */
 	.macro count name
-	begin __ccfi_count_\name
+	begin __ccfi_count_\name, exported
 	cmpq $0, ccfi_state + CCFI_STATE_COUNTERS(%rip)
 	jne 1f
 	ret

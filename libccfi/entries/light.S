@@ -7,9 +7,8 @@
 #include "libccfi/support/spare-stack.h"
 #include "libccfi/entries/misses.h"
 #include "libccfi/entries/quick.h"
+#include "libccfi/entries/routine.h"
 #include "libccfi/report/refusals.h"
-
-#include <cet.h>
 
 /* Longer runs of tags are quicker to scan in C.  */
 #define LONGEST_SCAN 256
@@ -24,24 +23,6 @@ ccfi_address_limit:
 	.quad 1 << CCFI_ADDRESS_BITS
 
 	.text
-
-	.macro begin name, visibility=hidden
-	.globl \name
-	.type \name, @function
-	.p2align 4
-\name:
-	.cfi_startproc
-	.ifc \visibility, hidden
-	.hidden \name
-	.else
-	_CET_ENDBR
-	.endif
-	.endm
-
-	.macro end name
-	.cfi_endproc
-	.size \name, . - \name
-	.endm
 
 	/* A store or load of each, above the keeper in a slow path's frame.  */
 	.macro each_kept_register direction

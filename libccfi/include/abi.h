@@ -26,9 +26,16 @@
 #define CCFI_RETURN_FAILED __ccfi_return_failed
 
 /* The "plain" tag of a function that leaves rbp alone does not cover that.
-   Signing takes the return address in xmm15 and the slot's in r10, which it
-   changes, and gives the tag in r11.  The other two are as above.  */
+   Signing gives it in r11, and changes r10, xmm15 and the flags too.
+
+   sign:    return address in xmm15; r10 points at the slot.
+   late:    the same with xmm11.
+   first:   for the function's start, where it reads the slot itself.
+
+   The other two are as above.  */
 #define CCFI_SYSV_SIGN_PLAIN __ccfi_sysv_sign_plain
+#define CCFI_SYSV_LATE_SIGN_PLAIN __ccfi_sysv_late_sign_plain
+#define CCFI_SYSV_FIRST_SIGN_PLAIN __ccfi_sysv_first_sign_plain
 #define CCFI_SYSV_CHECK_PLAIN __ccfi_sysv_check_plain
 #define CCFI_SYSV_RETURN_PLAIN __ccfi_sysv_return_plain
 

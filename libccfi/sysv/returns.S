@@ -1,13 +1,12 @@
-/* Where the vault's routines for return addresses go on once they are done
-   with the key.  See abi.h.
+/* What comes before and after the vault's routines for return addresses, and
+   needs no key.  See abi.h.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/include/abi.h"
 #include "libccfi/entries/misses.h"
+#include "libccfi/entries/routine.h"
 #include "libccfi/entries/save-registers.h"
 #include "libccfi/sysv/vault.h"
-
-#include <cet.h>
 
 /* No check reads the cache, so it needs no protection.  A wrong entry gives a
    function the wrong tag, as a write to its frame would.  */
@@ -20,20 +19,18 @@
 	.skip (1 << 16) + 16
 	.size CCFI_SYSV_TAG_CACHE, . - .Lcache
 
-	.macro begin name
-	.globl \name
-	.hidden \name
-	.type \name, @function
-\name:
-	.cfi_startproc
-	.endm
-
-	.macro end name
-	.cfi_endproc
-	.size \name, . - \name
-	.endm
-
 	.text
+	begin CCFI_SYSV_FIRST_SIGN_PLAIN, exported
+	lea 8(%rsp), %r10
+	movq (%r10), %xmm15
+	jmp ccfi_sign_plain
+	end CCFI_SYSV_FIRST_SIGN_PLAIN
+
+	begin CCFI_SYSV_LATE_SIGN_PLAIN, exported
+	movaps %xmm11, %xmm15
+	jmp ccfi_sign_plain
+	end CCFI_SYSV_LATE_SIGN_PLAIN
+
 	/* r11 is the plain tag for xmm15 in the slot r10.  */
 	begin ccfi_cache_tag
 	push %rax

@@ -284,6 +284,9 @@ open_placeholder:
 	.nops CCFI_VAULT_SAMPLER_SIZE - 7
 	jump_out z, ccfi_cache_tag
 	ret
+	.globl ccfi_sign_plain
+	.hidden ccfi_sign_plain
+	.set ccfi_sign_plain, CCFI_SYSV_SIGN_PLAIN
 
 	routine CCFI_SYSV_LATE_SIGN_RETURN, 192
 	movaps %xmm11, %xmm13

@@ -1,12 +1,12 @@
 /* A program signs few distinct pairs of a return address and its slot.  So a
    function first looks for its tag in libccfi's cache, which abi.h describes:
 
-	movq %xmm11, %r10		# The return address.
-	leal slot(,%r10,8), %r11d	# Its entry.
-	...
+	movq (%rsp), %r10	# The return address.
+	...			# r10 = its entry, r11 = what that must fit.
 	xorq 8(%r10), %r11
 	cmpq (%r10), %r11
-	jne  miss			# That calls the vault.
+	jne  miss		# That calls the vault.
+	<prologue>
 	movq %r11, tag
 
    Only signing is spared.  Each check still computes the MAC, so the cache is
@@ -31,23 +31,41 @@ namespace ccfi
 namespace
 {
 
+frame_slot
+slot_for (address_source source)
+{
+  return source == address_source::slot ? return_slot
+					: return_slot_in_frame ();
+}
+
+unsigned
+vector_for (address_source source)
+{
+  return source == address_source::keeper ? selected_abi ().keeper ()
+					  : selected_abi ().carrier ();
+}
+
 /* Leave the tag in r11 and set the zero flag, if the cache has it.  */
 void
-emit_probe (unsigned source, frame_slot slot)
+emit_probe (address_source source)
 {
+  frame_slot slot = slot_for (source);
   std::string place = std::to_string (slot.offset) + "(%%rsp";
-  assembly ()
-      .line ("leal\t" + place + "), %%r11d")
-      .line ("shlq\t$32, %%r11")
-      .move (operand (source), operand (R10_REG))
+  assembly code;
+  if (source == address_source::slot)
+    code.move (operand (slot), operand (R10_REG)).line ("movl\t%%esp, %%r11d");
+  else
+    code.move (operand (vector_for (source)), operand (R10_REG))
+	.line ("leal\t" + place + "), %%r11d")
+	.reads (vector_for (source));
+  const std::string cache = CCFI_SYMBOL (CCFI_SYSV_TAG_CACHE);
+  code.line ("shlq\t$32, %%r11")
       .line ("addq\t%%r10, %%r11")
       .line ("leal\t" + place + ",%%r10,8), %%r10d")
       .line ("movzwl\t%%r10w, %%r10d")
-      .line (
-	  "addq\t" CCFI_SYMBOL (CCFI_SYSV_TAG_CACHE) "@GOTPCREL(%%rip), %%r10")
+      .line ("addq\t" + cache + "@GOTPCREL(%%rip), %%r10")
       .line ("xorq\t8(%%r10), %%r11")
       .line ("cmpq\t(%%r10), %%r11")
-      .reads (source)
       .clobbers (R10_REG)
       .sets (FLAGS_REG)
       .sets (R11_REG)
@@ -55,20 +73,30 @@ emit_probe (unsigned source, frame_slot slot)
 }
 
 void
-emit_call (unsigned source, frame_slot slot)
+emit_call (address_source source)
 {
-  unsigned carrier = selected_abi ().carrier ();
   assembly code;
-  if (source != carrier)
-    code.line ("movaps\t" + operand (source) + ", " + operand (carrier))
-	.clobbers (carrier);
-  code.line ("leal\t" + operand (slot) + ", %%r10d")
-      .call (CCFI_SYMBOL (CCFI_SYSV_SIGN_PLAIN))
-      .reads (source)
-      .sets (R11_REG);
-  for (unsigned regno : { R10_REG, XMM13_REG, XMM14_REG, FLAGS_REG })
+  if (source == address_source::slot)
+    code.call (CCFI_SYMBOL (CCFI_SYSV_FIRST_SIGN_PLAIN));
+  else
+    code.line ("leal\t" + operand (slot_for (source)) + ", %%r10d")
+	.call (source == address_source::keeper
+		   ? CCFI_SYMBOL (CCFI_SYSV_LATE_SIGN_PLAIN)
+		   : CCFI_SYMBOL (CCFI_SYSV_SIGN_PLAIN))
+	.reads (vector_for (source));
+  for (unsigned regno :
+       { R10_REG, XMM13_REG, XMM14_REG, XMM15_REG, FLAGS_REG })
     code.clobbers (regno);
-  code.emit ();
+  code.sets (R11_REG).emit ();
+}
+
+/* Whether signing in BB is frequent enough for the probe's 50 bytes.  */
+bool
+worth_a_probe_p (basic_block bb)
+{
+  profile_count calls = ENTRY_BLOCK_PTR_FOR_FN (cfun)->count;
+  return optimize_bb_for_speed_p (bb)
+	 && !(bb->count < calls.apply_scale (1, 16));
 }
 
 } // namespace
@@ -90,30 +118,34 @@ choose_plain_tag (const_hard_reg_set live,
   return current_record ().has_plain_tag;
 }
 
+void
+emit_plain_tag_save ()
+{
+  assembly ()
+      .move (operand (R11_REG), operand (tag_slot ()))
+      .reads (R11_REG)
+      .emit ();
+}
+
 rtx_insn *
-sign_plainly (rtx_insn *place, unsigned source, location_t location)
+sign_plainly (rtx_insn *place, address_source source, location_t location)
 {
   auto append = [location] (rtx_insn *after, auto emit) {
     return emit_insn_after (sequence_of (location, emit), after);
   };
-  basic_block bb = BLOCK_FOR_INSN (place);
-  frame_slot slot = return_slot_in_frame ();
-  bool probes = optimize_bb_for_speed_p (bb);
+  bool probes = worth_a_probe_p (BLOCK_FOR_INSN (place));
   rtx_insn *probe = append (place, [&] {
     emit_return_count ();
     if (probes)
-      emit_probe (source, slot);
+      emit_probe (source);
   });
-  rtx_insn *call = append (probe, [&] { emit_call (source, slot); });
-  rtx_insn *save = append (call, [] {
-    assembly ()
-	.move (operand (R11_REG), operand (tag_slot ()))
-	.reads (R11_REG)
-	.emit ();
-  });
+  rtx_insn *call = append (probe, [&] { emit_call (source); });
+  rtx_insn *last = source == address_source::slot
+		       ? call
+		       : append (call, emit_plain_tag_save);
   if (probes)
     skip_if_zero (probe, call, profile_probability::very_likely ());
-  return save;
+  return last;
 }
 
 } // namespace ccfi

@@ -14,9 +14,22 @@ namespace ccfi
 bool choose_plain_tag (const_hard_reg_set live,
 		       const std::vector<function_exit> &exits);
 
-/* Sign the return address in the vector SOURCE, just after the instruction
-   PLACE in the frame.  This may split blocks.  Return the last instruction. */
-rtx_insn *sign_plainly (rtx_insn *place, unsigned source, location_t location);
+/* Where the return address is taken from: its slot at the function's very
+   start, or one of those registers inside the frame.  */
+enum class address_source : char
+{
+  slot,
+  carrier,
+  keeper
+};
+
+/* Sign just after the instruction PLACE, and return the last new one.  This
+   may split blocks.  Before there is a frame, the tag waits in r11.  */
+rtx_insn *sign_plainly (rtx_insn *place, address_source source,
+			location_t location);
+
+/* Move it from there to the frame.  */
+void emit_plain_tag_save ();
 
 } // namespace ccfi
 

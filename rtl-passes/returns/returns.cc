@@ -15,7 +15,7 @@
    A function that calls only on some paths starts as a leaf, with its copy in
    xmm11, and signs that where a path reaches its first call.
 
-   One that leaves rbp alone signs after its prologue; see plain-tags.cc.
+   One that leaves rbp alone has a cheaper tag; see plain-tags.cc.
 
    That is abi=sysv; abi=pinned has its AES rounds in place of the calls.
 
@@ -168,8 +168,9 @@ sign_late (const signing_site &site, bool plain)
     abi.emit_late_sign (return_slot_in_frame (), live);
     abi.emit_save_tag (tag_slot ());
   };
-  rtx_insn *last = plain ? sign_plainly (test, abi.keeper (), UNKNOWN_LOCATION)
-			 : append (test, sign);
+  rtx_insn *last
+      = plain ? sign_plainly (test, address_source::keeper, UNKNOWN_LOCATION)
+	      : append (test, sign);
   if (site.conditional)
     skip_if_zero (test, last, profile_probability::even ());
 }
@@ -240,26 +241,49 @@ sign_around (const prologue &frame)
 		    frame.end);
 }
 
+/* Whether the function starts with its prologue, which leaves r10 and r11 to
+   us.  A nested one is given r10, and the probes of a large frame take r11. */
+bool
+can_sign_first_p (const prologue &frame)
+{
+  HARD_REG_SET busy = live_before (frame.start);
+  for (rtx_insn *insn = frame.start; insn != frame.end;
+       insn = NEXT_INSN (insn))
+    if (NONDEBUG_INSN_P (insn))
+      note_registers_of (insn, busy);
+  return !crtl->shrink_wrapped && single_pred_p (frame.block ())
+	 && single_pred (frame.block ()) == ENTRY_BLOCK_PTR_FOR_FN (cfun)
+	 && scratch_p (R10_REG, busy) && scratch_p (R11_REG, busy);
+}
+
 void
 protect_by_tag (std::vector<function_exit> &exits)
 {
-  const return_abi &abi = selected_abi ();
   prologue frame;
   block_set framed;
   framed.add_after (frame.block ());
 
   bool plain = choose_plain_tag (live_before (frame.end), exits);
+  bool first = plain && can_sign_first_p (frame);
   if (!plain)
     sign_around (frame);
 
-  copies held = { abi.carrier () };
+  copies held = { selected_abi ().carrier () };
   for (function_exit &exit : exits)
     if (framed.has (exit.block ()))
       exit.check_tag ();
     else
       exit.compare_with (held);
+  if (first)
+    {
+      emit_insn_before (sequence_of (prologue_location, emit_plain_tag_save),
+			frame.end);
+      sign_plainly (bb_note (frame.block ()), address_source::slot,
+		    prologue_location);
+      return;
+    }
   if (plain)
-    sign_plainly (frame.end, abi.carrier (), prologue_location);
+    sign_plainly (frame.end, address_source::carrier, prologue_location);
   copy_at_entry (held);
 }
 

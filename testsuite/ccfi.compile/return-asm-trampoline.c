@@ -14,4 +14,4 @@ caller (long target)
 {
   return trampoline (target) + 1;
 }
-/* { dg-final { scan-assembler "__ccfi_sysv_sign" 1 } } */
+/* { dg-final { scan-assembler "__ccfi_sysv_first_sign" 1 } } */

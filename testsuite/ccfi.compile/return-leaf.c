@@ -9,4 +9,4 @@ leaf (int n)
   return n + 1;
 }
 /* { dg-final { scan-assembler {cmpq\t%r11, \(%rsp\)} 1 } } */
-/* { dg-final { scan-assembler {__ccfi_sysv_sign} 0 } } */
+/* { dg-final { scan-assembler {__ccfi_sysv_\w*sign} 0 } } */

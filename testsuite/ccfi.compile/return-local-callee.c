@@ -20,4 +20,4 @@ calls_replaceable (int n)
 {
   return replaceable (n) + 1;
 }
-/* { dg-final { scan-assembler "__ccfi_sysv_sign" 1 } } */
+/* { dg-final { scan-assembler "__ccfi_sysv_first_sign" 1 } } */

@@ -14,6 +14,6 @@ seldom (void)
 }
 /* { dg-final { scan-assembler "rbp" 0 } } */
 /* { dg-final { scan-assembler "__ccfi_sysv_tag_cache" 1 } } */
-/* { dg-final { scan-assembler "__ccfi_sysv_sign_plain" 2 } } */
+/* { dg-final { scan-assembler "__ccfi_sysv_first_sign_plain" 2 } } */
 /* { dg-final { scan-assembler {jmp\t\*__ccfi_sysv_return_plain} 1 } } */
 /* { dg-final { scan-assembler {call\t\*__ccfi_sysv_check_plain} 1 } } */

@@ -80,7 +80,13 @@ RETURN_CHECKS = (
     "sysv_careful_check_return",
     "return_failed",
 )
-RETURN_SIGNINGS = ("sysv_sign_return", "sysv_sign_plain", "sysv_late_sign_return")
+RETURN_SIGNINGS = (
+    "sysv_sign_return",
+    "sysv_sign_plain",
+    "sysv_late_sign_plain",
+    "sysv_first_sign_plain",
+    "sysv_late_sign_return",
+)
 # These save no register, and change only these.
 SAVE_NOTHING = ("reveal", "seal")
 LIGHT_SCRATCH = ("rax", "r8", "r9", "r10", "r11", *(f"xmm{n}" for n in range(32)))
