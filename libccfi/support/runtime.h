@@ -75,6 +75,8 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   {
     size_t (*measure) (void *);
     ccfi_code free, realloc, reallocarray;
+    /* Not under Valgrind, which takes libc's place unseen.  */
+    bool is_libcs;
   } heap;
   /* Where a signal frame's XSAVE area holds PKRU; 0 without PKU.  */
   uint32_t pkru_offset;

@@ -22,8 +22,7 @@ extern __typeof__ (realloc) __libc_realloc __attribute__ ((weak));
 extern __typeof__ (malloc_usable_size) __malloc_usable_size CCFI_INTERNAL
     __attribute__ ((weak));
 
-/* To forge this loses tags, as anyone can.  */
-static bool heap_is_libcs;
+uintptr_t ccfi_deallocators[1 << CCFI_DEALLOCATOR_BITS];
 
 static bool
 program_p (const struct ccfi_module *module)
@@ -46,7 +45,7 @@ if_implemented_by (const struct ccfi_module *library, ccfi_code function)
 static void
 trust_static_libc (void)
 {
-  heap_is_libcs = true;
+  ccfi_state.heap.is_libcs = !ccfi_state.under_valgrind;
   ccfi_state.heap.measure = __malloc_usable_size;
   ccfi_state.heap.free = (ccfi_code)__libc_free;
   ccfi_state.heap.realloc = (ccfi_code)__libc_realloc;
@@ -57,7 +56,8 @@ trust_static_libc (void)
 static void
 trust_library (const struct ccfi_module *library)
 {
-  heap_is_libcs = library->role == CCFI_MODULE_BASE;
+  ccfi_state.heap.is_libcs
+      = library->role == CCFI_MODULE_BASE && !ccfi_state.under_valgrind;
   ccfi_state.heap.measure = malloc_usable_size;
   ccfi_state.heap.free = if_implemented_by (library, (ccfi_code)free);
   ccfi_state.heap.realloc = if_implemented_by (library, (ccfi_code)realloc);
@@ -85,11 +85,11 @@ ccfi_heap_start (void)
 }
 
 /* Before glibc 2.38, to ask for the last word of a mapped block adds a page.
-   Valgrind takes libc's place unseen, and always moves a block.  */
+ */
 size_t
 ccfi_room_in_place (size_t usable)
 {
-  return heap_is_libcs && !ccfi_state.under_valgrind && usable > sizeof usable
+  return ccfi_state.heap.is_libcs && usable > sizeof usable
 	     ? usable - sizeof usable
 	     : 0;
 }
@@ -142,18 +142,11 @@ examine (ccfi_code deallocator)
 bool
 ccfi_forwards_to_free_p (ccfi_code deallocator)
 {
-  /* Twice an address, plus its verdict; libstdc++ is never unloaded.  To forge
-     an entry drops tags, which anyone can, or stops the program.  */
-  enum
-  {
-    KNOWN_BITS = 6
-  };
-  static uintptr_t known[1 << KNOWN_BITS];
   if (!ccfi_state.heap.free)
     return false;
 
   uintptr_t address = (uintptr_t)deallocator;
-  uintptr_t *place = &known[ccfi_function_index (address, KNOWN_BITS)];
+  uintptr_t *place = ccfi_deallocator_place (deallocator);
   uintptr_t entry = __atomic_load_n (place, __ATOMIC_RELAXED);
   if (entry / 2 != address)
     {

@@ -27,6 +27,23 @@ drop_all (void *start, size_t size)
   ccfi_table_visit (range.from, size, false, drop_one, &range);
 }
 
+/* Drop the tags of whole words in one page, or else return false.  This makes
+   no call, so a routine that ends here signs no return address.  */
+__attribute__ ((always_inline)) static inline bool
+drop_in_one_page (uintptr_t start, size_t size)
+{
+  if ((start | size) % CCFI_GRANULE || start >> CCFI_ADDRESS_BITS
+      || size - 1 >= CCFI_PAGE_SIZE - start % CCFI_PAGE_SIZE
+      || ccfi_tables ()->data_planes)
+    return false;
+  uint64_t *first = ccfi_table_find (start);
+  size_t count = size / CCFI_GRANULE;
+  if (first && ccfi_any_tag_p (first, count))
+    for (size_t i = 0; i < count; i++)
+      ccfi_tag_write (first + i, 0);
+  return true;
+}
+
 void
 ccfi_vacate (void *start, size_t size)
 {
@@ -41,7 +58,7 @@ ccfi_drop (void *start, size_t size)
   const size_t large = (size_t)128 << 10;
   if (unlikely (size >= large))
     ccfi_vacate (start, size);
-  else
+  else if (!drop_in_one_page ((uintptr_t)start, size))
     drop_all (start, size);
 }
 
@@ -52,13 +69,21 @@ ccfi_drop_slowly (uintptr_t caller, void *start, size_t size)
   ccfi_drop (start, size);
 }
 
+__attribute__ ((noinline)) static void
+measure_and_drop (void *block, ccfi_code deallocator)
+{
+  if (deallocator == ccfi_state.heap.free
+      || ccfi_forwards_to_free_p (deallocator))
+    ccfi_drop (block, ccfi_state.heap.measure (block));
+}
+
 void
 __ccfi_drop_block (void *block, ccfi_code deallocator)
 {
   if (block
-      && (deallocator == ccfi_state.heap.free
-	  || ccfi_forwards_to_free_p (deallocator)))
-    ccfi_drop (block, ccfi_state.heap.measure (block));
+      && !drop_in_one_page ((uintptr_t)block,
+			    ccfi_evident_size (block, deallocator)))
+    measure_and_drop (block, deallocator);
 }
 
 /* Drop the tags of the SIZE bytes that TRANSFER left, apart from those that
