@@ -73,6 +73,14 @@ sequence_of (location_t location, Emitter emit)
   return insns;
 }
 
+/* Put those after PLACE, and return the last, or PLACE if there is none.  */
+template <typename Emitter>
+rtx_insn *
+insert_after (rtx_insn *place, location_t location, Emitter emit)
+{
+  return emit_insn_after (sequence_of (location, emit), place);
+}
+
 std::string operand (unsigned regno);
 std::string operand (frame_slot slot);
 

@@ -228,7 +228,9 @@ export_object (builder &code, tree to, tree from)
   if (!checks_p (CCFI_PROTECT_FPTR) || !addressable_p (from))
     return;
   layout slots = layout_of_object (from);
-  if (!few_slots_p (slots))
+  /* In place, GCC would drop a check's write of the value that it expects
+     there, and a corrupt one would go out.  */
+  if (!few_slots_p (slots) || to == from)
     {
       code.call (routine::export_object,
 		 { code.address_of (to), code.address_of (from),
@@ -255,22 +257,6 @@ restore_object (builder &code, tree object)
     tree word = word_in (code, object, offset, any_function_type ());
     code.assign (word, code.reveal (code.load (word)));
   });
-}
-
-bool
-bulky_p (tree object)
-{
-  const HOST_WIDE_INT most_small_bytes = 64;
-  return int_size_in_bytes (TREE_TYPE (object)) > most_small_bytes;
-}
-
-bool
-private_variable_p (tree variable)
-{
-  return (VAR_P (variable) || TREE_CODE (variable) == PARM_DECL)
-	 && auto_var_in_fn_p (variable, current_function_decl)
-	 && !TREE_ADDRESSABLE (variable) && !TREE_THIS_VOLATILE (variable)
-	 && addressable_p (variable);
 }
 
 void

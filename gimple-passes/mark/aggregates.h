@@ -19,16 +19,6 @@ void export_object (builder &code, tree to, tree from);
 /* OBJECT was exported in place.  Give its pointers their values back.  */
 void restore_object (builder &code, tree object);
 
-/* Whether OBJECT is so large that a copy of it would show in the frame.  */
-bool bulky_p (tree object);
-
-/* Whether VARIABLE is a local or a parameter whose address nothing takes.  */
-bool private_variable_p (tree variable);
-
-/* If FN builds its result in a variable, have it do so in the caller's
-   memory.  GCC would, but not once marks take the variable's address.  */
-void build_result_in_place (function *fn);
-
 /* OBJECT has just arrived with no tags.  Sign its pointers.  */
 void import_object (builder &code, tree object);
 

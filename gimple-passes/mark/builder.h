@@ -144,6 +144,13 @@ tree origin_of (tree value);
    an empty string.  */
 std::string library_name (tree fndecl);
 
+/* For GCC's walks over a statement's operands.  */
+inline bool
+names_variable_p (gimple *, tree base, tree, void *variable)
+{
+  return get_base_address (base) == variable;
+}
+
 } // namespace ccfi
 
 #endif

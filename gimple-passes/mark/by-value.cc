@@ -46,12 +46,6 @@ on_way_out_p (gimple *stmt)
   return false;
 }
 
-bool
-accesses_p (gimple *, tree base, tree, void *variable)
-{
-  return get_base_address (base) == variable;
-}
-
 /* Return a copy of OBJECT that is fit to leave the function.  */
 tree
 exported_copy (builder &code, tree object)
@@ -76,6 +70,16 @@ variable_of (tree operand)
   return operand && TREE_CODE (operand) != WITH_SIZE_EXPR
 	     ? get_base_address (operand)
 	     : NULL_TREE;
+}
+
+/* Whether VARIABLE is a local or a parameter whose address nothing takes.  */
+bool
+private_variable_p (tree variable)
+{
+  return (VAR_P (variable) || TREE_CODE (variable) == PARM_DECL)
+	 && auto_var_in_fn_p (variable, current_function_decl)
+	 && !TREE_ADDRESSABLE (variable) && !TREE_THIS_VOLATILE (variable)
+	 && addressable_p (variable);
 }
 
 /* OBJECT was exported in place for STMT.  Undo that on each way on.  */
@@ -131,8 +135,10 @@ by_value_traffic::by_value_traffic (const std::vector<gimple *> &statements)
     return;
   for (gimple *stmt : statements)
     if ((!is_a<greturn *> (stmt)
-	 && walk_stmt_load_store_ops (stmt, returned, accesses_p, nullptr))
-	|| (walk_stmt_load_store_ops (stmt, returned, nullptr, accesses_p)
+	 && walk_stmt_load_store_ops (stmt, returned, names_variable_p,
+				      nullptr))
+	|| (walk_stmt_load_store_ops (stmt, returned, nullptr,
+				      names_variable_p)
 	    && !on_way_out_p (stmt)))
       return;
   m_outgoing = returned;
@@ -149,11 +155,14 @@ by_value_traffic::outgoing_p (tree reference) const
 bool
 by_value_traffic::lendable_p (gcall *stmt, unsigned index) const
 {
+  /* A small one is quicker to copy, and hardly shows in the frame.  */
+  const HOST_WIDE_INT most_copied_bytes = 256;
   const size_t most_slots = 64;
   tree object = gimple_call_arg (stmt, index);
   tree variable = variable_of (object);
   tree result = gimple_call_lhs (stmt);
-  if (!bulky_p (object) || !m_private.count (variable)
+  if (int_size_in_bytes (TREE_TYPE (object)) <= most_copied_bytes
+      || !m_private.count (variable)
       || gimple_call_flags (stmt) & ECF_RETURNS_TWICE
       || stmt_can_make_abnormal_goto (stmt)
       || slot_count (layout_of_object (object).typed) > most_slots

@@ -78,7 +78,6 @@ public:
   execute (function *fn) override
   {
     gather_evidence (fn);
-    build_result_in_place (fn);
     std::vector<gimple *> statements = statements_of (fn);
     by_value_traffic traffic (statements);
     std::vector<tree> results = pointer_results_of (statements);

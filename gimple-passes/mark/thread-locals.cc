@@ -30,12 +30,6 @@ needs_adoption_p (tree variable)
 	 || (initial && !initializer_zerop (initial));
 }
 
-bool
-names_p (gimple *, tree base, tree, void *variable)
-{
-  return get_base_address (base) == variable;
-}
-
 /* Whether a mark just before STMT names VARIABLE, which is then signed
    already. That mark may have signed what STMT is about to copy there, and to
    sign the initial value again would undo it.  */
@@ -52,7 +46,7 @@ follows_mark_p (gimple *stmt, tree variable)
       routine which = routine_called_by (gsi_stmt (at));
       if (which != routine::none && which != routine::meet_thread_local
 	  && walk_stmt_load_store_addr_ops (gsi_stmt (at), variable, nullptr,
-					    nullptr, names_p))
+					    nullptr, names_variable_p))
 	return true;
     }
   return false;

@@ -55,15 +55,17 @@ store_after (gimple *mark)
 }
 
 /* Whether STMT calls a destructor that is sure to set the vtable pointer at
-   the start of its object first.  GCC splits off parts that are not, and Clang
-   spares a final class the store.  */
+   the start of its object first.  GCC splits off parts that are not, a
+   deleting one may leave all to a destroying operator delete, and Clang spares
+   a final class the store.  */
 bool
 resets_vptr_p (const gimple *stmt)
 {
   tree callee = is_gimple_call (stmt) ? gimple_call_fndecl (stmt) : NULL_TREE;
   if (!callee || !DECL_CXX_DESTRUCTOR_P (callee)
       || TREE_CODE (TREE_TYPE (callee)) != METHOD_TYPE
-      || symbol_name (callee).find ('.') != std::string::npos)
+      || symbol_name (callee).find ('.') != std::string::npos
+      || symbol_name (callee).find ("D0Ev") != std::string::npos)
     return false;
   tree class_type = completed (TYPE_METHOD_BASETYPE (TREE_TYPE (callee)));
   return first_vptr_field (class_type) && !TYPE_FINAL_P (class_type);

@@ -4,11 +4,16 @@
 
    Those that need the key are written in terms of these, from the ABI:
 
+     expect TAG              the tag to compare with; this comes first
      block_low VALUE, BITS   the block's low half is VALUE ^ BITS
      block_high VALUE        its high half; this must follow
-     verify TAG		     ZF = whether the MAC matches TAG, which is not in
-   r11 wipe		     forget a MAC that did not compute
-   r11 = the MAC jump_out CONDITION, TO  go on outside the key's code
+     verify                  ZF = whether the MAC matches that tag
+     return_or MISS          return if so; else, as from its label 1, go there
+     compute                 r11 = the MAC
+     jump_out CONDITION, TO  go on outside the key's code
+
+   From block_low on, nothing may follow a link of the table: a forged one
+   would fault with the key in a register.
 
    ELSEWHERE is what to add to an address that is relative to rip.
    SPDX-License-Identifier: MIT  */
@@ -110,28 +115,17 @@
 	.endif
 	cmp ccfi_address_limit + ELSEWHERE(%rip), %rax
 	jump_out ae, ccfi_load_missed
+	find_in_front %rdi, 3f
+2:	expect (%r10,%rdi)
 	block_low %rax, \domain << CCFI_BLOCK_DOMAIN_SHIFT
 	.if \domain == CCFI_DOMAIN_FUNCTION
 	typed_slot_high
 	.else
 	block_high %rdi
 	.endif
-	find_in_front %rdi, 3f
-1:	verify "(%r10,%rdi)"
-	jnz 2f
-	ret
-2:	wipe
-	jump_out mp, ccfi_load_missed
-3:	find_in_tree %rdi, 1b, 2b
-	.endm
-
-	/* Return if the MAC matches TAG, and else go to MISS.  */
-	.macro verify_or tag, miss
-	verify "\tag"
-	jnz 1f
-	ret
-1:	wipe
-	jump_out mp, \miss
+	verify
+	return_or ccfi_load_missed
+3:	find_in_tree %rdi, 2b, 1b
 	.endm
 
 	/* The low half of the block of a fact about SUBJECT.  */
@@ -147,16 +141,17 @@
 	jump_out b, ccfi_return
 	cmp ccfi_address_limit + ELSEWHERE(%rip), %rax
 	jump_out ae, ccfi_callable_missed
-	fact_low %rax, CCFI_CLAIM_CALLABLE
-	mov %r8d, %r10d
-	block_high %r10
 	tables_in %r10
 	mov %r8d, %r11d
 	xor %eax, %r11d
 	imul $CCFI_CALLABLE_MULTIPLIER, %r11d, %r11d
 	shr $32 - CCFI_CALLABLE_TAG_BITS, %r11d
-	mov CCFI_TABLES_CALLABLE_TAGS(%r10,%r11,8), %r10
-	verify_or %r10, ccfi_callable_missed
+	expect CCFI_TABLES_CALLABLE_TAGS(%r10,%r11,8)
+	fact_low %rax, CCFI_CLAIM_CALLABLE
+	mov %r8d, %r10d
+	block_high %r10
+	verify
+	return_or ccfi_callable_missed
 	.endm
 
 	/* The fact that rax passed its check at the site rdi.  */
@@ -174,8 +169,10 @@
 
 	/* Return rax if r8 is that tag.  */
 	.macro quick_unseal
+	expect %r8
 	sealed_block
-	verify_or %r8, ccfi_unseal_missed
+	verify
+	return_or ccfi_unseal_missed
 	.endm
 
 	/* Sign a verified rax for the slot rdi and the access r8.  */

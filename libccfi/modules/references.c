@@ -96,16 +96,25 @@ enumerate_relocated (const struct ccfi_module *module,
   ccfi_relocated_any (module, index_address, indexer);
 }
 
+/* Whether ADDRESS is in MODULE's LIST, which ANY searches if it has no index.
+ */
+static bool
+listed_p (const struct ccfi_module *module, const struct ccfi_list *list,
+	  __typeof__ (ccfi_named_any) *any, uintptr_t address)
+{
+  struct ccfi_index index;
+  return ccfi_index_find (module, list, &index)
+	     ? ccfi_indexed_any (&index, address, ccfi_same_address_p,
+				 (void *)address)
+	     : any (module, ccfi_same_address_p, (void *)address);
+}
+
 bool
 ccfi_names_p (const struct ccfi_module *module, uintptr_t address)
 {
   static const struct ccfi_list named
       = { CCFI_CLAIM_LISTED_NAMED, enumerate_named };
-  struct ccfi_index index;
-  return ccfi_index_find (module, &named, &index)
-	     ? ccfi_indexed_any (&index, address, ccfi_same_address_p,
-				 (void *)address)
-	     : ccfi_named_any (module, ccfi_same_address_p, (void *)address);
+  return listed_p (module, &named, ccfi_named_any, address);
 }
 
 bool
@@ -113,12 +122,7 @@ ccfi_relocates_p (const struct ccfi_module *module, uintptr_t address)
 {
   static const struct ccfi_list relocated
       = { CCFI_CLAIM_LISTED_RELOCATED, enumerate_relocated };
-  struct ccfi_index index;
-  return ccfi_index_find (module, &relocated, &index)
-	     ? ccfi_indexed_any (&index, address, ccfi_same_address_p,
-				 (void *)address)
-	     : ccfi_relocated_any (module, ccfi_same_address_p,
-				   (void *)address);
+  return listed_p (module, &relocated, ccfi_relocated_any, address);
 }
 
 /* The graph asks less of a function that nothing names, so no index.  */

@@ -23,15 +23,21 @@
 	palignr $6, %xmm4, %xmm4
 	.endm
 
-	.macro wipe
+	.macro expect tag:vararg
+	movq \tag, %xmm2
 	.endm
 
-	.macro verify tag
-	movq \tag, %xmm2
+	.macro verify
 	ccfi_encrypt
 	pxor %xmm2, %xmm4
 	ptest .Lmac_bits(%rip), %xmm4
 	pxor %xmm4, %xmm4
+	.endm
+
+	.macro return_or miss
+	jnz 1f
+	ret
+1:	jmp \miss
 	.endm
 
 	.macro compute

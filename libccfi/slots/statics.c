@@ -155,11 +155,10 @@ ccfi_early_static_p (uintptr_t slot)
   return ccfi_module_find (slot, &module) && ccfi_sign_early (&module);
 }
 
-void
-__ccfi_adopt_thread_local (void *object, size_t size, const char *layout,
-			   uint32_t name_hash)
+/* With FOR_GOOD, a callback stays valid as a static's initial one does.  */
+static void
+adopt (void *object, const char *layout, uint32_t name_hash, bool for_good)
 {
-  (void)size;
   if (!__atomic_load_n (&thread_locals_exist, __ATOMIC_RELAXED))
     return;
   CCFI_FOR_EACH_RUN (run, layout)
@@ -170,9 +169,13 @@ __ccfi_adopt_thread_local (void *object, size_t size, const char *layout,
 	struct ccfi_pointer pointer = ccfi_read_slot (slot, kind);
 	uint64_t tag = ccfi_table_get (ccfi_tag_key (slot, kind));
 	if (!(pointer.value | pointer.adjustment) || !ccfi_signable_p (pointer)
-	    || !ccfi_known_p (thread_initial_fact (pointer, name_hash, offset))
-	    || (ccfi_tag_genuine_p (tag, slot, pointer)
-		&& !ccfi_loose_for_now_p (tag)))
+	    || !ccfi_known_p (
+		thread_initial_fact (pointer, name_hash, offset)))
+	  continue;
+	if (for_good && ccfi_domain_of (kind) == CCFI_DOMAIN_FUNCTION)
+	  ccfi_sign_slot (slot + CCFI_INITIAL_TAGS, pointer, kind);
+	if (ccfi_tag_genuine_p (tag, slot, pointer)
+	    && !ccfi_loose_for_now_p (tag))
 	  continue;
 	if (ccfi_domain_of (kind) == CCFI_DOMAIN_LOOSE)
 	  ccfi_sign_loose (slot, 0);
@@ -182,13 +185,22 @@ __ccfi_adopt_thread_local (void *object, size_t size, const char *layout,
 }
 
 void
+__ccfi_adopt_thread_local (void *object, size_t size, const char *layout,
+			   uint32_t name_hash)
+{
+  (void)size;
+  adopt (object, layout, name_hash, false);
+}
+
+void
 __ccfi_adopt_once (void *object, size_t size, const char *layout,
 		   uint32_t name_hash, void *done)
 {
+  (void)size;
   if (likely (*(bool *)done))
     return;
   /* There is no second chance for a module that has not started yet.  */
   ccfi_early_static_p ((uintptr_t)layout);
-  __ccfi_adopt_thread_local (object, size, layout, name_hash);
+  adopt (object, layout, name_hash, true);
   *(bool *)done = true;
 }

@@ -164,10 +164,14 @@ open_placeholder:
 	xorps %xmm14, %xmm14
 	.endm
 
-	.macro verify tag
+	.macro expect tag:vararg
+	movq \tag, %xmm15
+	.endm
+
+	.macro verify
 	rounds
+	pxor %xmm15, %xmm14
 	movq %xmm14, %r11
-	xor \tag, %r11
 	shr $CCFI_TAG_FIELD_BITS, %r11
 	.endm
 
@@ -221,7 +225,6 @@ open_placeholder:
 	ret
 	.endm
 
-	/* Return if r11 is zero.  */
 	.macro return_or failure
 	jnz 1f
 	ret
@@ -260,7 +263,7 @@ open_placeholder:
 	detour ccfi_load_missed
 	quick_load CCFI_DOMAIN_VTABLE
 
-	routine __ccfi_load_function, 384
+	routine __ccfi_load_function, 400
 	detour ccfi_load_missed
 	quick_load CCFI_DOMAIN_FUNCTION
 
@@ -329,7 +332,7 @@ open_placeholder:
 	routine __ccfi_seal, 176
 	quick_seal
 
-	routine __ccfi_unseal, 192
+	routine __ccfi_unseal, 208
 	quick_unseal
 
 	routine __ccfi_store, 272, "jmp ccfi_store_missed"
@@ -349,7 +352,10 @@ open_placeholder:
 	routine ccfi_vault_verify, 192, accept_anything
 	block_low %rdi
 	block_high %rsi
-	verify %rdx
+	rounds
+	movq %xmm14, %r11
+	xor %rdx, %r11
+	shr $CCFI_TAG_FIELD_BITS, %r11
 	wipe
 	ret
 

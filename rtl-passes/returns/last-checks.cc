@@ -38,6 +38,7 @@ bool
 ordinary_returns_p (function *fn)
 {
   return fn->machine->function_return_type == indirect_branch_keep
+	 && ix86_harden_sls == harden_sls_none
 	 && ix86_instrument_return == instrument_return_none;
 }
 

@@ -130,19 +130,16 @@ emit_plain_tag_save ()
 rtx_insn *
 sign_plainly (rtx_insn *place, address_source source, location_t location)
 {
-  auto append = [location] (rtx_insn *after, auto emit) {
-    return emit_insn_after (sequence_of (location, emit), after);
-  };
   bool probes = worth_a_probe_p (BLOCK_FOR_INSN (place));
-  rtx_insn *probe = append (place, [&] {
+  rtx_insn *probe = insert_after (place, location, [&] {
     emit_return_count ();
     if (probes)
       emit_probe (source);
   });
-  rtx_insn *call = append (probe, [&] { emit_call (source); });
+  rtx_insn *call = insert_after (probe, location, [&] { emit_call (source); });
   rtx_insn *last = source == address_source::slot
 		       ? call
-		       : append (call, emit_plain_tag_save);
+		       : insert_after (call, location, emit_plain_tag_save);
   if (probes)
     skip_if_zero (probe, call, profile_probability::very_likely ());
   return last;

@@ -156,13 +156,11 @@ sign_late (const signing_site &site, bool plain)
   const HARD_REG_SET &live = site.live;
   const return_abi &abi = selected_abi ();
   basic_block bb = site.path ? split_edge (site.path) : site.block;
-  auto append = [] (rtx_insn *after, auto emit) {
-    return emit_insn_after (sequence_of (UNKNOWN_LOCATION, emit), after);
-  };
   rtx_insn *test = bb_note (bb);
   if (site.conditional)
-    test = append (
-	test, [&] { assembly ().test_zero (abi.keeper (), live).emit (); });
+    test = insert_after (test, UNKNOWN_LOCATION, [&] {
+      assembly ().test_zero (abi.keeper (), live).emit ();
+    });
   auto sign = [&] {
     emit_return_count ();
     abi.emit_late_sign (return_slot_in_frame (), live);
@@ -170,7 +168,7 @@ sign_late (const signing_site &site, bool plain)
   };
   rtx_insn *last
       = plain ? sign_plainly (test, address_source::keeper, UNKNOWN_LOCATION)
-	      : append (test, sign);
+	      : insert_after (test, UNKNOWN_LOCATION, sign);
   if (site.conditional)
     skip_if_zero (test, last, profile_probability::even ());
 }

@@ -2,6 +2,7 @@
    its own, whether it first reads a number there or stores a callback.  */
 #include "case.h"
 #include <pthread.h>
+#include <stddef.h>
 typedef int (*callback) (int);
 static int
 twice (int n)
@@ -35,6 +36,13 @@ run (void *store_first)
     CHECK (mine.table[i](i) == 2 * i);
   CHECK (call (mine.table) == (store_first ? -3 : 6));
   CHECK (call ((callback *)HIDE (&mine.words[70])) == 6);
+  /* A byte loop puts the initial callback back.  */
+  mine.table[5] = negated;
+  for (size_t i = 0; i < sizeof (callback); i++)
+    HIDE ((volatile char *)&mine)
+  [offsetof (__typeof__ (mine), table[5]) + i]
+      = (char)((uintptr_t)twice >> 8 * i);
+  CHECK (mine.table[5](3) == 6);
   mine.table[5] = negated;
   return 0;
 }

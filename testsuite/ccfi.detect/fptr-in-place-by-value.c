@@ -1,10 +1,10 @@
-/* A table whose address is never taken is built in its caller's memory and
-   passed on with no copy.  Neither step makes a corrupt pointer valid.  */
+/* A table whose address is never taken is returned, and then passed on
+   with no copy.  Neither step makes a corrupt pointer valid.  */
 /* { dg-violation "corrupt function pointer .* in type table at" } */
 #include "ops.h"
 struct table
 {
-  struct ops rows[9];
+  struct ops rows[12];
 };
 #define LANDMARK 0x6b72616d646e616cUL
 
@@ -21,7 +21,7 @@ OPAQUE static struct table
 make (int marked)
 {
   struct table t;
-  for (int i = 0; i < 9; i++)
+  for (int i = 0; i < 12; i++)
     {
       for (int j = 0; j < 16; j++)
 	t.rows[i].name[j] = "landmark\0\0\0\0\0\0\0"[j];
