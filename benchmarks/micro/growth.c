@@ -151,6 +151,41 @@ put_bytes (long count)
     put_byte ((char)i);
 }
 
+/* Each level signs its return address, for a slot of its own.  */
+static long
+descend (long depth)
+{
+  static callback *volatile const next = descend;
+  return depth ? next (depth - 1) + 1 : 0;
+}
+
+static void
+recurse (long depth)
+{
+  for (long calls = 0; calls < 20L * ROUNDS;)
+    calls += descend (depth);
+}
+
+static void *
+recurse_a_little (void *unused)
+{
+  for (int i = 0; i < ROUNDS / 20; i++)
+    descend (20);
+  return unused;
+}
+
+static void
+recurse_in_threads (long count)
+{
+  pthread_t *threads = opaque (calloc (count, sizeof *threads));
+  for (long i = 0; i < count; i++)
+    if (pthread_create (&threads[i], NULL, recurse_a_little, NULL))
+      errx (1, "cannot start a thread");
+  for (long i = 0; i < count; i++)
+    pthread_join (threads[i], NULL);
+  free (threads);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -161,7 +196,8 @@ main (int argc, char **argv)
   } jobs[] = {
     { "realloc", append_in_thread }, { "generated", call_generated_code },
     { "arena", use_each_page_once }, { "remap", map_again_and_again },
-    { "free", free_large_block },    { "thread-local", put_bytes }
+    { "free", free_large_block },    { "thread-local", put_bytes },
+    { "recursion", recurse },	     { "threads", recurse_in_threads }
   };
   for (size_t i = 0; argc == 3 && i < sizeof jobs / sizeof *jobs; i++)
     if (strcmp (argv[1], jobs[i].name) == 0)
