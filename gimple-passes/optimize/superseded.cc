@@ -88,6 +88,7 @@ public:
 
 private:
   bool supersedes_p (gimple *stmt);
+  bool may_be_moved_store_p (gimple *stmt) const;
   bool may_look_p (gimple *stmt);
   bool superseded_from_p (gimple_stmt_iterator at);
   bool superseded_in_p (basic_block bb);
@@ -98,7 +99,6 @@ private:
   HOST_WIDE_INT m_size;
   ao_ref m_memory;
   std::set<basic_block> m_entered;
-  bool m_reaches_destructor = false;
   bool m_reaches_drop = false;
 
   /* Keeps the time linear in the function's size.  */
@@ -112,9 +112,9 @@ search::run ()
   gsi_next (&at);
   if (!m_start.base || !superseded_from_p (at))
     return {};
-  if (!m_reaches_destructor)
+  if (!m_store)
     return { m_mark };
-  /* GCC cannot tell that this store is dead, and a drop leaves its value.  */
+  /* GCC may not see that this store is dead, and a drop leaves its value.  */
   if (m_reaches_drop || stmt_could_throw_p (cfun, m_store))
     return {};
   return { m_mark, m_store };
@@ -126,7 +126,7 @@ search::supersedes_p (gimple *stmt)
   if (m_store && DECL_CXX_DESTRUCTOR_P (current_function_decl)
       && resets_vptr_p (stmt)
       && split_address (gimple_call_arg (stmt, 0)) == m_start)
-    return m_reaches_destructor = true;
+    return true;
 
   /* A store does less than a drop: it may leave a loose tag.  */
   HOST_WIDE_INT size = extent_of (stmt);
@@ -141,6 +141,27 @@ search::supersedes_p (gimple *stmt)
   return covers;
 }
 
+/* The store of the mark may be gone, or only have been moved or merged.  */
+bool
+search::may_be_moved_store_p (gimple *stmt) const
+{
+  if (routine_called_by (m_mark) != routine::store || !gimple_store_p (stmt)
+      || gimple_clobber_p (stmt))
+    return false;
+  tree target = gimple_assign_lhs (stmt);
+  poly_int64 start, size, most;
+  bool reversed;
+  tree base
+      = get_ref_base_and_extent (target, &start, &size, &most, &reversed);
+  if (TREE_CODE (base) != MEM_REF && !DECL_P (base))
+    return true;
+  split_address place (build_fold_addr_expr (base));
+  return place.base == m_start.base
+	 && ranges_maybe_overlap_p (start + place.offset * BITS_PER_UNIT, most,
+				    m_start.offset * BITS_PER_UNIT,
+				    m_size * BITS_PER_UNIT);
+}
+
 /* Whether STMT may read the tags or the stored pointer, or wait for another
    thread that does.  */
 bool
@@ -150,8 +171,10 @@ search::may_look_p (gimple *stmt)
       || (gimple_has_volatile_ops (stmt) && !gimple_clobber_p (stmt)))
     return true;
   if (!is_gimple_call (stmt))
-    return m_store && is_gimple_assign (stmt)
-	   && ref_maybe_used_by_stmt_p (stmt, gimple_assign_lhs (m_store));
+    return is_gimple_assign (stmt)
+	   && (m_store ? ref_maybe_used_by_stmt_p (stmt,
+						   gimple_assign_lhs (m_store))
+		       : may_be_moved_store_p (stmt));
   return !extent_of (stmt)
 	 && ref_maybe_used_by_stmt_p (stmt, &m_memory, false);
 }

@@ -66,10 +66,18 @@ fresh_start (enum area area, uintptr_t previous)
 	 + random * CCFI_PAGE_SIZE % (AREA_SIZE / 2);
 }
 
+/* Memory that we can do without is asked for only where no known filter
+   would kill.  */
+enum need
+{
+  REQUIRED,
+  OPTIONAL
+};
+
 /* Return SIZE zeroed bytes in AREA if they can be had there, else anywhere,
    else null.  */
 static void *
-map_in (enum area area, size_t size)
+map_in (enum area area, size_t size, enum need need)
 {
   size = ccfi_whole_pages (size);
   uintptr_t hint = __atomic_fetch_add (&hints[area], size, __ATOMIC_RELAXED);
@@ -80,9 +88,13 @@ map_in (enum area area, size_t size)
 	  hint = fresh_start (area, hint);
 	  __atomic_store_n (&hints[area], hint + size, __ATOMIC_RELAXED);
 	}
-      long start = ccfi_syscall6 (SYS_mmap, (long)hint, (long)size,
-				  PROT_READ | PROT_WRITE,
-				  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+      const long rights = PROT_READ | PROT_WRITE;
+      const long flags = MAP_PRIVATE | MAP_ANONYMOUS;
+      long start = need == REQUIRED
+		       ? ccfi_syscall6 (SYS_mmap, (long)hint, (long)size,
+					rights, flags, -1, 0)
+		       : ccfi_try_syscall6 (SYS_mmap, (long)hint, (long)size,
+					    rights, flags, -1, 0);
       if (start < 0)
 	return NULL;
       if ((uintptr_t)start == hint && ccfi_state.mode == CCFI_STARTING)
@@ -96,7 +108,7 @@ map_in (enum area area, size_t size)
 void *
 ccfi_map (size_t size)
 {
-  void *start = map_in (OTHER_AREA, size);
+  void *start = map_in (OTHER_AREA, size, REQUIRED);
   if (start)
     return start;
 
@@ -122,7 +134,7 @@ void *
 ccfi_borrow (size_t size)
 {
   if (size > SCRATCH_SIZE)
-    return map_in (SCRATCH_AREA, size);
+    return map_in (SCRATCH_AREA, size, REQUIRED);
   for (size_t i = 0; i < ARRAY_LENGTH (idle_scratch); i++)
     {
       void *idle
@@ -130,7 +142,7 @@ ccfi_borrow (size_t size)
       if (idle)
 	return idle;
     }
-  return map_in (SCRATCH_AREA, SCRATCH_SIZE);
+  return map_in (SCRATCH_AREA, SCRATCH_SIZE, REQUIRED);
 }
 
 void
@@ -158,20 +170,20 @@ ccfi_give_back (void *start, size_t size)
 
 /* Return that many zeroed PAGES, or null.  */
 static void *
-take_pages (size_t pages)
+take_pages (size_t pages, enum need need)
 {
   if (pages > CHUNK_PAGES / 4)
-    return map_in (OTHER_AREA, pages * CCFI_PAGE_SIZE);
+    return map_in (OTHER_AREA, pages * CCFI_PAGE_SIZE, need);
 
   uintptr_t cursor = __atomic_load_n (&chunk_cursor, __ATOMIC_RELAXED);
   for (;;)
     {
       size_t taken = cursor % CCFI_PAGE_SIZE;
       bool full = cursor == 0 || taken + pages > CHUNK_PAGES;
-      uintptr_t chunk
-	  = full ? (uintptr_t)map_in (CHUNK_AREA, CHUNK_SIZE) : cursor - taken;
+      uintptr_t chunk = full ? (uintptr_t)map_in (CHUNK_AREA, CHUNK_SIZE, need)
+			     : cursor - taken;
       if (!chunk)
-	return map_in (OTHER_AREA, pages * CCFI_PAGE_SIZE);
+	return map_in (OTHER_AREA, pages * CCFI_PAGE_SIZE, need);
       if (full)
 	taken = 0;
       if (__atomic_compare_exchange_n (&chunk_cursor, &cursor,
@@ -194,17 +206,24 @@ link_first (void **link, void *fresh)
 	     : node;
 }
 
+static void *
+populate (void **link, size_t size, enum need need)
+{
+  void *node = __atomic_load_n (link, __ATOMIC_ACQUIRE);
+  return node ? node
+	      : link_first (link, take_pages (size / CCFI_PAGE_SIZE, need));
+}
+
 void *
 ccfi_try_populate (void **link, size_t size)
 {
-  void *node = __atomic_load_n (link, __ATOMIC_ACQUIRE);
-  return node ? node : link_first (link, take_pages (size / CCFI_PAGE_SIZE));
+  return populate (link, size, OPTIONAL);
 }
 
 void *
 ccfi_populate (void **link, size_t size)
 {
-  void *node = ccfi_try_populate (link, size);
+  void *node = populate (link, size, REQUIRED);
   return node ? node : link_first (link, ccfi_map (size));
 }
 

@@ -47,6 +47,16 @@ ccfi_evident_size (void *block, ccfi_code deallocator)
 					    : (word & ~flags) - sizeof word;
 }
 
+/* Return the size of BLOCK, which ALLOCATOR is about to get, or 0.  */
+static inline size_t
+ccfi_size_before (void *block, ccfi_code allocator)
+{
+  return allocator == ccfi_state.heap.realloc
+		 || allocator == ccfi_state.heap.reallocarray
+	     ? ccfi_state.heap.measure (block)
+	     : 0;
+}
+
 /* Return the size up to which ccfi_state.heap.realloc is sure to succeed, and
    to leave in its place a block that was measured as USABLE.  It may be 0.  */
 size_t ccfi_room_in_place (size_t usable);

@@ -3,11 +3,13 @@
 
 #include "libccfi/wrappers/lifetimes.h"
 
+#include "libccfi/evidence/sandboxes.h"
 #include "libccfi/slots/copies.h"
 #include "libccfi/tags/pages.h"
 #include "libccfi/tags/tags.h"
 #include "libccfi/wrappers/heap.h"
 #include "libccfi/wrappers/saved-tags.h"
+#include "libccfi/wrappers/spare-room.h"
 
 #include <sys/single_threaded.h>
 
@@ -48,7 +50,10 @@ void
 ccfi_vacate (void *start, size_t size)
 {
   drop_all (start, size);
-  ccfi_discard_leaves ((uintptr_t)start, size);
+  size_t granules = size / CCFI_GRANULE;
+  if (ccfi_table_gap ((uintptr_t)start, granules) < granules
+      && !ccfi_unseen_filter_possible_p ())
+    ccfi_discard_leaves ((uintptr_t)start, size);
 }
 
 void
@@ -72,17 +77,21 @@ ccfi_drop_slowly (uintptr_t caller, void *start, size_t size)
 __attribute__ ((noinline)) static void
 measure_and_drop (void *block, ccfi_code deallocator)
 {
-  if (deallocator == ccfi_state.heap.free
-      || ccfi_forwards_to_free_p (deallocator))
-    ccfi_drop (block, ccfi_state.heap.measure (block));
+  if (deallocator != ccfi_state.heap.free
+      && !ccfi_forwards_to_free_p (deallocator))
+    return;
+  ccfi_forget_request (block);
+  ccfi_drop (block, ccfi_state.heap.measure (block));
 }
 
 void
 __ccfi_drop_block (void *block, ccfi_code deallocator)
 {
-  if (block
-      && !drop_in_one_page ((uintptr_t)block,
-			    ccfi_evident_size (block, deallocator)))
+  if (!block)
+    return;
+  size_t size = ccfi_evident_size (block, deallocator);
+  if (size >= CCFI_LEAST_WITH_SPARE_ROOM
+      || !drop_in_one_page ((uintptr_t)block, size))
     measure_and_drop (block, deallocator);
 }
 
@@ -102,63 +111,6 @@ drop_vacated (const struct ccfi_transfer *transfer, size_t size)
       start = start > filled_end ? start : filled_end;
       ccfi_drop ((void *)start, end - start);
     }
-}
-
-/* Return the size of BLOCK, which ALLOCATOR is about to get, or 0.  */
-static size_t
-size_before (void *block, ccfi_code allocator)
-{
-  return allocator == ccfi_state.heap.realloc
-		 || allocator == ccfi_state.heap.reallocarray
-	     ? ccfi_state.heap.measure (block)
-	     : 0;
-}
-
-/* The program now wants only WANTED of the ROOM bytes in BLOCK.  Drop the tags
-   that it has given up since its latest request, if we still know that.  */
-static void
-drop_spare_room (void *block, size_t room, size_t wanted)
-{
-  enum
-  {
-    PLACE_BITS = 6,
-    NAME_BITS = 24
-  };
-  static uint64_t requests[1 << PLACE_BITS];
-  uint64_t hash = ccfi_mix ((uintptr_t)block, room);
-  uint64_t name = (hash >> 32) % (1 << NAME_BITS) | 1;
-  uint64_t *place = &requests[hash >> (64 - PLACE_BITS)];
-  uint64_t latest = __atomic_load_n (place, __ATOMIC_RELAXED);
-  __atomic_store_n (place, wanted << NAME_BITS | name, __ATOMIC_RELAXED);
-
-  size_t used = latest >> NAME_BITS;
-  if (latest % (1 << NAME_BITS) != name || used > room)
-    used = room;
-  if (wanted < used)
-    drop_all ((char *)block + wanted, used - wanted);
-}
-
-/* Among threads, all tags must be saved whenever a block might move.  So one
-   with tags grows by an eighth at least, and then keeps that room.  */
-size_t
-__ccfi_resize_count (void *block, size_t count, size_t size,
-		     ccfi_code allocator)
-{
-  const size_t small = 1024;
-  size_t wanted;
-  if (__libc_single_threaded || !block
-      || __builtin_mul_overflow (count, size, &wanted) || wanted < small)
-    return count;
-  size_t room = ccfi_room_in_place (size_before (block, allocator));
-  size_t granules = room / CCFI_GRANULE;
-  if (wanted < room - room / 4 || wanted > room + room / 8
-      || (!ccfi_tables ()->data_planes
-	  && ccfi_table_gap ((uintptr_t)block, granules) == granules))
-    return count;
-  if (wanted > room)
-    return (room + room / 8) / size;
-  drop_spare_room (block, room, wanted);
-  return room / size;
 }
 
 /* A ticket is twice the block's old size, or 0 if that is unknown; or else the
@@ -182,9 +134,10 @@ __ccfi_resizing (void *block, size_t count, size_t size, ccfi_code allocator)
   size_t new_size;
   if (!block || __builtin_mul_overflow (count, size, &new_size))
     return SAVED;
-  size_t old_size = size_before (block, allocator);
+  size_t old_size = ccfi_size_before (block, allocator);
   if (new_size == 0)
     {
+      ccfi_forget_request (block);
       ccfi_drop (block, old_size);
       return SAVED;
     }
@@ -196,6 +149,7 @@ __ccfi_resizing (void *block, size_t count, size_t size, ccfi_code allocator)
       return SAVED;
     }
 
+  ccfi_forget_request (block);
   /* Drop now what is known to be the block's: afterwards the place may be
      another thread's.  */
   struct ccfi_saved_tags *saved;

@@ -176,6 +176,16 @@ check_double_free_in_pool (void)
   CHECK (wait (&status) > 0 && WTERMSIG (status) == SIGABRT);
 }
 
+static void
+check_pools_yield_to_need (void)
+{
+  static volatile size_t too_much = SIZE_MAX / 4;
+  free (HIDE ((char *)largest ()));
+  size_t before = mallinfo2 ().uordblks;
+  CHECK (!HIDE ((char *)malloc (too_much)));
+  CHECK (mallinfo2 ().uordblks < before);
+}
+
 int
 main (void)
 {
@@ -187,4 +197,5 @@ main (void)
   check_children_differ ();
   check_density ();
   check_threads_give_back ();
+  check_pools_yield_to_need ();
 }

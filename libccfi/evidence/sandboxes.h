@@ -1,0 +1,13 @@
+/* Whether stock code may have put the process in a sandbox.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef CCFI_SANDBOXES_H
+#define CCFI_SANDBOXES_H
+
+#include "libccfi/support/runtime.h"
+
+/* Whether there may be a seccomp filter that ccfi_try_syscall6 does not know.
+   This makes no system call.  No protection may depend on the answer.  */
+bool ccfi_unseen_filter_possible_p (void);
+
+#endif
