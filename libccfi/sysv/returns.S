@@ -14,7 +14,7 @@
 	.balign 64
 	.globl CCFI_SYSV_TAG_CACHE
 	.type CCFI_SYSV_TAG_CACHE, @object
-	CCFI_SYSV_TAG_CACHE:
+CCFI_SYSV_TAG_CACHE:
 .Lcache:
 	.skip (1 << 16) + 16
 	.size CCFI_SYSV_TAG_CACHE, . - .Lcache
@@ -31,10 +31,10 @@
 	jmp ccfi_sign_plain
 	end CCFI_SYSV_LATE_SIGN_PLAIN
 
-	/* r11 is the plain tag for xmm15 in the slot r10.  */
+	/* r11 is the plain tag for xmm15 in the slot r10.  rax may hold a
+	   checked target, and so stays out of memory.  */
 	begin ccfi_cache_tag
-	push %rax
-	.cfi_adjust_cfa_offset 8
+	movq %rax, %xmm13
 	movq %xmm15, %rax
 	lea (%r10,%rax,8), %eax
 	movzwl %ax, %eax
@@ -47,8 +47,7 @@
 	xor %r11, %rax
 	mov %r11, (%r10)
 	mov %rax, 8(%r10)
-	pop %rax
-	.cfi_adjust_cfa_offset -8
+	movq %xmm13, %rax
 	mov ccfi_state + CCFI_STATE_COUNTERS(%rip), %r10
 	test %r10, %r10
 	jz 1f
