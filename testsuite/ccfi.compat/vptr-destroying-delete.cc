@@ -24,12 +24,14 @@ struct whole
 {
   OPAQUE ~whole ()
   {
-    delete new part;
+    delete new (std::nothrow) part;
   }
 };
 int
 main ()
 {
-  whole ();
+  {
+    whole temporary;
+  }
   CHECK (seen == 1);
 }

@@ -25,5 +25,5 @@ main (void)
 {
   struct ops o;
   fill (&o);
-  return pass_on ((struct job){ wanted }, -1, UNWANTED ()) != 2;
+  return pass_on ((struct job){ .run = wanted }, -1, UNWANTED ()) != 2;
 }

@@ -1,4 +1,9 @@
-/* The same where the tag covers a frame pointer.  */
+/* As return-between-late-calls.c, where the tag covers rbp too.  */
 /* { dg-violation "corrupt return address" } */
 /* { dg-options "-fno-omit-frame-pointer" } */
-#include "return-between-late-calls.c"
+#include "late-signing.h"
+int
+main (void)
+{
+  return take_steps ("crc.");
+}

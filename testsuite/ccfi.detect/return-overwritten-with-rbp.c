@@ -1,5 +1,10 @@
-/* The same where the tag covers a frame pointer.  The report names the
-   function, though that has left its return to the vault.  */
-/* { dg-violation "corrupt return address.*checked at .*<victim>" } */
+/* The report names a function with a frame pointer, though that has left its
+   return to the vault.  */
+/* { dg-violation "corrupt return address.*checked at .*<take_steps>" } */
 /* { dg-options "-fno-omit-frame-pointer" } */
-#include "return-overwritten.c"
+#include "late-signing.h"
+int
+main (void)
+{
+  return take_steps ("cr");
+}
