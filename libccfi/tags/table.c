@@ -4,6 +4,7 @@
 #include "libccfi/tags/table.h"
 
 #include "libccfi/support/memory.h"
+#include "libccfi/support/spare-stack.h"
 
 _Static_assert (CCFI_LEAF_BITS + CCFI_NODE_LEVELS * CCFI_NODE_BITS
 		    == CCFI_ADDRESS_BITS + 1,
@@ -47,8 +48,8 @@ part_of (uintptr_t address)
   return (address >> PART_BITS) % 64;
 }
 
-uint64_t *
-ccfi_table_grow (uintptr_t address)
+static bool
+add_leaf (uintptr_t address)
 {
   __atomic_store_n (&ccfi_tables ()->grown, true, __ATOMIC_RELAXED);
   unsigned plane = (address >> CCFI_ADDRESS_BITS) % CCFI_PLANES;
@@ -71,7 +72,14 @@ ccfi_table_grow (uintptr_t address)
       __atomic_store_n (&entry->owner, page + CCFI_PAGE_SIZE - CCFI_GRANULE,
 			__ATOMIC_RELEASE);
     }
-  return (uint64_t *)node + address % CCFI_PAGE_SIZE / CCFI_GRANULE;
+  return true;
+}
+
+uint64_t *
+ccfi_table_grow (uintptr_t address)
+{
+  ccfi_test_with_room (add_leaf, address);
+  return ccfi_table_find (address);
 }
 
 /* Return the first multiple of 1 << BITS above ADDRESS.  */
