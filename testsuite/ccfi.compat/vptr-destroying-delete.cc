@@ -3,7 +3,7 @@
 // { dg-options "-std=c++20" }
 #include "case.h"
 #include <new>
-static int seen;
+static int seen, destroyed;
 struct part
 {
   virtual int
@@ -11,7 +11,10 @@ struct part
   {
     return 1;
   }
-  __attribute__ ((noinline)) virtual ~part () = default;
+  __attribute__ ((noinline)) virtual ~part ()
+  {
+    destroyed++;
+  }
   OPAQUE void
   operator delete (part *doomed, std::destroying_delete_t)
   {
@@ -33,5 +36,5 @@ main ()
   {
     whole temporary;
   }
-  CHECK (seen == 1);
+  CHECK (seen == 1 && destroyed == 1);
 }
