@@ -18,6 +18,15 @@ may_set_filter_p (const struct ccfi_module *module)
 	 && ccfi_imports_one_of_p (module, names, ARRAY_LENGTH (names));
 }
 
+static bool
+permanent_may_set_filter_p (void)
+{
+  for (size_t i = 0; i < ccfi_state.module_count; i++)
+    if (may_set_filter_p (&ccfi_state.modules[i]))
+      return true;
+  return false;
+}
+
 bool
 ccfi_unseen_filter_possible_p (void)
 {
@@ -25,18 +34,12 @@ ccfi_unseen_filter_possible_p (void)
   if (ccfi_state.last_permanent && ccfi_state.last_permanent->l_next)
     return true;
 
-  static size_t cleared;
-  static bool found;
-  size_t next = __atomic_load_n (&cleared, __ATOMIC_RELAXED);
-  for (; next < ccfi_state.module_count; next++)
+  static enum { UNASKED, NONE_MAY, ONE_MAY } known;
+  int answer = __atomic_load_n (&known, __ATOMIC_RELAXED);
+  if (answer == UNASKED)
     {
-      if (__atomic_load_n (&found, __ATOMIC_RELAXED)
-	  || may_set_filter_p (&ccfi_state.modules[next]))
-	{
-	  __atomic_store_n (&found, true, __ATOMIC_RELAXED);
-	  return true;
-	}
-      __atomic_store_n (&cleared, next + 1, __ATOMIC_RELAXED);
+      answer = permanent_may_set_filter_p () ? ONE_MAY : NONE_MAY;
+      __atomic_store_n (&known, answer, __ATOMIC_RELAXED);
     }
-  return false;
+  return answer == ONE_MAY;
 }

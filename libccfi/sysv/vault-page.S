@@ -191,15 +191,12 @@ open_placeholder:
 	pinsrw $7, %r11d, %xmm13
 	.endm
 
-	/* Make one in xmm14, for the slot that is ABOVE rsp.  It lacks the return
-	   address, unless that is in MEMORY.  This spares the vector units,
-	   which the rounds keep busy.  */
-	.macro return_block above, memory
+	/* Make one in xmm14, for the slot that is ABOVE rsp.  This spares the vector
+	   units, which the rounds keep busy.  */
+	.macro return_block above
 	lea \above - 8(%rsp), %r10
 	shl $48, %r10
-	.ifnb \memory
-	xor \memory, %r10
-	.endif
+	xor \above(%rsp), %r10
 	block_low %r10
 	lea \above - 8(%rsp), %r11d
 	bswap %r11d
@@ -268,11 +265,11 @@ open_placeholder:
 	quick_load CCFI_DOMAIN_FUNCTION
 
 	routine CCFI_SYSV_RETURN, 224
-	return_block 0, (%rsp)
+	return_block 0
 	compare_return_tag ccfi_last_return_failed
 
 	routine CCFI_SYSV_CHECK_RETURN, 224
-	return_block 8, 8(%rsp)
+	return_block 8
 	compare_return_tag
 
 	routine CCFI_SYSV_SIGN_PLAIN, 192
