@@ -14,6 +14,7 @@ BARS = {
     "ssp": ("-fstack-protector-strong", "#bbbbbb"),
     "clang-cfi": ("Clang CFI and SafeStack, to Clang with LTO", "#009e73"),
     "sysv": ("CCFI, abi=sysv", "#0072b2"),
+    "fast": ("CCFI, level=fast", "#56b4e9"),
     "pinned": ("CCFI, abi=pinned", "#e69f00"),
 }
 

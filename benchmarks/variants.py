@@ -53,6 +53,8 @@ def all_variants(
     ]
     if against:
         variants.append(hardened("against", against, "sysv"))
+    fast = hardened("fast", toolchain, "sysv")
+    variants.append(replace(fast, flags=(*fast.flags, "-fplugin-arg-ccfi-level=fast")))
     for abi in ("sysv", "pinned"):
         variants.append(hardened(abi, toolchain, abi))
         for protects in ("return", "fptr", "vptr"):

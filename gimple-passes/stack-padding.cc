@@ -40,12 +40,7 @@ padding (location_t location)
 				       1, gimple_call_lhs (draw));
   gimple_call_set_lhs (allocate, make_ssa_name (ptr_type_node));
 
-  vec<tree, va_gc> *inputs = nullptr;
-  tree constraint = build_tree_list (NULL_TREE, build_string (2, "r"));
-  vec_safe_push (inputs,
-		 build_tree_list (constraint, gimple_call_lhs (allocate)));
-  gasm *keep = gimple_build_asm_vec ("", inputs, nullptr, nullptr, nullptr);
-  gimple_asm_set_volatile (keep, true);
+  gasm *keep = volatile_asm ("", gimple_call_lhs (allocate));
 
   gimple_seq statements = nullptr;
   for (gimple *stmt : std::initializer_list<gimple *>{ draw, allocate, keep })

@@ -3,6 +3,7 @@
 
 #include "libccfi/evidence/memo.h"
 #include "libccfi/include/landmarks.h"
+#include "libccfi/loose/fast.h"
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/references.h"
 #include "libccfi/modules/rivals.h"
@@ -23,6 +24,18 @@
 
 struct ccfi_state ccfi_state;
 
+/* An alias for a member has no spelling in C.  */
+__attribute__ ((used)) static void
+export_return_mask (void)
+{
+  __asm__ (".globl __ccfi_return_mask\n"
+	   ".set __ccfi_return_mask, ccfi_state + %c0\n"
+	   ".type __ccfi_return_mask, @object\n"
+	   ".size __ccfi_return_mask, 16"
+	   :
+	   : "i"(CCFI_STATE_RETURN_MASK));
+}
+
 static void
 start_protection (uintptr_t block)
 {
@@ -36,6 +49,7 @@ start_protection (uintptr_t block)
       ccfi_refuse_other_copy (&ccfi_state.modules[i]);
     }
   ccfi_references_start ();
+  ccfi_fast_start ();
   ccfi_heap_start ();
   ccfi_sort_start ();
   ccfi_signals_start ();

@@ -23,6 +23,9 @@ struct function_record
      "ccfi-entry" must wait until the section is known.  */
   std::vector<tree> addressed;
 
+  /* From "ccfi-fast": whether any of it is fast, if only by always_inline.  */
+  bool has_fast_code = false;
+
   /* From "ccfi-return-slot": the room for the return address's tag, as an
      offset from the soft frame pointer.  */
   bool has_tag_slot = false;
@@ -33,6 +36,9 @@ struct function_record
 
   /* Whether an asm may use more registers than it declares.  */
   bool has_opaque_asm = false;
+
+  /* From "ccfi-label".  */
+  bool has_label = false;
 };
 
 /* Return the current function's.  Only for the passes after the

@@ -45,6 +45,13 @@ output_thunk (FILE *file, tree thunk, HOST_WIDE_INT delta,
   record_thunk (thunk, function);
 }
 
+void
+print_before_entry (FILE *file, unsigned HOST_WIDE_INT size, bool record)
+{
+  if (!write_label (file))
+    stock.asm_out.print_patchable_function_entry (file, size, record);
+}
+
 /* Under -mcmodel=medium GCC would put a large vtable, VTT or type_info in
    .ldata.rel.ro, which RELRO does not cover, and a writable vtable fails the
    loose check.  Code still reaches them by far addresses, which work anywhere.
@@ -199,6 +206,7 @@ change_target_hooks ()
   stock = targetm;
   targetm.target_option.can_inline_p = can_inline_p;
   targetm.asm_out.output_mi_thunk = output_thunk;
+  targetm.asm_out.print_patchable_function_entry = print_before_entry;
   targetm.asm_out.select_section = select_section;
   targetm.asm_out.unique_section = unique_section;
   targetm.calls.fntype_abi = abi_of_type;

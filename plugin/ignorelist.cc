@@ -47,6 +47,7 @@ struct entry
 std::map<std::string, std::vector<entry>> entries;
 std::vector<std::string> paths;
 std::string all_text;
+bool has_fast, all_fast;
 
 /* Return the protections that an entry with PREFIX can bear on.  */
 unsigned
@@ -286,10 +287,19 @@ list_reader::read_entry ()
 
   std::string text = m_line.substr (colon + 1);
   size_t equals = find_category (text);
-  bool loose = equals != std::string::npos;
-  if (loose && trimmed (text.substr (equals + 1)) != "loose")
-    return reject ("has a category other than =loose; write \\= for an equals "
-		   "sign in a name");
+  std::string category
+      = equals == std::string::npos ? "" : trimmed (text.substr (equals + 1));
+  bool loose = category == "loose", fast = category == "fast";
+  if (equals != std::string::npos && !loose && !fast)
+    return reject ("has a category other than =loose and =fast; write \\= for "
+		   "an equals sign in a name");
+  if (fast && reach_of (prefix) != PROTECT_ALL)
+    return reject ("gives a level to what is no code; only src: and fun: take "
+		   "=fast");
+  if (fast && m_section != PROTECT_ALL)
+    return reject ("gives a level to only some of a function's checks; put it "
+		   "before the first section, or under [*]");
+  has_fast |= fast;
   if (m_section == CCFI_PROTECT_RETURN
       && (loose || !(m_section & reach_of (prefix))))
     return reject ("cannot apply to return addresses, which take only src: "
@@ -303,6 +313,7 @@ list_reader::read_entry ()
     text = without_keyword (prefix, text);
   if (text.empty ())
     return reject ("has no pattern");
+  all_fast |= fast && text == "*";
   if (prefix != "src" && !utf8_p (text))
     return reject ("has a name that is not UTF-8; save the list as UTF-8");
   /* U+2000 to U+203F.  */
@@ -312,8 +323,9 @@ list_reader::read_entry ()
     {
       if (const char *problem = futility_of (prefix, each.glob))
 	return reject (problem);
-      entries[prefix].push_back ({ each, loose ? exemptions{ 0, m_section }
-					       : exemptions{ m_section, 0 } });
+      entries[prefix].push_back ({ each,
+				   { category.empty () ? m_section : 0,
+				     loose ? m_section : 0, fast } });
     }
 }
 
@@ -404,6 +416,18 @@ ignorelist_has_p (const char *prefix)
   return entries.count (prefix);
 }
 
+bool
+ignorelist_has_fast_p ()
+{
+  return has_fast;
+}
+
+bool
+ignorelist_all_fast_p ()
+{
+  return all_fast;
+}
+
 void
 consult_ignorelist (const char *prefix, const std::string &name,
 		    exemptions &found)
@@ -415,6 +439,7 @@ consult_ignorelist (const char *prefix, const std::string &name,
       {
 	found.unchecked |= each.effect.unchecked;
 	found.loose |= each.effect.loose;
+	found.fast |= each.effect.fast;
       }
 }
 

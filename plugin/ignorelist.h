@@ -14,6 +14,7 @@ struct exemptions
 {
   unsigned unchecked = 0;
   unsigned loose = 0;
+  bool fast = false;
 
   unsigned
   any () const
@@ -31,6 +32,11 @@ const std::string &ignorelist_text ();
 
 /* Whether any entry has PREFIX, so that names for it are worth making.  */
 bool ignorelist_has_p (const char *prefix);
+
+/* Whether any entry has the category "fast", and whether one such fits every
+   function.  */
+bool ignorelist_has_fast_p ();
+bool ignorelist_all_fast_p ();
 
 /* Add to FOUND what the entries with PREFIX say of NAME.  */
 void consult_ignorelist (const char *prefix, const std::string &name,

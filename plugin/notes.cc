@@ -5,10 +5,13 @@
 
 #include "plugin/notes.h"
 
+#include "plugin/function-record.h"
 #include "plugin/hashes.h"
+#include "plugin/ignorelist.h"
+#include "plugin/inline-tests.h"
 #include "plugin/lto.h"
 #include "plugin/names.h"
-#include "plugin/options.h"
+#include "plugin/policy.h"
 #include "plugin/return-abi.h"
 
 #include "output.h"
@@ -45,6 +48,14 @@ end_block (unsigned label)
 	   "\t.long .Lccfi_end%1$u - .Lccfi_block%1$u\n"
 	   ".Lccfi_end%1$u:\n",
 	   label);
+}
+
+void
+push_shared_block ()
+{
+  fputs (PUSH_SHARED_BLOCK, asm_out_file);
+  if (!std::exchange (shared_block_open, true))
+    begin_block (0);
 }
 
 /* Return the first word of a Record of KIND.  */
@@ -105,6 +116,23 @@ indirect_function_p (tree decl)
   cgraph_node *node = cgraph_node::get (decl);
   return (node && node->ifunc_resolver)
 	 || lookup_attribute ("ifunc", DECL_ATTRIBUTES (decl));
+}
+
+/* Tell the linker, and the runtime, whether the unit needs its module to sign.
+ */
+void
+record_signing ()
+{
+  bool signs = unit_traits.needs_tags
+	       || !(unit_traits.signs_on_demand || options.fast);
+  if (signs)
+    fputs ("\t.pushsection " CCFI_SIGNING_SECTION ",\"aR\",@progbits\n"
+	   "\t.byte 0\n\t.popsection\n",
+	   asm_out_file);
+  push_shared_block ();
+  fprintf (asm_out_file, "\t.long %#x, 0\n\t.popsection\n",
+	   first_word<ccfi_record> (signs ? CCFI_RECORD_SIGNS
+					  : CCFI_RECORD_SIGNS_ON_DEMAND));
 }
 
 enum class moment
@@ -194,12 +222,7 @@ record_writer::begin_record (unsigned word)
   if (!m_open && discardable_p (m_owner))
     begin_own_block ();
   else if (!m_open)
-    {
-      fputs (PUSH_SHARED_BLOCK, asm_out_file);
-      if (!shared_block_open)
-	begin_block (0);
-      shared_block_open = true;
-    }
+    push_shared_block ();
   m_open = true;
   fprintf (asm_out_file, "\t.long %#x, ", word);
 }
@@ -239,7 +262,8 @@ record_writer::name_owner ()
 void
 record_writer::code (unsigned word, const char *start, const char *end)
 {
-  begin_record (word);
+  bool fast = fast_p (m_owner) || current_record ().has_fast_code;
+  begin_record (word | (fast ? CCFI_RECORD_FAST : 0));
   fprintf (asm_out_file, "%s - .\n", start);
   name_owner ();
   fprintf (asm_out_file, "\t.long %s - %s\n", end, start);
@@ -293,9 +317,26 @@ record_writer::slots (tree variable, const ccfi_run &run)
   else
     point_at (first_word<ccfi_slots_record> (CCFI_RECORD_STATIC_SLOTS),
 	      variable, DECL_EXTERNAL (variable) || !reachable_p (variable));
+  unit_traits.needs_tags |= ccfi_domain_of (run.access) == CCFI_DOMAIN_DATA;
   fprintf (asm_out_file, "\t.long %u, %u, %u, %#x, %#x\n", run.offset,
 	   run.stride, run.count, run.access,
 	   thread_local_p ? thread_local_hash (variable) : 0);
+}
+
+void
+record_writer::classes (const std::vector<uint32_t> &words)
+{
+  const size_t most
+      = (UINT8_MAX >> CCFI_RECORD_WORDS_SHIFT) - sizeof (ccfi_record) / 4;
+  for (size_t first = 0; first < words.size (); first += most)
+    {
+      size_t count = std::min (most, words.size () - first);
+      point_at (first_word<ccfi_record> (CCFI_RECORD_CLASSES)
+		    + (count << CCFI_RECORD_WORDS_SHIFT),
+		m_owner, !reachable_p (m_owner));
+      for (size_t i = 0; i < count; i++)
+	fprintf (asm_out_file, "\t.long %#x\n", words[first + i]);
+    }
 }
 
 std::string
@@ -306,7 +347,13 @@ label_here ()
   return label;
 }
 
-bool unit_uses_guard;
+traits unit_traits;
+
+bool
+serves_fast_code_p ()
+{
+  return unit_traits.has_fast_code || options.fast || ignorelist_has_fast_p ();
+}
 
 void
 collect_addressed_functions (tree expression, std::vector<tree> &functions)
@@ -324,6 +371,9 @@ collect_addressed_functions (tree expression, std::vector<tree> &functions)
 void
 finish_notes ()
 {
+  finish_inline_tests ();
+  if (unit_protections () & PROTECT_POINTERS)
+    record_signing ();
   if (shared_block_open)
     {
       fputs (PUSH_SHARED_BLOCK, asm_out_file);
@@ -351,7 +401,7 @@ finish_notes ()
   if (flag_shlib)
     write_runtime_call (moment::last_destructor, "__ccfi_objects_end",
 			selected_abi ().module_start ());
-  if (unit_uses_guard)
+  if (unit_traits.uses_guard)
     write_runtime_call (moment::first_constructor, "__ccfi_guard_user",
 			CCFI_SYMBOL (CCFI_GUARD_START));
 }

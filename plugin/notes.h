@@ -33,6 +33,10 @@ public:
   /* RUN lies in VARIABLE.  */
   void slots (tree variable, const ccfi_run &run);
 
+  /* The owner is a vtable, and WORDS are as in a struct ccfi_classes_record.
+   */
+  void classes (const std::vector<uint32_t> &words);
+
 private:
   unsigned owner_label ();
   void begin_own_block ();
@@ -54,8 +58,18 @@ std::string label_here ();
 void collect_addressed_functions (tree expression,
 				  std::vector<tree> &functions);
 
-/* Whether some function has called a guarded one.  */
-extern bool unit_uses_guard;
+/* What holds for some function that the unit has compiled.  */
+struct traits
+{
+  bool uses_guard;
+  bool needs_tags;
+  bool signs_on_demand;
+  bool has_fast_code;
+};
+extern traits unit_traits;
+
+/* Whether the unit's vtables belong in the table of classes.  */
+bool serves_fast_code_p ();
 
 /* Close the unit's records, and add its note and the module's calls of
    the runtime.  */

@@ -19,6 +19,8 @@ const char options_help[]
     = "Options of ccfi, each as -fplugin-arg-ccfi-OPTION:\n"
       "  protect=LIST  what to check: any of return, fptr and vptr, joined\n"
       "                by commas; all three by default\n"
+      "  level=full    bind each pointer to its place by a MAC (default)\n"
+      "  level=fast    check types and mask return addresses, with no MAC\n"
       "  copies=all    memcpy and its kin carry valid pointers (default)\n"
       "  copies=typed  only where the type shows that they may be there\n"
       "  ignorelist=FILE  leave the code and types in FILE loose or "
@@ -73,6 +75,12 @@ parse_argument (const plugin_argument &argument)
   std::string value = argument.value ? argument.value : "";
   if (key == "protect")
     parse_protections (argument);
+  else if (key == "level")
+    {
+      options.fast = value == "fast";
+      if (value != "full" && value != "fast")
+	reject_value (argument, "full or fast");
+    }
   else if (key == "copies")
     {
       options.untyped_copies = value != "typed";
@@ -108,8 +116,8 @@ parse_argument (const plugin_argument &argument)
     fnotice (stderr, "%s\n", options_help);
   else
     error ("unknown option %<-fplugin-arg-ccfi-%s%>; the valid ones are "
-	   "%<abi%>, %<copies%>, %<help%>, %<ignorelist%>, %<protect%>, "
-	   "%<randomize%>, %<stats%> and %<warn%>",
+	   "%<abi%>, %<copies%>, %<help%>, %<ignorelist%>, %<level%>, "
+	   "%<protect%>, %<randomize%>, %<stats%> and %<warn%>",
 	   argument.key);
 }
 
@@ -133,6 +141,7 @@ parse_options (const plugin_name_args &plugin)
 	*value++ = '\0';
       parse_argument ({ text.data (), value });
     }
+  options.fast |= ignorelist_all_fast_p ();
 }
 
 std::vector<std::string>

@@ -22,6 +22,7 @@ struct plugin_options
 {
   ccfi_abi_kind abi = CCFI_ABI_SYSV;
   unsigned protections = PROTECT_ALL;
+  bool fast = false;
   bool untyped_copies = true;
   bool warn = false;
   bool pad_stack = false;

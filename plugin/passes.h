@@ -22,6 +22,7 @@ opt_pass *make_hide_pass ();
 opt_pass *make_show_pass ();
 opt_pass *make_quiet_pass ();
 opt_pass *make_settle_pass ();
+opt_pass *make_fast_pass ();
 opt_pass *make_padding_pass ();
 opt_pass *make_callees_pass ();
 opt_pass *make_key_uses_pass ();
@@ -33,6 +34,7 @@ opt_pass *make_spills_pass ();
 opt_pass *make_clobbers_pass ();
 opt_pass *make_count_pass ();
 opt_pass *make_last_check_pass ();
+opt_pass *make_label_pass ();
 opt_pass *make_entry_record_pass ();
 
 /* Called before each of GCC's passes, PASS.  Hide the marks from it if it
@@ -41,6 +43,10 @@ void hide_marks_from_estimates (void *pass, void *);
 
 /* Describe the statics of the finished unit in records.  */
 void record_statics ();
+
+/* If "ccfi-label" has chosen the current function, write its label to FILE,
+   and return true.  */
+bool write_label (FILE *file);
 
 /* Describe the THUNK to FUNCTION, which has just been written as text.  */
 void record_thunk (tree thunk, tree function);

@@ -1,6 +1,7 @@
 /* The plugin's start: it reads the options and registers everything else.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "gimple-passes/fast/classes.h"
 #include "plugin/attributes.h"
 #include "plugin/build-tools.h"
 #include "plugin/environment.h"
@@ -11,6 +12,7 @@
 #include "plugin/notes.h"
 #include "plugin/passes.h"
 #include "plugin/routines.h"
+#include "rtl-passes/light-calls.h"
 #include "rtl-passes/pinned/pinned.h"
 
 namespace ccfi
@@ -43,6 +45,7 @@ register_passes (const char *plugin)
     { make_hide_pass (), "cp", 1, PASS_POS_INSERT_BEFORE },
     { make_show_pass (), "fnsummary", 1, PASS_POS_INSERT_AFTER },
     { make_settle_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
+    { make_fast_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_padding_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_callees_pass (), "vregs", 1, PASS_POS_INSERT_BEFORE },
     { make_return_slot_pass (), "ira", 1, PASS_POS_INSERT_BEFORE },
@@ -53,6 +56,7 @@ register_passes (const char *plugin)
     { make_clobbers_pass (), "alignments", 1, PASS_POS_INSERT_BEFORE },
     { make_count_pass (), "alignments", 1, PASS_POS_INSERT_BEFORE },
     { make_last_check_pass (), "shorten", 1, PASS_POS_INSERT_BEFORE },
+    { make_label_pass (), "final", 1, PASS_POS_INSERT_BEFORE },
     { make_entry_record_pass (), "final", 1, PASS_POS_INSERT_AFTER }
   };
   place_passes (plugin, placements);
@@ -97,7 +101,11 @@ finish_unit (void *, void *)
   if (seen_error () || !writes_code_p ())
     return;
   if (unit_protections () & PROTECT_POINTERS)
-    record_statics ();
+    {
+      record_statics ();
+      if (serves_fast_code_p ())
+	record_classes ();
+    }
   finish_notes ();
 }
 
@@ -128,6 +136,7 @@ ccfi_start (plugin_name_args *plugin)
 		     demand_plugin_at_link_time, nullptr);
   register_callback (name, PLUGIN_PASS_EXECUTION, hide_marks_from_estimates,
 		     nullptr);
+  register_callback (name, PLUGIN_OVERRIDE_GATE, spare_the_scheduler, nullptr);
   register_callback (name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
   register_passes (name);
   if (pinned_p ())

@@ -19,12 +19,17 @@ const unsigned LOOSENED_SHIFT = 8;
 const unsigned SIGNS = 1U << 16;
 const unsigned PADS = 1U << 17;
 const unsigned COUNTS = 1U << 18;
+const unsigned FAST = 1U << 19;
+const unsigned SIGNS_ON_DEMAND = 1U << 20;
+const unsigned BESIDE_FAST_CODE = 1U << 21;
 
 unsigned
 default_policy ()
 {
   return options.protections | (options.pad_stack ? PADS : 0)
 	 | (options.stats ? COUNTS : 0)
+	 | (options.fast ? FAST | SIGNS_ON_DEMAND | BESIDE_FAST_CODE : 0)
+	 | (ignorelist_has_fast_p () ? BESIDE_FAST_CODE : 0)
 	 | (options.protections & PROTECT_POINTERS ? SIGNS : 0);
 }
 
@@ -53,8 +58,54 @@ policy_of (tree fndecl)
   /* This one was compiled with -flto and without the plugin.  Only the RTL
      passes still come in time.  */
   if (in_lto_p && !DECL_ARTIFICIAL (DECL_ORIGIN (fndecl)))
-    return options.protections & CCFI_PROTECT_RETURN;
+    return default_policy () & (CCFI_PROTECT_RETURN | FAST);
   return default_policy ();
+}
+
+/* Return the function whose policy holds for the statement at LOCATION.  */
+tree
+source_of (location_t location)
+{
+  /* GCC keeps the outermost block of inlined code, with or without -g.  */
+  for (tree block = LOCATION_BLOCK (location);
+       block && TREE_CODE (block) == BLOCK; block = BLOCK_SUPERCONTEXT (block))
+    {
+      tree origin = BLOCK_ABSTRACT_ORIGIN (block);
+      if (origin && TREE_CODE (origin) == FUNCTION_DECL && verdict_on (origin))
+	return origin;
+    }
+  return current_function_decl;
+}
+
+/* Whether TYPE, unless it has been SEEN, is an array or has one.  */
+bool
+holds_array_p (tree type, hash_set<tree> &seen)
+{
+  if (RECORD_OR_UNION_TYPE_P (type) && !seen.add (type))
+    for (tree field = TYPE_FIELDS (type); field; field = DECL_CHAIN (field))
+      if (TREE_CODE (field) == FIELD_DECL
+	  && holds_array_p (TREE_TYPE (field), seen))
+	return true;
+  return TREE_CODE (type) == ARRAY_TYPE;
+}
+
+/* Whether NODE may have an array in its frame, with all that is to be inlined
+   into it.  At link time its body is not there to tell.  */
+bool
+has_local_array_p (cgraph_node *node)
+{
+  function *body = node ? DECL_STRUCT_FUNCTION (node->decl) : nullptr;
+  if (!body || !body->cfg || body->calls_alloca)
+    return true;
+  hash_set<tree> seen;
+  for (tree local : body->local_decls)
+    if (VAR_P (local) && !is_global_var (local)
+	&& holds_array_p (TREE_TYPE (local), seen))
+      return true;
+  for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+    if (!call->inline_failed && has_local_array_p (call->callee))
+      return true;
+  return false;
 }
 
 } // namespace
@@ -67,11 +118,11 @@ settle_policy (tree fndecl)
   exemptions found = exemptions_of_function (fndecl);
   if (no_ccfi_p (fndecl))
     found.unchecked = PROTECT_ALL;
-  unsigned policy
-      = (default_policy () & ~found.unchecked) | found.loose << LOOSENED_SHIFT;
+  unsigned policy = (default_policy () & ~found.unchecked)
+		    | found.loose << LOOSENED_SHIFT | (found.fast ? FAST : 0);
   store_policy (fndecl, policy);
   /* The inlined code of a constructor names this, which has no body.  */
-  if (DECL_DISREGARD_INLINE_LIMITS (fndecl)
+  if ((DECL_DISREGARD_INLINE_LIMITS (fndecl) || ignorelist_has_fast_p ())
       && !verdict_on (DECL_ORIGIN (fndecl)))
     store_policy (DECL_ORIGIN (fndecl), policy);
 }
@@ -85,15 +136,31 @@ protections_of (tree fndecl)
 unsigned
 protections_at (location_t location)
 {
-  /* GCC keeps the outermost block of inlined code, with or without -g.  */
-  for (tree block = LOCATION_BLOCK (location);
-       block && TREE_CODE (block) == BLOCK; block = BLOCK_SUPERCONTEXT (block))
-    {
-      tree origin = BLOCK_ABSTRACT_ORIGIN (block);
-      if (origin && TREE_CODE (origin) == FUNCTION_DECL && verdict_on (origin))
-	return protections_of (origin);
-    }
-  return protections_of (current_function_decl);
+  return protections_of (source_of (location));
+}
+
+bool
+fast_p (tree fndecl)
+{
+  return policy_of (fndecl) & FAST;
+}
+
+bool
+fast_at (location_t location)
+{
+  return fast_p (source_of (location));
+}
+
+bool
+signs_on_demand_p (tree fndecl)
+{
+  return policy_of (fndecl) & SIGNS_ON_DEMAND;
+}
+
+bool
+beside_fast_code_p (tree fndecl)
+{
+  return policy_of (fndecl) & BESIDE_FAST_CODE;
 }
 
 unsigned
@@ -126,12 +193,18 @@ counts_p (tree fndecl)
 /* A return is guarded by the policy of the function that it has ended up in.
    And a stock function that vanished into a hardened one would leave the
    runtime no sign of it.  What must be inlined has no return to guard, and
-   its calls go by protections_at.  */
+   its calls go by protections_at.
+
+   Full code keeps its checks of pointers in a fast function, so its small
+   helpers may be inlined there.  One with an array on its stack may not.  */
 bool
 policies_allow_inlining_p (tree caller, tree callee)
 {
   bool alike = protections_of (caller) == protections_of (callee)
 	       && signs_pointers_p (caller) == signs_pointers_p (callee);
+  if (fast_p (caller) != fast_p (callee))
+    alike = alike && fast_p (caller)
+	    && !has_local_array_p (cgraph_node::get (callee));
   return alike || DECL_DISREGARD_INLINE_LIMITS (callee);
 }
 

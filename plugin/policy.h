@@ -21,6 +21,16 @@ unsigned protections_of (tree fndecl);
    from an always_inline function keeps that function's.  */
 unsigned protections_at (location_t location);
 
+/* Whether FNDECL, or the statement at LOCATION, is of the fast level.  */
+bool fast_p (tree fndecl);
+bool fast_at (location_t location);
+
+/* Whether FNDECL's whole unit is, so that its module may need no tags.  */
+bool signs_on_demand_p (tree fndecl);
+
+/* Whether its unit may have fast code, which looks for labels.  */
+bool beside_fast_code_p (tree fndecl);
+
 /* Return the bits for which FNDECL makes only the loose check.  */
 unsigned loosened_in (tree fndecl);
 

@@ -3,6 +3,7 @@
 
 #include "rtl-passes/intact-registers.h"
 
+#include "plugin/inline-tests.h"
 #include "rtl-passes/light-calls.h"
 
 /* clang-format off */
@@ -25,6 +26,18 @@ address_p (rtx source)
 	 && (SYMBOL_REF_P (source)
 	     || (MEM_P (source) && MEM_READONLY_P (source)
 		 && CONSTANT_P (XEXP (source, 0))));
+}
+
+/* Return the register that INSN checks inline, or null.  Where that check
+   fails, a call to the runtime follows.  */
+rtx
+tested_by (const rtx_insn *insn)
+{
+  rtx body = JUMP_P (insn) ? extract_asm_operands (PATTERN (insn)) : NULL_RTX;
+  return body && inline_test_p (ASM_OPERANDS_TEMPLATE (body))
+		 && ASM_OPERANDS_INPUT_LENGTH (body)
+	     ? ASM_OPERANDS_INPUT (body, 0)
+	     : NULL_RTX;
 }
 
 } // namespace
@@ -92,6 +105,8 @@ intact_registers::step (rtx_insn *insn)
   forget_addresses (written);
   if (intact && REGNO (SET_DEST (set)) != SP_REG)
     SET_HARD_REG_BIT (m_set, REGNO (SET_DEST (set)));
+  if (rtx tested = tested_by (insn))
+    SET_HARD_REG_BIT (m_set, REGNO (tested));
   if (source && address_p (source))
     m_addresses[REGNO (SET_DEST (set))] = source;
 }

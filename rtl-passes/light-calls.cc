@@ -81,6 +81,20 @@ light_abi ()
   return abi;
 }
 
+void
+spare_the_scheduler (void *gate, void *)
+{
+  const unsigned most_calls = 1000;
+  if (!current_pass || strcmp (current_pass->name, "sched2") != 0
+      || global_options_set.x_flag_schedule_insns_after_reload)
+    return;
+  unsigned calls = 0;
+  for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
+    calls += CALL_P (insn) && light_call_p (insn);
+  if (calls > most_calls)
+    *static_cast<bool *> (gate) = false;
+}
+
 rtx
 place_of_light_argument (cumulative_args_t state,
 			 const function_arg_info &argument)

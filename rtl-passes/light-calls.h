@@ -24,6 +24,11 @@ routine routine_of (const rtx_insn *call);
 
 bool light_call_p (const rtx_insn *call);
 
+/* For PLUGIN_OVERRIDE_GATE.  The scheduler takes some kilobytes for each call,
+   so leave it out of a function that has very many light ones, unless the
+   user has named it.  */
+void spare_the_scheduler (void *gate, void *);
+
 } // namespace ccfi
 
 #endif

@@ -78,6 +78,8 @@ append_in_thread (long count)
   pthread_join (thread, NULL);
 }
 
+/* A program that imports dlopen gives back no tags.  */
+#ifdef OPEN_MODULES
 /* COUNT copies of an empty library are loaded meanwhile.  */
 static void
 call_generated_code (long count)
@@ -94,6 +96,7 @@ call_generated_code (long count)
   for (long i = 0; i < 10L * ROUNDS; i++)
     ((void (*) (void))opaque (code)) ();
 }
+#endif
 
 static void
 use_each_page_once (long pages)
@@ -194,10 +197,13 @@ main (int argc, char **argv)
     const char *name;
     void (*run) (long);
   } jobs[] = {
-    { "realloc", append_in_thread }, { "generated", call_generated_code },
-    { "arena", use_each_page_once }, { "remap", map_again_and_again },
-    { "free", free_large_block },    { "thread-local", put_bytes },
-    { "recursion", recurse },	     { "threads", recurse_in_threads }
+#ifdef OPEN_MODULES
+    { "generated", call_generated_code },
+#endif
+    { "realloc", append_in_thread },	  { "arena", use_each_page_once },
+    { "remap", map_again_and_again },	  { "free", free_large_block },
+    { "thread-local", put_bytes },	  { "recursion", recurse },
+    { "threads", recurse_in_threads }
   };
   for (size_t i = 0; argc == 3 && i < sizeof jobs / sizeof *jobs; i++)
     if (strcmp (argv[1], jobs[i].name) == 0)

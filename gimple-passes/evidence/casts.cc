@@ -41,6 +41,20 @@ convert_operands (tree from, tree to)
     convert_one (TREE_VALUE (a), TREE_VALUE (b));
 }
 
+/* Return the accesses of the first callbacks in each run of SLOTS, by their
+   offsets.  */
+std::map<uint32_t, uint32_t>
+first_callbacks_in (const layout &slots)
+{
+  const uint32_t most_repeats = 64;
+  std::map<uint32_t, uint32_t> accesses;
+  for (const ccfi_run &run : slots.typed)
+    if (ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION)
+      for (uint32_t i = 0; i < std::min (+run.count, most_repeats); i++)
+	accesses.emplace (run.offset + i * run.stride, +run.access);
+  return accesses;
+}
+
 /* Whether a word in a SEEN type lies on a callback in the REAL one, and is not
    of its type.  */
 bool
@@ -48,19 +62,22 @@ misreads_p (tree seen, tree real)
 {
   seen = completed (strip_array_types (seen));
   real = completed (strip_array_types (real));
-  if (seen == real || !contents_node (real) || !COMPLETE_TYPE_P (seen)
-      || int_size_in_bytes (seen) < UNITS_PER_WORD)
+  if (seen == real || !declares_callbacks_p (real) || !contents_node (real)
+      || !COMPLETE_TYPE_P (seen) || int_size_in_bytes (seen) < UNITS_PER_WORD)
     return false;
-  /* A table of callbacks may be walked as an array.  */
   layout view = layout_of (seen);
-  const uint32_t most_repeats = 64;
-  for (const ccfi_run &run : layout_of (real).typed)
-    for (uint32_t i = 0; i < std::min (+run.count, most_repeats); i++)
-      if (uint32_t offset = run.offset + i * run.stride;
-	  ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION
-	  && offset < view.size
-	  && (function_slot_at (seen, offset) ^ run.access) & CCFI_TYPE_MASK)
-	return true;
+  std::map<uint32_t, uint32_t> first_seen = first_callbacks_in (view);
+  /* A table of callbacks may be walked as an array.  */
+  for (auto [offset, access] : first_callbacks_in (layout_of (real)))
+    if (offset < view.size)
+      {
+	auto found = first_seen.find (offset);
+	uint32_t other = found == first_seen.end ()
+			     ? view.function_slot_at (offset)
+			     : found->second;
+	if ((other ^ access) & CCFI_TYPE_MASK)
+	  return true;
+      }
   return false;
 }
 

@@ -108,6 +108,10 @@ follow_definitions ()
 	|| !signs_pointers_p (function->ultimate_alias_target ()->decl))
       continue;
     link_names (function);
+    /* libstdc++ has this stand for the resumption of any coroutine.  */
+    if (DECL_NAME (decl)
+	&& id_equal (DECL_NAME (decl), "__dummy_resume_destroy"))
+      add_edge (function_node (decl), lost_type, CCFI_EDGE_CASTS);
     /* Each user of an inline function has its own copy.  */
     if (TREE_PUBLIC (decl) && (!DECL_COMDAT (decl) || function->forced_by_abi))
       {

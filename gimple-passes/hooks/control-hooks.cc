@@ -145,12 +145,14 @@ hook_sigaction (const call_site &site)
       && !integer_zerop (site.argument (1)))
     {
       slot_node (handler, TREE_TYPE (handler));
-      code.call (
-	  routine::require_handler,
-	  { site.argument (1),
-	    access_argument (ccfi_access (CCFI_DOMAIN_FUNCTION,
-					  CCFI_CLASS_PACKAGE, CCFI_ANY_TYPE)),
-	    name_argument (handler_slot_name) });
+      ccfi_slot_class kind = fast_p (current_function_decl)
+				 ? CCFI_CLASS_LOOSE
+				 : CCFI_CLASS_PACKAGE;
+      code.call (routine::require_handler,
+		 { site.argument (1),
+		   access_argument (ccfi_access (CCFI_DOMAIN_FUNCTION, kind,
+						 CCFI_ANY_TYPE)),
+		   name_argument (handler_slot_name) });
     }
   site.precede_with (code);
   redirect (site);

@@ -59,7 +59,7 @@ public:
   void
   check ()
   {
-    if (!checks_p (CCFI_PROTECT_FPTR))
+    if (!checks_tags_p (CCFI_PROTECT_FPTR))
       return;
     tree type = any_function_type ();
     if (method_p ())
@@ -201,9 +201,11 @@ mark_aggregate_copy (gassign *stmt)
 		   copied_size (before, stmt) });
   else
     {
-      /* If the copy is meant to fault and be caught, let it do so first.  */
-      bool may_throw = stmt_could_throw_p (cfun, stmt);
-      builder &code = may_throw ? after : before;
+      /* Rather than try each page of a large copy, let it fault first.  */
+      bool late = stmt_could_throw_p (cfun, stmt)
+		  && slots.size > 4L * CCFI_PAGE_SIZE;
+      builder &code = late ? after : before;
+
       if (slots.storage_end)
 	code.call (
 	    routine::copy,
@@ -217,6 +219,7 @@ mark_aggregate_copy (gassign *stmt)
 		   { code.address_of (to), code.address_of (from),
 		     size_argument (slots.size),
 		     layout_argument (slots.typed, slots.name) });
+      before.insert_at_store (stmt);
     }
   before.insert_before (stmt);
   after.insert_after (stmt);
@@ -225,7 +228,7 @@ mark_aggregate_copy (gassign *stmt)
 void
 export_object (builder &code, tree to, tree from)
 {
-  if (!checks_p (CCFI_PROTECT_FPTR) || !addressable_p (from))
+  if (!checks_tags_p (CCFI_PROTECT_FPTR) || !addressable_p (from))
     return;
   layout slots = layout_of_object (from);
   /* In place, GCC would drop a check's write of the value that it expects
@@ -248,7 +251,7 @@ export_object (builder &code, tree to, tree from)
 void
 restore_object (builder &code, tree object)
 {
-  if (!checks_p (CCFI_PROTECT_FPTR))
+  if (!checks_tags_p (CCFI_PROTECT_FPTR))
     return;
   layout slots = layout_of_object (object);
   for_each_slot (slots.typed, [&] (HOST_WIDE_INT offset, const ccfi_run &run) {

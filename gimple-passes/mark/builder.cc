@@ -47,6 +47,25 @@ share_handler (gimple *added, gimple *stmt)
   free_dominance_info (CDI_DOMINATORS);
 }
 
+/* These fault as a read or a write would, and change nothing.  */
+const char trial_read[] = "cmp{b $0, (%0)| BYTE PTR [%0], 0}";
+const char trial_write[] = "lock or{b $0, (%0)| BYTE PTR [%0], 0}";
+
+/* If OBJECT may fault, run the instruction TRIAL on each of its pages.  */
+void
+touch_pages (builder &code, tree object, const char *trial)
+{
+  if (is_gimple_val (object) || !tree_could_trap_p (object))
+    return;
+  HOST_WIDE_INT unit = std::min<unsigned> (
+      get_object_alignment (object) / BITS_PER_UNIT, CCFI_PAGE_SIZE);
+  HOST_WIDE_INT last
+      = ROUND_DOWN (int_size_in_bytes (TREE_TYPE (object)) - 1, unit);
+  for (HOST_WIDE_INT at = 0; at < last + CCFI_PAGE_SIZE; at += CCFI_PAGE_SIZE)
+    code.add (
+	volatile_asm (trial, code.address_of (object, std::min (at, last))));
+}
+
 } // namespace
 
 void
@@ -192,13 +211,14 @@ builder::insert_before (gimple *stmt)
 void
 builder::insert_at_store (gassign *store)
 {
-  if (!stmt_could_throw_p (cfun, store))
+  if (m_statements && stmt_could_throw_p (cfun, store))
     {
-      insert_before (store);
-      return;
+      builder trial (store);
+      touch_pages (trial, gimple_assign_rhs1 (store), trial_read);
+      touch_pages (trial, gimple_assign_lhs (store), trial_write);
+      trial.insert_before (store);
     }
-  assign (gimple_assign_lhs (store), gimple_assign_rhs1 (store));
-  insert_after (store);
+  insert_before (store);
 }
 
 void
@@ -218,6 +238,17 @@ builder::insert_after (gimple *stmt)
     }
   else if (edge onward = find_fallthru_edge (gimple_bb (stmt)->succs))
     insert_on (onward);
+}
+
+gasm *
+volatile_asm (const char *text, tree input)
+{
+  vec<tree, va_gc> *inputs = nullptr;
+  tree constraint = build_tree_list (NULL_TREE, build_string (2, "r"));
+  vec_safe_push (inputs, build_tree_list (constraint, input));
+  gasm *stmt = gimple_build_asm_vec (text, inputs, nullptr, nullptr, nullptr);
+  gimple_asm_set_volatile (stmt, true);
+  return stmt;
 }
 
 tree

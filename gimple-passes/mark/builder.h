@@ -34,6 +34,12 @@ public:
   {
   }
 
+  location_t
+  location () const
+  {
+    return m_location;
+  }
+
   /* Return the address OFFSET bytes into REFERENCE.  */
   tree address_of (tree reference, HOST_WIDE_INT offset = 0);
 
@@ -43,6 +49,7 @@ public:
   /* Return EXPRESSION as a GIMPLE value.  */
   tree value_of (tree expression);
 
+  void add (gimple *stmt);
   tree load (tree reference);
   void assign (tree target, tree source);
 
@@ -70,8 +77,8 @@ public:
   void insert_before (gimple *stmt);
   void insert_on (edge path);
 
-  /* Insert before STORE.  But a mark may write the slot, and cannot throw: if
-     the store is meant to fault and be caught, let it do so first.  */
+  /* Insert before STORE.  A mark may touch the slots, and cannot throw.  So if
+     the store is meant to fault and be caught, first try its memory.  */
   void insert_at_store (gassign *store);
 
   /* If STMT ends its block, insert on the way on from it.  */
@@ -87,11 +94,12 @@ public:
   }
 
 private:
-  void add (gimple *stmt);
-
   location_t m_location;
   gimple_seq m_statements = nullptr;
 };
+
+/* Return an asm with that TEXT, which gets INPUT in a register.  */
+gasm *volatile_asm (const char *text, tree input);
 
 tree access_argument (uint32_t access);
 tree name_argument (const std::string &name);

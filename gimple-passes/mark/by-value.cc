@@ -112,6 +112,22 @@ release_after (gcall *stmt, tree copy)
   code.insert_after (stmt);
 }
 
+/* OBJECT has come by value.  If its size is variable, the caller has checked
+   nothing, and GCC has made a copy that no mark could follow.  */
+void
+receive_unchecked (builder &code, tree object, location_t location)
+{
+  tree type = TREE_TYPE (object);
+  if (!RECORD_OR_UNION_TYPE_P (type) || int_size_in_bytes (type) >= 0)
+    return;
+  if (declares_data_p (type))
+    error_at (location,
+	      "ccfi cannot pass protected data by value in a structure of "
+	      "variable size; pass a pointer to it");
+  else if (declares_callbacks_p (type))
+    code.loosen (code.address_of (object), layout_of_fixed_fields (type));
+}
+
 } // namespace
 
 by_value_traffic::by_value_traffic (const std::vector<gimple *> &statements)
@@ -213,6 +229,8 @@ by_value_traffic::mark_parameters () const
 	TREE_READONLY (parameter) = 0;
 	import_object (code, parameter);
       }
+    else
+      receive_unchecked (code, parameter, DECL_SOURCE_LOCATION (parameter));
   code.insert_on (single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (cfun)));
 }
 
@@ -250,10 +268,10 @@ by_value_traffic::mark_call (gcall *stmt) const
 
   tree result = gimple_call_lhs (stmt);
   if (travels_by_value_p (result) && !outgoing_p (result))
-    {
-      import_object (code, result);
-      code.insert_after (stmt);
-    }
+    import_object (code, result);
+  if (gimple_call_internal_p (stmt) && travels_by_value_p (result))
+    receive_unchecked (code, result, gimple_location (stmt));
+  code.insert_after (stmt);
 }
 
 void

@@ -61,7 +61,7 @@ mark_function_pointer (gassign *stmt)
   if (!gimple_assign_load_p (stmt)
       || !function_pointer_type_p (TREE_TYPE (gimple_assign_rhs1 (stmt))))
     return false;
-  if (checks_p (CCFI_PROTECT_FPTR))
+  if (checks_tags_p (CCFI_PROTECT_FPTR))
     check_load (stmt);
   return true;
 }

@@ -86,20 +86,36 @@ add_storage_bytes (layout &result, HOST_WIDE_INT start, HOST_WIDE_INT end)
   result.storage_end = std::max (result.storage_end, end);
 }
 
-/* Add the layout PART, which starts at OFFSET.  */
+/* Add the first SIZE bytes of the layout PART, which starts at OFFSET.  */
 void
-add_part (layout &result, const layout &part, uint32_t offset)
+add_part (layout &result, const layout &part, uint32_t offset, uint32_t size)
 {
   for (auto kind : { &layout::typed, &layout::storage })
     for (ccfi_run run : part.*kind)
-      {
-	run.offset += offset;
-	add_run (result.*kind, run);
-      }
-  if (part.storage_end)
+      if (run.offset < size)
+	{
+	  run.count = std::min (+run.count,
+				(size - run.offset - 1) / run.stride + 1);
+	  run.offset += offset;
+	  add_run (result.*kind, run);
+	}
+  if (part.storage_end && part.storage_start < size)
     add_storage_bytes (result, offset + part.storage_start,
-		       offset + part.storage_end);
+		       offset
+			   + std::min<HOST_WIDE_INT> (part.storage_end, size));
   result.slot_names.insert (part.slot_names.begin (), part.slot_names.end ());
+}
+
+/* Return the size of a RECORD in HOLDER.  A base has the type of the whole
+   class, but the virtual bases of that lie elsewhere.  */
+uint32_t
+size_in (tree holder, tree record)
+{
+  bool base = holder && TREE_CODE (holder) == FIELD_DECL
+	      && DECL_ARTIFICIAL (holder) && TREE_TYPE (holder) == record
+	      && tree_fits_uhwi_p (DECL_SIZE_UNIT (holder));
+  return base ? tree_to_uhwi (DECL_SIZE_UNIT (holder))
+	      : int_size_in_bytes (record);
 }
 
 const layout &fields_of (tree record, slot_context context);
@@ -141,7 +157,8 @@ add_slots (layout &result, tree type, uint32_t offset, slot_context context)
 	add_storage_bytes (result, offset, offset + size);
     }
   else if (TREE_CODE (type) == RECORD_TYPE)
-    add_part (result, fields_of (type, context), offset);
+    add_part (result, fields_of (type, context), offset,
+	      size_in (context.holder, type));
 }
 
 /* Return the slots of a RECORD that is reached in CONTEXT.  */
@@ -160,7 +177,7 @@ fields_of (tree record, slot_context context)
   return memos[circumstances].get (record, [&] {
     layout result;
     any_field_p (record, [&] (tree field) {
-      if (DECL_BIT_FIELD (field))
+      if (DECL_BIT_FIELD (field) || !fixed_field_p (field))
 	return false;
       uint32_t position = int_byte_position (field);
       if (DECL_VIRTUAL_P (field))
@@ -172,6 +189,21 @@ fields_of (tree record, slot_context context)
     });
     return result;
   });
+}
+
+template <bool VptrsCount>
+bool
+declares_p (tree type)
+{
+  type = strip_array_types (type);
+  static type_memo<bool> memo;
+  return callback_type_p (type)
+	 || (RECORD_OR_UNION_TYPE_P (type) && memo.get (type, [type] {
+	      return any_field_p (type, [] (tree field) {
+		return (VptrsCount && DECL_VIRTUAL_P (field))
+		       || declares_p<VptrsCount> (TREE_TYPE (field));
+	      });
+	    }));
 }
 
 } // namespace
@@ -208,6 +240,23 @@ layout_of (tree type, slot_context context)
 	= RECORD_OR_UNION_TYPE_P (type) && !method_pointer_type_p (type)
 	      ? (type_name (type).empty () ? "" : "type " + type_name (type))
 	      : holder_name (context.holder);
+  return result;
+}
+
+layout
+layout_of_fixed_fields (tree record)
+{
+  layout result = fields_of (record, {});
+  any_field_p (record, [&result] (tree field) {
+    if (RECORD_OR_UNION_TYPE_P (TREE_TYPE (field)) && !fixed_field_p (field)
+	&& TREE_CONSTANT (DECL_FIELD_OFFSET (field)))
+      add_part (result, layout_of_fixed_fields (TREE_TYPE (field)),
+		int_byte_position (field), INT32_MAX);
+    return false;
+  });
+  for (const ccfi_run &run : result.typed)
+    result.size = std::max<HOST_WIDE_INT> (
+	result.size, run.offset + run.count * run.stride);
   return result;
 }
 
@@ -250,8 +299,15 @@ layout_of_object (tree reference)
 uint32_t
 function_slot_at (tree type, HOST_WIDE_INT offset)
 {
-  layout slots = layout_of (type);
-  for (const ccfi_run &run : slots.typed)
+  return declares_callbacks_p (type)
+	     ? layout_of (type).function_slot_at (offset)
+	     : 0;
+}
+
+uint32_t
+layout::function_slot_at (HOST_WIDE_INT offset) const
+{
+  for (const ccfi_run &run : typed)
     if (ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION
 	&& offset >= run.offset && (offset - run.offset) % run.stride == 0
 	&& (offset - run.offset) / run.stride < run.count)
@@ -262,15 +318,13 @@ function_slot_at (tree type, HOST_WIDE_INT offset)
 bool
 declares_slots_p (tree type)
 {
-  type = strip_array_types (type);
-  static type_memo<bool> memo;
-  return callback_type_p (type)
-	 || (RECORD_OR_UNION_TYPE_P (type) && memo.get (type, [type] {
-	      return any_field_p (type, [] (tree field) {
-		return DECL_VIRTUAL_P (field)
-		       || declares_slots_p (TREE_TYPE (field));
-	      });
-	    }));
+  return declares_p<true> (type);
+}
+
+bool
+declares_callbacks_p (tree type)
+{
+  return declares_p<false> (type);
 }
 
 bool

@@ -35,11 +35,18 @@ struct layout
 
   /* Return both kinds of run.  */
   std::vector<ccfi_run> all_runs () const;
+
+  /* Return the access of the function pointer that starts at OFFSET, or 0.  */
+  uint32_t function_slot_at (HOST_WIDE_INT offset) const;
 };
 
 /* Return the layout of an object of TYPE that is reached in CONTEXT.  Its
    size is -1, and it has no runs, if no run could describe it.  */
 layout layout_of (tree type, slot_context context = {});
+
+/* Return that of the fixed fields of a RECORD of variable size, and of such a
+   member at a fixed place.  */
+layout layout_of_fixed_fields (tree record);
 
 /* Return the layout of the object that REFERENCE names.  */
 layout layout_of_object (tree reference);
@@ -68,6 +75,9 @@ bool variant_p (tree member);
 
 /* Whether an object of TYPE declares a slot, in a union or not.  */
 bool declares_slots_p (tree type);
+
+/* Likewise, apart from vtable pointers.  */
+bool declares_callbacks_p (tree type);
 
 /* Whether it has a field with the attribute ccfi_protected.  */
 bool declares_data_p (tree type);

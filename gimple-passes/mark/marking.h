@@ -18,7 +18,14 @@ checks_p (ccfi_protection protection)
   return protections_of (current_function_decl) & protection;
 }
 
-/* The same for STMT, which may have been inlined by now.  */
+/* Whether it does so by their tags.  */
+inline bool
+checks_tags_p (ccfi_protection protection)
+{
+  return checks_p (protection) && !fast_p (current_function_decl);
+}
+
+/* As checks_p, for STMT, which may have been inlined by now.  */
 inline bool
 checks_p (ccfi_protection protection, const gimple *stmt)
 {

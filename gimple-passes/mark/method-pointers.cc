@@ -120,7 +120,7 @@ mark_method_pointer (gassign *stmt)
     return true;
   if (store)
     sign_store (stmt);
-  else if (function_word_p (word) && checks_p (CCFI_PROTECT_FPTR))
+  else if (function_word_p (word) && checks_tags_p (CCFI_PROTECT_FPTR))
     check_load (stmt);
   return true;
 }

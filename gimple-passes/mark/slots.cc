@@ -158,10 +158,19 @@ installed_p (tree decl)
   return file == file_kind::installed_header || file == file_kind::libc_header;
 }
 
+bool
+fixed_field_p (tree field)
+{
+  auto constant_p = [] (tree size) { return !size || TREE_CONSTANT (size); };
+  return constant_p (DECL_FIELD_OFFSET (field))
+	 && constant_p (DECL_SIZE_UNIT (field));
+}
+
 slot_context
 slot_context::in_field (tree field) const
 {
-  /* libgomp copies the records that OpenMP makes for shared variables.  */
+  /* libgomp copies the records that OpenMP makes for shared variables, and GCC
+     an argument of variable size.  The callee knows only its fixed fields.  */
   tree record = DECL_CONTEXT (field);
   tree name = identifier_of (record);
   bool on_list = listed_field_p (field, holder)
@@ -170,7 +179,7 @@ slot_context::in_field (tree field) const
 		   || (TREE_CODE (record) != RECORD_TYPE && !variant_p (field))
 		   || signal_handler_p (field) || DECL_PACKED (field)
 		   || TREE_THIS_VOLATILE (field) || marked_loose_p (field)
-		   || marked_loose_p (record)
+		   || marked_loose_p (record) || !fixed_field_p (field)
 		   || (name && startswith (IDENTIFIER_POINTER (name), ".omp"));
   return slot_context{ field, loose || untracked, listed || on_list }.of_type (
       TREE_TYPE (field));

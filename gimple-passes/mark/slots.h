@@ -9,6 +9,9 @@
 namespace ccfi
 {
 
+/* Whether FIELD's place and size are known when it is compiled.  */
+bool fixed_field_p (tree field);
+
 /* Whether TYPE is that of an entry in a vtable.  Those are read-only.  */
 bool vtable_entry_type_p (tree type);
 

@@ -3,6 +3,7 @@
 
 #include "gimple-passes/mark/layout.h"
 
+#include "gimple-passes/mark/type-memo.h"
 #include "plugin/hashes.h"
 
 namespace ccfi
@@ -13,46 +14,59 @@ namespace
 const HOST_WIDE_INT word = 8;
 const size_t most_variant_slots = 64;
 
-/* A callback in a member of the union WHOLE.  */
-struct variant_slot
+struct callback
 {
-  tree whole;
   tree type;
   HOST_WIDE_INT offset;
 };
 
-/* Add those in the type of PART, but stop at too many.  */
-void
-add_variant_slots (std::vector<variant_slot> &slots, variant_slot part)
+/* One in a member of the union WHOLE.  */
+struct variant_slot : callback
 {
-  /* The limit would never end a walk through types that add nothing.  */
-  static std::set<unsigned> barren;
-  tree type = part.type;
-  size_t before = slots.size ();
-  if (before > most_variant_slots || !declares_slots_p (type)
-      || barren.count (TYPE_UID (type)))
-    return;
+  tree whole;
+};
+
+const std::vector<callback> &callbacks_in (tree type);
+
+std::vector<callback>
+list_callbacks (tree type)
+{
+  std::vector<callback> found;
+  auto too_many = [&found] { return found.size () > most_variant_slots; };
+  auto add = [&found] (tree part, HOST_WIDE_INT start) {
+    for (const callback &each : callbacks_in (part))
+      found.push_back ({ each.type, start + each.offset });
+  };
   HOST_WIDE_INT size = int_size_in_bytes (type);
   if (callback_type_p (type))
-    slots.push_back (part);
+    found.push_back ({ type, 0 });
   else if (size <= 0)
-    slots.resize (most_variant_slots + 1);
+    found.resize (most_variant_slots + 1);
   else if (TREE_CODE (type) == ARRAY_TYPE)
-    for (HOST_WIDE_INT i = 0; i < size && slots.size () <= most_variant_slots
-			      && (i == 0 || slots.size () > before);
+    for (HOST_WIDE_INT i = 0;
+	 i < size && !too_many () && (i == 0 || !found.empty ());
 	 i += int_size_in_bytes (TREE_TYPE (type)))
-      add_variant_slots (slots,
-			 { part.whole, TREE_TYPE (type), part.offset + i });
+      add (TREE_TYPE (type), i);
   else
     any_field_p (type, [&] (tree field) {
       /* A callback that is itself in a union stays loose.  */
       if (TREE_CODE (type) == RECORD_TYPE || variant_p (field))
-	add_variant_slots (slots, { part.whole, TREE_TYPE (field),
-				    part.offset + int_byte_position (field) });
-      return false;
+	add (TREE_TYPE (field), int_byte_position (field));
+      return too_many ();
     });
-  if (slots.size () == before)
-    barren.insert (TYPE_UID (type));
+  found.resize (std::min (found.size (), most_variant_slots + 1));
+  return found;
+}
+
+/* Return those in TYPE, but stop at too many.  */
+const std::vector<callback> &
+callbacks_in (tree type)
+{
+  static type_memo<std::vector<callback>> memo;
+  return memo.get (type, [type] {
+    return declares_slots_p (type) ? list_callbacks (type)
+				   : std::vector<callback> ();
+  });
 }
 
 /* Whether programs keep anything at all in a pointer to TYPE, as a Lisp does
@@ -131,15 +145,14 @@ variant_p (tree member)
     return place->second;
 
   tree whole = TYPE_MAIN_VARIANT (DECL_CONTEXT (member));
-  std::vector<variant_slot> slots;
-  add_variant_slots (slots, { whole, type, 0 });
+  const std::vector<callback> &slots = callbacks_in (type);
   if (slots.size () > most_variant_slots)
     return false;
   return place->second = !any_field_p (whole, [&] (tree other) {
 	   return other != member
 		  && std::any_of (slots.begin (), slots.end (),
-				  [other] (const variant_slot &slot) {
-				    return overlays_p (other, slot);
+				  [other, whole] (const callback &slot) {
+				    return overlays_p (other, { slot, whole });
 				  });
 	 });
 }

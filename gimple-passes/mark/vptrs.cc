@@ -2,6 +2,7 @@
    typeid all start with a load of one, so that is what we check.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "gimple-passes/fast/classes.h"
 #include "gimple-passes/mark/marking.h"
 
 namespace ccfi
@@ -78,6 +79,18 @@ called_entry (gimple *user, tree class_type)
 	     : uint32_t{ CCFI_NO_ENTRY };
 }
 
+/* Return the access for a load of the vtable pointer FIELD, as vptr_access. */
+uint32_t
+load_access (tree field, tree class_type)
+{
+  uint32_t access = vptr_access (field, class_type);
+  if (!fast_p (current_function_decl)
+      || ccfi_class_of (access) == CCFI_CLASS_LOOSE)
+    return access;
+  return ccfi_access (CCFI_DOMAIN_VTABLE, CCFI_CLASS_LOOSE, 0)
+	 | CCFI_ACCESS_FAST | depth_of (class_type) << CCFI_ACCESS_DEPTH_SHIFT;
+}
+
 void
 check_load (gassign *stmt, uint32_t access, tree class_type)
 {
@@ -107,7 +120,7 @@ check_object_load (gassign *stmt)
     field = first_vptr_field (class_type);
   if (field && vtable_name (class_type).empty ())
     class_type = DECL_CONTEXT (field);
-  check_load (stmt, vptr_access (field, class_type) | entry, class_type);
+  check_load (stmt, load_access (field, class_type) | entry, class_type);
 }
 
 /* The constructor of a base takes its vtable pointers from a VTT, whose
@@ -182,7 +195,7 @@ require_vptr (gcall *stmt, tree class_type)
   code.call (
       routine::require_vptr,
       { gimple_call_arg (stmt, 0),
-	access_argument (vptr_access (field, field ? class_type : NULL_TREE)),
+	access_argument (load_access (field, field ? class_type : NULL_TREE)),
 	name_argument (field ? vtable_name (class_type) : "") });
   code.insert_before (stmt);
 }

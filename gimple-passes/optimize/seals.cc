@@ -16,6 +16,7 @@
 #include "gimple-passes/optimize/seals.h"
 
 #include "gimple-passes/optimize/freshness.h"
+#include "plugin/policy.h"
 
 namespace ccfi
 {
@@ -154,7 +155,8 @@ seals::tag_of (tree value)
 tree
 seals::refresh (builder &code, tree value, loose_type type, gimple *user)
 {
-  tree source = sealable_source (value, type);
+  tree source
+      = fast_at (code.location ()) ? NULL_TREE : sealable_source (value, type);
   if (!source)
     return NULL_TREE;
   if (user && fresh_p (value, user))

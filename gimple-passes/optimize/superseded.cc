@@ -170,13 +170,14 @@ search::may_look_p (gimple *stmt)
   if (is_a<gasm *> (stmt) || stmt_can_throw_external (cfun, stmt)
       || (gimple_has_volatile_ops (stmt) && !gimple_clobber_p (stmt)))
     return true;
-  if (!is_gimple_call (stmt))
-    return is_gimple_assign (stmt)
-	   && (m_store ? ref_maybe_used_by_stmt_p (stmt,
-						   gimple_assign_lhs (m_store))
-		       : may_be_moved_store_p (stmt));
-  return !extent_of (stmt)
-	 && ref_maybe_used_by_stmt_p (stmt, &m_memory, false);
+  if (is_gimple_call (stmt))
+    return !extent_of (stmt)
+	   && ref_maybe_used_by_stmt_p (stmt, &m_memory, false);
+  if (!m_store)
+    return is_gimple_assign (stmt) && may_be_moved_store_p (stmt);
+  /* GCC would take the OBJ_TYPE_REF of a speculative call for memory.  */
+  return gimple_assign_load_p (stmt)
+	 && ref_maybe_used_by_stmt_p (stmt, gimple_assign_lhs (m_store));
 }
 
 bool

@@ -144,6 +144,50 @@ stock_end (const struct ccfi_nodes *reached)
   return found;
 }
 
+struct meeting
+{
+  const struct ccfi_nodes *reached;
+  const struct ccfi_module *fast;
+};
+
+/* Whether MODULE signs, and its edges to the fast module are among those
+   reached.  */
+static bool
+meets_fast_module_p (const struct ccfi_module *module, void *data)
+{
+  const struct meeting *meeting = data;
+  if (module->role != CCFI_MODULE_HARDENED || module->wholly_fast)
+    return false;
+  bool writers = has_place_p (meeting->reached, CCFI_PLACE_WRITERS)
+		 || has_place_p (meeting->reached, CCFI_PLACE_CXX_WRITERS);
+  if (writers && ccfi_links_to_p (module, meeting->fast))
+    return true;
+  return (writers
+	  || ccfi_nodes_have_p (meeting->reached, ccfi_users_node (module)))
+	 && ccfi_links_to_p (meeting->fast, module);
+}
+
+static bool
+find_fast_end (const struct ccfi_module *module, void *data)
+{
+  struct search *search = data;
+  search->found = ccfi_path_of (module);
+  return module->wholly_fast
+	 && (ccfi_node_any (search->reached, imported_from_p, (void *)module)
+	     || ccfi_module_any (
+		 meets_fast_module_p,
+		 &(struct meeting){ search->reached, module }));
+}
+
+/* Likewise for any module that signs nothing.  */
+static const char *
+unsigning_end (const struct ccfi_nodes *reached)
+{
+  struct search search = { reached, NULL };
+  return ccfi_module_any (find_fast_end, &search) ? search.found
+						  : stock_end (reached);
+}
+
 /* Likewise for what copies bytes with no such module.  */
 static const char *
 copying_end (const struct ccfi_nodes *reached)
@@ -178,7 +222,7 @@ exposed_to (uint32_t slots, enum ccfi_edge_label label)
   else if (label & (CCFI_EDGE_COPIES | CCFI_EDGE_CLONES))
     found = copying_end (&reached);
   if (!found && label != CCFI_EDGE_TYPED)
-    found = stock_end (&reached);
+    found = unsigning_end (&reached);
   ccfi_nodes_release (&reached);
   return !found && label == CCFI_EDGE_FILLS
 	     ? exposed_to (slots, CCFI_EDGE_OFFERS)
@@ -364,7 +408,7 @@ ccfi_handed_over_p (const struct ccfi_module *module,
   ccfi_follow (&reached, ~CCFI_EDGE_LISTS);
   if (ccfi_nodes_have_p (&reached, type_node (CCFI_ANY_TYPE)))
     ccfi_nodes_add (&reached, ccfi_place_node (CCFI_PLACE_WRITERS));
-  bool handed = copying_end (&reached) || stock_end (&reached);
+  bool handed = copying_end (&reached) || unsigning_end (&reached);
   ccfi_nodes_release (&reached);
   return handed;
 }

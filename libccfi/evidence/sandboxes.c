@@ -11,11 +11,15 @@
 static bool
 may_set_filter_p (const struct ccfi_module *module)
 {
-  static const ccfi_short_name names[] = { "prctl", "syscall" };
-  if (module->role == CCFI_MODULE_HARDENED)
-    return ccfi_stock_code_of (module) != CCFI_NO_STOCK_CODE;
-  return module->role == CCFI_MODULE_STOCK
-	 && ccfi_imports_one_of_p (module, names, ARRAY_LENGTH (names));
+  /* No hook sees a call through a pointer, or what a module did before it was
+     closed again.  */
+  static const ccfi_short_name names[] = { "prctl", "syscall", "dlmopen" };
+  bool hardened = module->role == CCFI_MODULE_HARDENED;
+  return (hardened || module->role == CCFI_MODULE_STOCK)
+	 && (ccfi_imports_one_of_p (module, names, ARRAY_LENGTH (names))
+	     || ccfi_opens_modules_p (module)
+	     || (hardened
+		 && ccfi_stock_code_of (module) != CCFI_NO_STOCK_CODE));
 }
 
 static bool

@@ -1,4 +1,4 @@
-/* Whether stock code may have put the process in a sandbox.
+/* Whether the process may have entered a sandbox unseen.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_SANDBOXES_H

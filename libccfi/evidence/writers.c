@@ -110,6 +110,18 @@ real_import_p (struct ccfi_import import, void *data)
 	     || !ccfi_imports_p (pair->owner, import.symbol));
 }
 
+bool
+ccfi_links_to_p (const struct ccfi_module *user,
+		 const struct ccfi_module *owner)
+{
+  bool opened = user->wholly_fast ? !owner->permanent
+				  : ccfi_late_opened_unseen_p (owner);
+  return (opened && ccfi_opens_modules_p (user))
+	 || ccfi_depends_on_p (user, owner)
+	 || ccfi_imported_any (user, real_import_p,
+			       &(struct pair){ user, owner });
+}
+
 static bool
 uses_p (const struct ccfi_module *user, const struct ccfi_module *owner)
 {
@@ -118,11 +130,7 @@ uses_p (const struct ccfi_module *user, const struct ccfi_module *owner)
     return user->start == owner->start && stock_caller_p (user);
   bool other_runtime
       = user->role == CCFI_MODULE_HARDENED && ccfi_foreign_p (user);
-  bool opened
-      = ccfi_late_opened_unseen_p (owner) && ccfi_opens_modules_p (user);
-  return (other_runtime || opened || ccfi_depends_on_p (user, owner)
-	  || ccfi_imported_any (user, real_import_p,
-				&(struct pair){ user, owner }))
+  return (other_runtime || ccfi_links_to_p (user, owner))
 	 && stock_caller_p (user);
 }
 
@@ -167,7 +175,7 @@ ask_whether_unseen (const void *data)
 bool
 ccfi_looked_up_p (const struct ccfi_module *module)
 {
-  return ccfi_foreign_p (module)
+  return ccfi_signs_nothing_p (module)
 	 && (ccfi_known_p (ccfi_fact (CCFI_CLAIM_LOOKED_UP, module->start,
 				      (uintptr_t)module->digest))
 	     || ccfi_answer (ccfi_fact (CCFI_CLAIM_LOOKED_UP_UNSEEN, 0, 0),
@@ -178,7 +186,7 @@ ccfi_looked_up_p (const struct ccfi_module *module)
 void
 ccfi_note_looked_up (const struct ccfi_module *module)
 {
-  if (ccfi_foreign_p (module))
+  if (ccfi_signs_nothing_p (module))
     ccfi_learn_evidence (ccfi_fact (CCFI_CLAIM_LOOKED_UP, module->start,
 				    (uintptr_t)module->digest));
 }
@@ -420,7 +428,7 @@ static bool
 stock_imports_p (const struct ccfi_module *module, void *data)
 {
   const struct import_search *search = data;
-  return stock_caller_p (module)
+  return (module->wholly_fast || stock_caller_p (module))
 	 && ccfi_relocated_any (module, search->test, search->data);
 }
 
@@ -449,6 +457,18 @@ writer_relocates_p (const struct ccfi_module *module, void *address)
 {
   return ccfi_relocates_p (module, (uintptr_t)address)
 	 && ccfi_writer_p (module);
+}
+
+static bool
+fast_module_relocates_p (const struct ccfi_module *module, void *address)
+{
+  return module->wholly_fast && ccfi_relocates_p (module, (uintptr_t)address);
+}
+
+bool
+ccfi_fast_imports_p (uintptr_t address)
+{
+  return ccfi_module_any (fast_module_relocates_p, (void *)address);
 }
 
 bool

@@ -11,6 +11,21 @@
    given it a runtime of its own.  */
 bool ccfi_foreign_p (const struct ccfi_module *module);
 
+/* Likewise, or it is wholly fast.  Then it is a writer where tags are
+   concerned, but its records still tell its casts and its functions' types. */
+static inline bool
+ccfi_signs_nothing_p (const struct ccfi_module *module)
+{
+  return module->wholly_fast || ccfi_foreign_p (module);
+}
+
+/* Whether such a fast module imports ADDRESS.  */
+bool ccfi_fast_imports_p (uintptr_t address);
+
+/* Whether USER depends on another module, OWNER, or imports from it.  */
+bool ccfi_links_to_p (const struct ccfi_module *user,
+		      const struct ccfi_module *owner);
+
 /* Whether MODULE has code that is neither hardened nor the base system's.  */
 bool ccfi_has_stock_code_p (const struct ccfi_module *module);
 
@@ -31,7 +46,7 @@ const char *ccfi_user_of (const struct ccfi_module *module);
 /* Hardened code's dlsym has found something in MODULE.  */
 void ccfi_note_looked_up (const struct ccfi_module *module);
 
-/* Whether MODULE is foreign, and that may be so.  */
+/* Whether MODULE signs nothing, and that may be so.  */
 bool ccfi_looked_up_p (const struct ccfi_module *module);
 
 /* Return the path of such a module, or null.  */

@@ -40,10 +40,12 @@
 #define CCFI_SYSV_RETURN_PLAIN __ccfi_sysv_return_plain
 
 /* Plain tags that a function may take in place of signing.  For the address A
-   in the slot S, the entry is at the offset (S + 8 * A) mod 2^16.  Its two
-   words are the tag, and that ^ (A + (S << 32)), so one that is torn or partly
-   overwritten fits nothing.  */
+   in the slot S, the entry is at the offset S + 8 * A, modulo the span.  Its
+   two words are the tag, and that ^ (A + (S << 32)), so one that is torn or
+   partly overwritten fits nothing.  With a smaller span, two pairs that have
+   different tags could fit one entry.  */
 #define CCFI_SYSV_TAG_CACHE __ccfi_sysv_tag_cache
+#define CCFI_TAG_CACHE_SPAN 0x8000
 
 /* The loose check of a call's target in r11, which is replaced by a stub if it
    fails.  These keep all other registers but the flags, at the width given for
@@ -53,6 +55,25 @@
 #define CCFI_RECHECK_XMM __ccfi_recheck_xmm
 #define CCFI_RECHECK_YMM __ccfi_recheck_ymm
 #define CCFI_RECHECK_ZMM __ccfi_recheck_zmm
+
+/* The fast level.  A frame keeps its return address ^ this read-only word,
+   which is aligned to 16 bytes.  */
+#define CCFI_RETURN_MASK __ccfi_return_mask
+
+/* A function whose address is taken may come after a no-op: the three bytes
+   of CCFI_RECHECK_TYPE_OPCODE, and this label plus its type hash.  */
+#define CCFI_LABEL 0x5cce0000
+
+/* The read-only table of classes.  If the vtable pointer V is valid for a
+   class with the type hash H, which shares its place with D of its bases, then
+   the word at the offset V + 8 * D, modulo the span, may be V ^ H << 47.  */
+#define CCFI_CLASS_TABLE __ccfi_class_table
+#define CCFI_CLASS_TABLE_SPAN 0x100000
+
+/* Each object that needs tags has a byte in this section.  The others in its
+   module sign only if the linker has given it a start.  A symbol of our own
+   could be made local by objcopy.  */
+#define CCFI_SIGNING_SECTION "ccfi_signing"
 
 /* Where a light routine takes its arguments; the loader's lazy binding keeps
    all of these.  One whose first is a function pointer leaves out rdi.  It
@@ -113,6 +134,7 @@
 #define CCFI_RECORD_KIND_MASK 0xf
 #define CCFI_RECORD_WORDS_SHIFT 4
 #define CCFI_RECORD_VIA_GOT 0x100 /* Its target is a GOT entry.  */
+#define CCFI_RECORD_FAST 0x200	  /* It is a function of that level.  */
 #define CCFI_RECORD_DETAIL_SHIFT 12
 
 /* These kinds are a struct ccfi_code_record.  First come a hardened function
@@ -141,6 +163,14 @@
    kind, and a part of its name, which ends with a null.  */
 #define CCFI_RECORD_EDGES 11
 #define CCFI_RECORD_NODE_NAME 12
+
+/* A struct ccfi_classes_record, for the table of classes.  */
+#define CCFI_RECORD_CLASSES 13
+
+/* A struct ccfi_record with no target: the object has CCFI_SIGNING_SECTION,
+   or looks for it.  */
+#define CCFI_RECORD_SIGNS 14
+#define CCFI_RECORD_SIGNS_ON_DEMAND 15
 
 /* The first word of a unit note.  */
 #define CCFI_UNIT_SYSV 1
@@ -224,6 +254,21 @@ struct ccfi_slots_record
 {
   struct ccfi_record head;
   struct ccfi_run run;
+};
+
+/* The target is a vtable.  */
+struct ccfi_classes_record
+{
+  struct ccfi_record head;
+  uint32_t classes[];
+};
+
+/* Each of those has a type hash, and above it these.  */
+enum ccfi_class_field
+{
+  CCFI_CLASS_DEPTH_SHIFT = 17,
+  CCFI_CLASS_DEPTHS = 32,
+  CCFI_CLASS_WORDS_SHIFT = 22 /* From the vtable's start to where V points. */
 };
 
 struct ccfi_node_record

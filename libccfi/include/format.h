@@ -1,6 +1,7 @@
 /* The layouts that the plugin, the runtime's C and its assembly all know.
 
-     access  1 verified | 1 bare | 3 class | 3 domain | 17 type hash
+     access  5 depth | 1 fast | 1 verified | 1 bare | 3 class | 3 domain
+	     | 17 type hash
      tag     40 MAC | 1 moved | 3 byte offset | 3 domain | 17 type hash
 
    and the block that a tag's MAC covers:
@@ -54,6 +55,10 @@ CCFI_ENUM (ccfi_access_field,
   CCFI_IS (CCFI_ACCESS_BARE, 1 << 23)
   /* The value to store is a constant, or was checked and not spilled.  */
   CCFI_IS (CCFI_ACCESS_VERIFIED, 1 << 24)
+  /* The fast level loads a vtable pointer, of a class that shares its place
+     with so many bases.  */
+  CCFI_IS (CCFI_ACCESS_FAST, 1 << 25)
+  CCFI_IS (CCFI_ACCESS_DEPTH_SHIFT, 26)
   /* In place of a type hash, on a loose tag that bare stores must keep.  */
   CCFI_IS (CCFI_LOOSE_STICKY, 1))
 
@@ -94,7 +99,8 @@ CCFI_ENUM (ccfi_offset,
   CCFI_IS (CCFI_TABLES_ROOT, 80)
   CCFI_IS (CCFI_TABLES_CALLABLE_TAGS, CCFI_TABLES_ROOT + 0x40000)
   CCFI_IS (CCFI_TABLES_FRONT, CCFI_TABLES_CALLABLE_TAGS + 0x2000)
-  CCFI_IS (CCFI_STATE_NO_STAND_IN, 160)
+  CCFI_IS (CCFI_STATE_RETURN_MASK, 160)
+  CCFI_IS (CCFI_STATE_NO_STAND_IN, CCFI_STATE_RETURN_MASK + 16)
   CCFI_IS (CCFI_STATE_COUNTERS, CCFI_STATE_NO_STAND_IN + 1024)
   CCFI_IS (CCFI_STATE_UNDER_VALGRIND, CCFI_STATE_COUNTERS + 8)
   CCFI_IS (CCFI_COUNTERS_MISSES, 8))

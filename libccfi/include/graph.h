@@ -9,6 +9,8 @@
 #ifndef CCFI_GRAPH_H
 #define CCFI_GRAPH_H
 
+#include "libccfi/include/format.h"
+
 #include <stdint.h>
 
 /* What an edge says.  It may say several of these.  */
@@ -82,6 +84,13 @@ ccfi_name_hash (const char *name)
   for (; *name; name++)
     hash = hash * 33 + (unsigned char)*name;
   return hash;
+}
+
+/* Return the type hash, never 0, of the class with the vtable SYMBOL.  */
+static inline uint32_t
+ccfi_class_hash (const char *symbol)
+{
+  return ccfi_name_hash (symbol) % CCFI_TYPE_MASK + 1;
 }
 
 /* The node of an imported function or variable is odd, and no other is.  */

@@ -84,6 +84,7 @@ within_reach_p (const struct ccfi_module *module,
 {
   return ccfi_handed_over_p (module, function, type)
 	 || ccfi_writer_imports_p (function->start)
+	 || ccfi_fast_imports_p (function->start)
 	 || (ccfi_piece_kind (function) != CCFI_RECORD_LOCAL_FUNCTION
 	     && ccfi_unseen_lookups_p ());
 }
@@ -99,7 +100,7 @@ ask_whether_code_fits (const void *data)
   struct ccfi_piece function = { 0 };
   if (!ccfi_module_find (pointer->value, &module))
     return filled || ccfi_stored_in_p (NULL, NULL, type, pointer->node);
-  if (!ccfi_foreign_p (&module))
+  if (!ccfi_signs_nothing_p (&module))
     function = ccfi_piece_at (&module, pointer->value);
   if (!ccfi_hardened_piece_p (&function))
     return filled
@@ -184,7 +185,7 @@ ask_whether_stock_constructs (const void *vptr)
   if (!ccfi_module_find ((uintptr_t)vptr, &module)
       || module.role == CCFI_MODULE_RUNTIME)
     return false;
-  return ccfi_foreign_p (&module)
+  return ccfi_signs_nothing_p (&module)
 	 || (module.role == CCFI_MODULE_HARDENED && ccfi_writer_p (&module))
 	 || ccfi_late_in_place (&module, imported_vtable_p, (void *)vptr);
 }
@@ -236,9 +237,9 @@ ccfi_stock_excuse (const struct ccfi_unsigned_pointer *pointer)
 bool
 ccfi_has_stock_excuse_p (const struct ccfi_unsigned_pointer *pointer)
 {
-  return (ccfi_domain_of (pointer->access) == CCFI_DOMAIN_VTABLE
-	  && base_excused_p (pointer))
-	 || ccfi_stock_excuse (pointer) != CCFI_NO_REASON;
+  if (ccfi_domain_of (pointer->access) == CCFI_DOMAIN_VTABLE)
+    return base_excused_p (pointer) || vptr_excused_p (pointer);
+  return ccfi_stock_excuse (pointer) != CCFI_NO_REASON;
 }
 
 const char *
@@ -247,7 +248,7 @@ ccfi_likely_writer (const struct ccfi_unsigned_pointer *pointer)
   struct ccfi_module module;
   const uintptr_t clues[] = { pointer->value, pointer->slot };
   for (size_t i = 0; i < ARRAY_LENGTH (clues); i++)
-    if (ccfi_module_find (clues[i], &module) && ccfi_foreign_p (&module))
+    if (ccfi_module_find (clues[i], &module) && ccfi_signs_nothing_p (&module))
       return ccfi_path_of (&module);
   const char *found = pointer->node ? ccfi_exposed_to (pointer->node) : NULL;
   found = found ? found : ccfi_some_writer (false);

@@ -8,6 +8,7 @@
 #include "libccfi/evidence/memo.h"
 #include "libccfi/evidence/paths.h"
 #include "libccfi/evidence/writers.h"
+#include "libccfi/loose/fast.h"
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/linkage.h"
 #include "libccfi/support/spare-stack.h"
@@ -216,6 +217,9 @@ fits_without_rtti_p (const struct ccfi_module *module, const struct use *use)
 	  && !(constant_p (&table[number - 1]) && code_p (table[number - 1]))))
     return false;
 
+  bool fast = use->access & CCFI_ACCESS_FAST;
+  if (fast && ccfi_of_other_classes_p (module, use->vptr, use->name))
+    return false;
   bool writer = ccfi_writer_p (module);
   if (!head->type && head->offset_to_top == (int32_t)head->offset_to_top
       && (ccfi_answer_for (module, CCFI_CLAIM_NO_RTTI, CCFI_FOR_GOOD,
@@ -226,9 +230,9 @@ fits_without_rtti_p (const struct ccfi_module *module, const struct use *use)
     return true;
 
   /* C may make an interface from a table of functions, as for COM.  */
-  return writer && constant_p (table) && code_p (*table)
-	 && !within_vtable_p (table)
-	 && (ccfi_class_of (use->access) == CCFI_CLASS_LOOSE
+  return (writer || module->wholly_fast) && constant_p (table)
+	 && code_p (*table) && !within_vtable_p (table)
+	 && ((ccfi_class_of (use->access) == CCFI_CLASS_LOOSE && !fast)
 	     || ccfi_exposed_p (ccfi_class_node (use->name), CCFI_EDGE_FILLS));
 }
 

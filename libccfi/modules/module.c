@@ -121,6 +121,12 @@ role_of (const struct ccfi_module *module)
 	     : CCFI_MODULE_STOCK;
 }
 
+static bool
+of_kind_p (const struct ccfi_record *record, void *kind)
+{
+  return ccfi_record_kind (record) == (uintptr_t)kind;
+}
+
 void
 ccfi_module_describe (struct ccfi_module *module, uintptr_t block)
 {
@@ -136,6 +142,11 @@ ccfi_module_describe (struct ccfi_module *module, uintptr_t block)
       }
   ccfi_records_locate (module, block);
   module->role = role_of (module);
+  module->wholly_fast
+      = module->role == CCFI_MODULE_HARDENED
+	&& !ccfi_record_any (module, of_kind_p, (void *)CCFI_RECORD_SIGNS)
+	&& ccfi_record_any (module, of_kind_p,
+			    (void *)CCFI_RECORD_SIGNS_ON_DEMAND);
 }
 
 bool

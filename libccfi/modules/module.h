@@ -30,7 +30,8 @@ struct ccfi_module
   /* If not null, checks read this and not the module, which may be gone.  */
   const struct ccfi_digest *digest;
   enum ccfi_module_role role;
-  bool permanent; /* It is never unloaded.  */
+  bool wholly_fast; /* It is hardened, but signs nothing.  */
+  bool permanent;   /* It is never unloaded.  */
 };
 
 /* Complete MODULE, of which the bias, the headers and the path are known.

@@ -79,8 +79,19 @@ ccfi_own_code_p (const struct ccfi_own_code *own, uintptr_t address)
 	 && !within_any_p (own->holes, own->hole_count, address);
 }
 
-/* Skip traps, zeros and the bytes of long no-ops, from START to at most END.
- */
+/* Whether the byte at START ends the opcode of a label that ends by END.  */
+static bool
+before_label_p (uintptr_t start, uintptr_t end)
+{
+  uint32_t label;
+  if (end - start <= sizeof label || *(const uint8_t *)start != 0x80)
+    return false;
+  memcpy (&label, (const void *)(start + 1), sizeof label);
+  return (label & ~CCFI_TYPE_MASK) == CCFI_LABEL;
+}
+
+/* Skip labels, traps, zeros and the bytes of long no-ops, from START to at
+   most END.  */
 static uintptr_t
 after_filling (uintptr_t start, uintptr_t end)
 {
@@ -88,7 +99,7 @@ after_filling (uintptr_t start, uintptr_t end)
       = { 0x00, 0x0f, 0x1f, 0x2e, 0x40, 0x44, 0x66, 0x80, 0x84, 0x90, 0xcc };
   while (start < end
 	 && memchr (filling, *(const uint8_t *)start, sizeof filling))
-    start++;
+    start += before_label_p (start, end) ? 1 + sizeof (uint32_t) : 1;
   return start;
 }
 

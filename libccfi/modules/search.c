@@ -78,7 +78,7 @@ outside_tables_p (const struct search *search, uintptr_t field)
   return field - (uintptr_t)module->records < module->records_size
 	 || ccfi_unwound_at (module, field).start
 	 || ccfi_piece_at (module, field).start
-	 || ccfi_unwind_field_p (module, field)
+	 || ccfi_in_unwind_entry_p (module, field)
 	 || ccfi_in_exception_table_p (module, field);
 }
 

@@ -148,13 +148,16 @@ ccfi_linked_before_p (const struct ccfi_module *module, uintptr_t first,
 }
 
 bool
-ccfi_unwind_field_p (const struct ccfi_module *module, uintptr_t field)
+ccfi_in_unwind_entry_p (const struct ccfi_module *module, uintptr_t field)
 {
   const struct unwind_index *table = index_of (module);
-  uintptr_t entry = field - offsetof (struct unwind_entry, function);
   for (size_t i = 0; i < table->count; i++)
-    if ((uintptr_t)table + table->rows[i].entry == entry)
-      return true;
+    {
+      const struct unwind_entry *entry
+	  = (const void *)((uintptr_t)table + table->rows[i].entry);
+      if (field - (uintptr_t)entry < sizeof entry->length + entry->length)
+	return true;
+    }
   return false;
 }
 

@@ -45,9 +45,9 @@ struct ccfi_span ccfi_unwound_at (const struct ccfi_module *module,
 bool ccfi_linked_before_p (const struct ccfi_module *module, uintptr_t first,
 			   uintptr_t second);
 
-/* Whether FIELD is where an unwind entry names its function.  It reads the
-   module.  */
-bool ccfi_unwind_field_p (const struct ccfi_module *module, uintptr_t field);
+/* Whether the word at FIELD is in an unwind entry.  It reads the module.  */
+bool ccfi_in_unwind_entry_p (const struct ccfi_module *module,
+			     uintptr_t field);
 
 /* Whether the word at FIELD is in what tells a function's exception handlers.
  */

@@ -129,6 +129,8 @@ ccfi_sign_statics (const struct ccfi_module *module)
   /* A module that was closed may have left tags at this address.  */
   if (!module->permanent)
     __ccfi_zeroed ((void *)module->start, module->end - module->start);
+  if (module->wholly_fast)
+    return;
   ccfi_record_any (module, sign_record, (void *)module);
   if (module->role == CCFI_MODULE_HARDENED)
     ccfi_relocation_any (module, CCFI_READ_WRITABLE, sign_unrecorded,

@@ -57,6 +57,8 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
 {
   /* Rounds 1 to 10; not secret.  The vault relies on their being first.  */
   uint8_t round_keys[CCFI_AES_ROUNDS][16];
+  /* The first is CCFI_RETURN_MASK.  */
+  uint64_t return_mask[2];
   /* By ccfi_function_index: no function that goes here has a stand-in.  */
   bool no_stand_in[1 << CCFI_STAND_IN_BITS];
   struct ccfi_counters *counters; /* Null unless stats= is set.  */
@@ -104,6 +106,7 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   char program_path[CCFI_PATH_SIZE];
 };
 
+CCFI_CHECK_OFFSET (CCFI_STATE_RETURN_MASK, struct ccfi_state, return_mask);
 CCFI_CHECK_OFFSET (CCFI_STATE_NO_STAND_IN, struct ccfi_state, no_stand_in);
 CCFI_CHECK_OFFSET (CCFI_STATE_COUNTERS, struct ccfi_state, counters);
 CCFI_CHECK_OFFSET (CCFI_STATE_UNDER_VALGRIND, struct ccfi_state,

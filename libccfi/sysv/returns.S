@@ -8,6 +8,15 @@
 #include "libccfi/entries/save-registers.h"
 #include "libccfi/sysv/vault.h"
 
+#define CACHE_SIZE (CCFI_TAG_CACHE_SPAN + 16)
+
+/* In a crowded cache the processor cannot foresee which probes hit, and a wrong
+   guess costs more than several hits save.  So once the cache has gained this
+   many entries it is emptied, and rests.  Its age counts those entries, and
+   then the tags that it is offered, until it starts anew.  */
+#define CROWDED 1280
+#define LIFE_SPAN (1 << 17)
+
 /* No check reads the cache, so it needs no protection.  A wrong entry gives a
    function the wrong tag, as a write to its frame would.  */
 	.bss
@@ -16,8 +25,12 @@
 	.type CCFI_SYSV_TAG_CACHE, @object
 CCFI_SYSV_TAG_CACHE:
 .Lcache:
-	.skip (1 << 16) + 16
+	.skip CACHE_SIZE
 	.size CCFI_SYSV_TAG_CACHE, . - .Lcache
+	.balign 64
+.Lage:
+	.skip 4
+	.balign 64
 
 	.text
 	begin CCFI_SYSV_FIRST_SIGN_PLAIN, exported
@@ -35,9 +48,11 @@ CCFI_SYSV_TAG_CACHE:
 	   checked target, and so stays out of memory.  */
 	begin ccfi_cache_tag
 	movq %rax, %xmm13
+	cmpl $CROWDED, .Lage(%rip)
+	jae .Lgrow_older
 	movq %xmm15, %rax
 	lea (%r10,%rax,8), %eax
-	movzwl %ax, %eax
+	and $CCFI_TAG_CACHE_SPAN - 1, %eax
 	shl $32, %r10
 	movq %r10, %xmm14
 	paddq %xmm15, %xmm14
@@ -45,14 +60,31 @@ CCFI_SYSV_TAG_CACHE:
 	add %rax, %r10
 	movq %xmm14, %rax
 	xor %r11, %rax
+	cmpq $0, (%r10)
 	mov %r11, (%r10)
 	mov %rax, 8(%r10)
-	movq %xmm13, %rax
+	jne 2f
+
+.Lgrow_older:
+	mov .Lage(%rip), %eax
+	inc %eax
+	and $LIFE_SPAN - 1, %eax
+	mov %eax, .Lage(%rip)
+	cmp $CROWDED, %eax
+	jne 2f
+	lea .Lcache(%rip), %r10
+	mov $CACHE_SIZE, %eax
+	xorps %xmm14, %xmm14
+1:	movaps %xmm14, -16(%r10,%rax)
+	sub $16, %eax
+	jnz 1b
+
+2:	movq %xmm13, %rax
 	mov ccfi_state + CCFI_STATE_COUNTERS(%rip), %r10
 	test %r10, %r10
-	jz 1f
+	jz 3f
 	lock addq $CCFI_CACHE_SAMPLING, .Lmissed_sign_return(%r10)
-1:	ret
+3:	ret
 	end ccfi_cache_tag
 
 	/* As ccfi_return_failed, for a function that has jumped here from r8.  */

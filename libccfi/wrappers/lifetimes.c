@@ -46,13 +46,24 @@ drop_in_one_page (uintptr_t start, size_t size)
   return true;
 }
 
+/* The question about filters reads all unwind tables.  So it waits until
+   blocks with tags, the latest of SIZE bytes, could make up for that.  */
+static bool
+worth_discarding_p (size_t size)
+{
+  const size_t enough = (size_t)1 << 20;
+  static size_t total;
+  return __atomic_load_n (&total, __ATOMIC_RELAXED) >= enough
+	 || __atomic_add_fetch (&total, size, __ATOMIC_RELAXED) >= enough;
+}
+
 void
 ccfi_vacate (void *start, size_t size)
 {
   drop_all (start, size);
   size_t granules = size / CCFI_GRANULE;
   if (ccfi_table_gap ((uintptr_t)start, granules) < granules
-      && !ccfi_unseen_filter_possible_p ())
+      && worth_discarding_p (size) && !ccfi_unseen_filter_possible_p ())
     ccfi_discard_leaves ((uintptr_t)start, size);
 }
 
@@ -137,7 +148,6 @@ __ccfi_resizing (void *block, size_t count, size_t size, ccfi_code allocator)
   size_t old_size = ccfi_size_before (block, allocator);
   if (new_size == 0)
     {
-      ccfi_forget_request (block);
       ccfi_drop (block, old_size);
       return SAVED;
     }
@@ -149,7 +159,6 @@ __ccfi_resizing (void *block, size_t count, size_t size, ccfi_code allocator)
       return SAVED;
     }
 
-  ccfi_forget_request (block);
   /* Drop now what is known to be the block's: afterwards the place may be
      another thread's.  */
   struct ccfi_saved_tags *saved;

@@ -1,5 +1,6 @@
 /* Among threads, all of a block's tags must be saved whenever it might move.
-   So one with tags grows by more than the program asks, and keeps that room.
+   So one that may have some grows by more than the program asks, and keeps
+   that room.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/wrappers/spare-room.h"
@@ -64,27 +65,37 @@ bytes_with_leaves (uintptr_t start, size_t size)
   return found < size ? found : size;
 }
 
+/* Return BLOCK's room if WANTED is near that and it may have tags, else 0.  */
+static size_t
+room_near (void *block, size_t wanted, ccfi_code allocator)
+{
+  if (wanted < CCFI_LEAST_WITH_SPARE_ROOM)
+    return 0;
+  size_t room = ccfi_room_in_place (ccfi_size_before (block, allocator));
+  size_t granules = room / CCFI_GRANULE;
+  return wanted >= room - room / 4 && wanted <= room + room / 8
+		 && ccfi_table_gap ((uintptr_t)block, granules) != granules
+	     ? room
+	     : 0;
+}
+
 size_t
 __ccfi_resize_count (void *block, size_t count, size_t size,
 		     ccfi_code allocator)
 {
   size_t wanted;
   if (__libc_single_threaded || !block
-      || __builtin_mul_overflow (count, size, &wanted)
-      || wanted < CCFI_LEAST_WITH_SPARE_ROOM)
+      || __builtin_mul_overflow (count, size, &wanted))
     return count;
-  size_t room = ccfi_room_in_place (ccfi_size_before (block, allocator));
-  size_t granules = room / CCFI_GRANULE;
-  if (wanted < room - room / 4 || wanted > room + room / 8
-      || ccfi_table_gap ((uintptr_t)block, granules) == granules)
-    return count;
-  if (wanted <= room)
+  size_t room = room_near (block, wanted, allocator);
+  if (room && wanted <= room)
     {
       drop_spare_room (block, room, wanted);
       return room / size;
     }
-  /* A request that fits the process's limits must not fail for this.  So ask
-     only for a small part of what the tags take anyway.  */
+  ccfi_forget_request (block);
+  /* This counts against the process's limits.  So ask only for a small part of
+     what the leaves take anyway.  */
   size_t generous = room + bytes_with_leaves ((uintptr_t)block, room) / 8;
   return generous > wanted ? generous / size : count;
 }

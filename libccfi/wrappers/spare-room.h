@@ -11,7 +11,7 @@ enum
   CCFI_LEAST_WITH_SPARE_ROOM = 1024
 };
 
-/* BLOCK is about to be freed or moved.  */
+/* BLOCK is about to be freed, or to get another size.  */
 void ccfi_forget_request (const void *block);
 
 #endif

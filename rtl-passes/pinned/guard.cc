@@ -59,7 +59,7 @@ public:
 	  emit_insn_before (sequence_of (INSN_LOCATION (insn), enter), insn);
 	  if (!find_reg_note (insn, REG_NORETURN, nullptr))
 	    emit_insn_after (sequence_of (INSN_LOCATION (insn), leave), insn);
-	  unit_uses_guard = true;
+	  unit_traits.uses_guard = true;
 	}
     return 0;
   }

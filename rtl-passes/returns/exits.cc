@@ -7,6 +7,7 @@
 #include "rtl-passes/counting.h"
 #include "rtl-passes/returns/blocks.h"
 #include "rtl-passes/returns/frame.h"
+#include "rtl-passes/returns/masks.h"
 
 /* clang-format off */
 #include "cfghooks.h"
@@ -78,15 +79,27 @@ function_exit::precede_with (Emitter emit)
   return PREV_INSN (m_insn);
 }
 
-unsigned
-function_exit::tag_holder () const
+HARD_REG_SET
+function_exit::busy_in_epilogue () const
 {
   HARD_REG_SET busy = m_live;
   for (rtx_insn *insn = epilogue_of (m_insn); insn != m_insn;
        insn = NEXT_INSN (insn))
     if (NONDEBUG_INSN_P (insn))
       note_registers_of (insn, busy);
-  return selected_abi ().tag_holder (busy);
+  return busy;
+}
+
+unsigned
+function_exit::tag_holder () const
+{
+  return selected_abi ().tag_holder (busy_in_epilogue ());
+}
+
+unsigned
+function_exit::spare_register () const
+{
+  return dead_general_register (busy_in_epilogue ());
 }
 
 /* Return its holder.  */
@@ -155,6 +168,16 @@ function_exit::compare_with (const copies &held)
   precede_with (emit_unwind_restores);
   add_comparisons (held);
   note ("a copy");
+}
+
+void
+function_exit::compare_with_masked_copy ()
+{
+  unsigned holder = spare_register ();
+  emit_insn_before (
+      sequence_of (INSN_LOCATION (m_insn), [&] { emit_unmask (holder); }),
+      epilogue_of (m_insn));
+  compare_with ({ holder });
 }
 
 void

@@ -38,7 +38,12 @@ public:
   /* Return the register that would have the tag after the epilogue.  */
   unsigned tag_holder () const;
 
+  /* Return a general register that the epilogue leaves alone, or
+     INVALID_REGNUM.  */
+  unsigned spare_register () const;
+
   void compare_with (const copies &held);
+  void compare_with_masked_copy ();
   void check_tag ();
 
   /* Check the tag if the keeper is 0, else compare.  */
@@ -46,6 +51,7 @@ public:
 
 private:
   template <typename Emitter> rtx_insn *precede_with (Emitter emit);
+  HARD_REG_SET busy_in_epilogue () const;
   unsigned fetch_tag ();
   bool add_check (unsigned holder);
   void add_comparisons (const copies &held);

@@ -19,6 +19,7 @@
 
 #include "plugin/function-record.h"
 #include "plugin/gcc-changes.h"
+#include "plugin/inline-tests.h"
 #include "plugin/passes.h"
 
 /* clang-format off */
@@ -82,7 +83,8 @@ opaque_asm_p (const rtx_insn *insn)
 {
   rtx body = PATTERN (insn);
   if (rtx operands = extract_asm_operands (body))
-    return reaches_for_registers_p (ASM_OPERANDS_TEMPLATE (operands));
+    return !inline_test_p (ASM_OPERANDS_TEMPLATE (operands))
+	   && reaches_for_registers_p (ASM_OPERANDS_TEMPLATE (operands));
   if (INSN_CODE (insn) >= 0)
     return strstr (get_insn_name (INSN_CODE (insn)), "rstor") != nullptr;
   if (GET_CODE (body) == PARALLEL)
@@ -158,7 +160,8 @@ public:
     record.tag_offset = offset.to_constant ();
     record.has_opaque_asm = any_insn_p (opaque_asm_p);
     allocate_rbp_last ();
-    if (optimize && !pinned_p () && better_without_rbp_p ())
+    if (optimize && !pinned_p () && !fast_p (fn->decl)
+	&& better_without_rbp_p ())
       withhold_rbp ();
     return 0;
   }

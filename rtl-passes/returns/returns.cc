@@ -17,7 +17,8 @@
 
    One that leaves rbp alone has a cheaper tag; see plain-tags.cc.
 
-   That is abi=sysv; abi=pinned has its AES rounds in place of the calls.
+   That is abi=sysv; abi=pinned has its AES rounds in place of the calls, and
+   the fast level an exclusive or.
 
    It runs right after "pro_and_epilogue": prologues and epilogues exist,
    shrink-wrapping has placed them, and nothing has been scheduled into them
@@ -30,10 +31,12 @@
 #include "plugin/passes.h"
 #include "rtl-passes/assembly.h"
 #include "rtl-passes/counting.h"
+#include "rtl-passes/light-calls.h"
 #include "rtl-passes/returns/clobbers.h"
 #include "rtl-passes/returns/exits.h"
 #include "rtl-passes/returns/frame.h"
 #include "rtl-passes/returns/late-signing.h"
+#include "rtl-passes/returns/masks.h"
 #include "rtl-passes/returns/plain-tags.h"
 
 /* clang-format off */
@@ -89,6 +92,15 @@ returning_calls ()
   return calls;
 }
 
+HARD_REG_SET
+changed_by_light_call ()
+{
+  HARD_REG_SET changed;
+  SET_HARD_REG_SET (changed);
+  CLEAR_HARD_REG_BIT (changed, selected_abi ().keeper ());
+  return changed;
+}
+
 /* Find registers that nothing changes for all that a leaf must copy.  */
 bool
 choose_leaf_copies (const std::vector<rtx_insn *> &calls, copies &chosen)
@@ -96,9 +108,11 @@ choose_leaf_copies (const std::vector<rtx_insn *> &calls, copies &chosen)
   if (has_hidden_calls_p ())
     return false;
   HARD_REG_SET used = used_registers ();
-  bool saves_rbp = TEST_HARD_REG_BIT (used, BP_REG);
+  bool saves_rbp = TEST_HARD_REG_BIT (used, BP_REG) && !fast_p (cfun->decl);
   for (rtx_insn *call : calls)
-    used |= changed_by (call);
+    used |= fast_p (cfun->decl) && light_call_p (call)
+		? changed_by_light_call ()
+		: changed_by (call);
 
   std::vector<unsigned> free;
   for (unsigned regno : spare_registers ())
@@ -285,6 +299,41 @@ protect_by_tag (std::vector<function_exit> &exits)
   copy_at_entry (held);
 }
 
+/* The rare function that has no room for the fast level's instructions gets a
+   tag.  */
+bool
+protect_by_mask (std::vector<function_exit> &exits)
+{
+  auto has_room = [] (const function_exit &exit) {
+    return exit.spare_register () != INVALID_REGNUM;
+  };
+  if (!fast_p (cfun->decl) || !near_p (tag_slot ())
+      || !std::all_of (exits.begin (), exits.end (), has_room))
+    return false;
+
+  prologue frame;
+  block_set framed;
+  framed.add_after (frame.block ());
+  bool first = can_sign_first_p (frame);
+  HARD_REG_SET live = live_before (frame.start);
+  auto mask
+      = [&] { first ? emit_mask_in_r11 () : emit_mask_in_carrier (live); };
+  emit_insn_before (sequence_of (prologue_location, mask), frame.start);
+  emit_insn_before (sequence_of (prologue_location, first ? emit_plain_tag_save
+							  : emit_carrier_save),
+		    frame.end);
+
+  copies held = { selected_abi ().carrier () };
+  for (function_exit &exit : exits)
+    if (framed.has (exit.block ()))
+      exit.compare_with_masked_copy ();
+    else
+      exit.compare_with (held);
+  if (!first)
+    copy_at_entry (held);
+  return true;
+}
+
 /* Without optimisation, a debugger takes a function that does not start by
    making a frame to have no prologue, and stops there before its arguments are
    in place.  So make one, and leave it again.  */
@@ -332,7 +381,8 @@ public:
       return 0;
     if (!optimize && frame_pointer_needed)
       show_prologue_to_debuggers ();
-    if (!protect_as_leaf (exits) && !protect_by_paths (exits))
+    if (!protect_as_leaf (exits) && !protect_by_mask (exits)
+	&& !protect_by_paths (exits))
       protect_by_tag (exits);
     commit_edge_insertions ();
     df_analyze ();

@@ -5,7 +5,7 @@ int forbid_mmap (void);
 int
 main (void)
 {
-  struct entry *all = HIDE ((struct entry *)malloc (1 << 20));
+  struct entry *all = HIDE ((struct entry *)malloc (2 << 20));
   all[1000] = ENTRY (1);
   CHECK (forbid_mmap () == 0);
   for (int i = 0; i < 1000; i++)

@@ -14,7 +14,7 @@ main (int argc, char **argv)
       close (STDERR_FILENO);
       CHECK (creat (argv[1], 0600) == STDERR_FILENO);
       fill (&o);
-      POKE (&o.run, UNWANTED ());
+      POKE (&o.run, STRAY_CODE ());
       return o.run (1);
     }
   int first = mkstemp (name), status;

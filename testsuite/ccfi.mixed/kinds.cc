@@ -22,6 +22,9 @@ extern "C"
   __attribute__ ((used)) static int
   in_relative_table (int n)
   {
+    // Words of an unwind entry, which look like a table of offsets.
+    __asm__ (".rept 4; .rept 2; .cfi_val_encoded_addr %rdx, 0x1b, only_called;"
+	     ".cfi_escape 0, 0, 0; .endr; .cfi_escape 0; .endr");
     return n + 1;
   }
 }

@@ -1,4 +1,5 @@
 /* The cache learns a frequent tag, and a function then takes it from there.
+
    Threads that replace each other's entries, and one that writes anything but
    a fitting pair of words, cause no false alarm.  */
 #include "tag-cache.h"
@@ -63,13 +64,38 @@ work (void *sum)
   return NULL;
 }
 
+static char *
+random_word (void)
+{
+  return tag_cache () + random () % CACHE_SPAN / 8 * 8;
+}
+
 static void *
 scribble (void *unused)
 {
   while (!done)
-    POKE (tag_cache () + random () % 8192 * 8,
-	  random () % 2 ? PEEK (tag_cache () + random () % 8192 * 8) : 0);
+    POKE (random_word (), random () % 2 ? PEEK (random_word ()) : 0);
   return unused;
+}
+
+OPAQUE static int
+count_cached_below (size_t depth, int calls)
+{
+  char *volatile gap = __builtin_alloca (depth);
+  return count_cached (calls) + !gap;
+}
+
+/* A cache that is crowded rests, but not for ever.  */
+static void
+crowd (void)
+{
+  size_t depth = 0;
+  while (count_cached_below (depth += 16, 200) > 0)
+    CHECK (depth < CACHE_SPAN);
+  CHECK (depth > CACHE_SPAN / 4);
+  CHECK (count_cached (100000) == 0);
+  for (int round = 0; count_cached (1000) < 900; round++)
+    CHECK (round < 10000);
 }
 
 int
@@ -85,6 +111,8 @@ main (void)
       _exit (count_cached (1000) < 0);
     }
   CHECK (wait (&status) > 0 && WTERMSIG (status) == SIGABRT);
+
+  crowd ();
 
   unsigned expected = 0, sums[THREADS] = { 0 };
   work (&expected);

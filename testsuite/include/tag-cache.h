@@ -1,6 +1,11 @@
 /* libccfi's cache of plain tags, as abi.h describes it.  */
 #include "case.h"
 
+enum
+{
+  CACHE_SPAN = 0x8000
+};
+
 /* Return null in a program that has none.  */
 static inline char *
 tag_cache (void)
@@ -15,7 +20,7 @@ tag_cache (void)
 static inline char *
 cache_entry (uintptr_t address, const char *slot)
 {
-  return tag_cache () + (uint16_t)((uintptr_t)slot + 8 * address);
+  return tag_cache () + ((uintptr_t)slot + 8 * address) % CACHE_SPAN;
 }
 
 static inline uintptr_t

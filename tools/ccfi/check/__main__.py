@@ -46,7 +46,7 @@ def parse_arguments() -> argparse.Namespace:
         "-v",
         "--verbose",
         action="store_true",
-        help="list what is unchecked, and shorten no list",
+        help="list what is unchecked or fast, and shorten no list",
     )
     add(
         "--min-coverage",
@@ -60,6 +60,12 @@ def parse_arguments() -> argparse.Namespace:
         action="store_true",
         help="also fail on any unchecked branch or return, a library that is not known"
         " to be hardened, a readable key, or a mode other than enforce",
+    )
+    add(
+        "--level",
+        choices=("full", "fast"),
+        default="full",
+        help="the lowest level that --min-coverage and --strict accept (default: full)",
     )
     add(
         "--max-code",
@@ -112,6 +118,7 @@ def check(arguments: argparse.Namespace) -> int:
     demands = Demands(
         arguments.min_coverage,
         arguments.strict,
+        arguments.level == "fast",
         arguments.verbose,
         arguments.max_code,
         arguments.jobs,

@@ -18,13 +18,20 @@ if TYPE_CHECKING:
     from ccfi.check.strength import Strength
 
 OUTDATED = "it was built with CCFI 0.1.0, and needs a rebuild"
-FINDING_KINDS = ("stock_function", "unchecked_return", "unchecked_branch", "key_use")
+FINDING_KINDS = (
+    "stock_function",
+    "fast_function",
+    "unchecked_return",
+    "unchecked_branch",
+    "key_use",
+)
 
 
 @dataclass(frozen=True)
 class Demands:
     min_coverage: float
     strict: bool
+    allows_fast: bool
     verbose: bool
     max_code: int  # In MiB.
     jobs: int
@@ -84,16 +91,20 @@ def describe_code(
     return Branches(
         survey.returns.checked + survey.branches.checked,
         survey.returns.unchecked + survey.branches.unchecked,
+        survey.returns.fast + survey.branches.fast,
         survey.loose_sites,
     )
 
 
 def find_problems(report: FileReport, demands: Demands) -> list[str]:
     assert report.functions
-    covered, total = report.functions.covered, report.functions.total
+    total, fast = report.functions.total, report.functions.fast
+    covered = report.functions.covered + (fast if demands.allows_fast else 0)
     needs = [
         f"it needs {state} libraries: {names}" + ADVICE.get(state, "")
-        for state, names in library_faults(report.dependencies, demands.strict)
+        for state, names in library_faults(
+            report.dependencies, demands.strict, demands.allows_fast
+        )
     ]
     if not report.abis:
         return ["not built with CCFI"] if total or report.kind == "program" else needs
@@ -102,11 +113,17 @@ def find_problems(report: FileReport, demands: Demands) -> list[str]:
         for checks in (report.returns, report.indirect_branches)
         if checks
     )
-    enough = covered and covered * 100 >= total * demands.min_coverage
+    enough = (covered or fast) and covered * 100 >= total * demands.min_coverage
+    refused_fast = 0 if demands.allows_fast else fast
+    besides = f"; {fast} more are fast, see --level" if refused_fast else ""
     faults = (
         (len(report.abis) > 1, "it mixes the ABIs"),
         ("unknown" in report.abis, "its ABI is not one that this checker knows"),
-        (total and not enough, f"only {covered} of {total} functions are covered"),
+        (
+            total and not enough,
+            f"only {covered} of {total} functions are covered{besides}",
+        ),
+        (demands.strict and refused_fast, f"{fast} functions are fast"),
         ("pinned" in report.abis and report.key_uses, "its code endangers the key"),
         (report.relro is False, "it lacks RELRO"),
         (report.bind_now is False, "it lacks BIND_NOW"),

@@ -1,6 +1,6 @@
 """Follows registers back from each branch, to see which are checked.
 
-A target counts as checked if it comes from one of libccfi's checks by way of
+A target counts as checked if it comes from a check, libccfi's or inline, by way of
 registers alone, with no call since.  A return counts if its check has run and
 nothing has moved the stack pointer since."""
 # SPDX-License-Identifier: GPL-3.0-or-later
@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from ccfi.check.code import Instruction
 from ccfi.check.dead_ends import DeadEnds
 from ccfi.check.functions import Function
+from ccfi.check.inline_tests import FAST_SYMBOL, classed_register, labelled_register
 from ccfi.check.jump_tables import JumpTables
 from ccfi.check.notes import class_of
 from ccfi.check.paths import Paths
@@ -123,6 +124,7 @@ class Tally:
     """What one function does."""
 
     calls_runtime: bool = False
+    fast: bool = False  # It has instructions of that level.
     checked_returns: int = 0
     checked_branches: int = 0
     local_jumps: int = 0
@@ -206,6 +208,7 @@ class Flow(Paths):
             index for index, match in self.suspects.items() if match.re is not MAY_COUNT
         ]
         self.calls_runtime = any(self.steps[x].routine for x in self.protections)
+        self.fast = any(FAST_SYMBOL.search(function.lines[x]) for x in self.protections)
         self.values: dict[Place, Value] = {}
 
     def source_of(self, operand: str, index: int) -> Source:
@@ -264,11 +267,22 @@ class Flow(Paths):
             return self.result_of(index, register)
         return [((index, register), copied)]
 
+    def on_way(self, way: int, index: int, register: str) -> list[Source]:
+        """Likewise, as the step at WAY leads to that at INDEX."""
+        passed = way + 1 == index != self.targets[way]
+        if passed and self.steps[way].mnemonic == "jne" and way not in self.jumps_to:
+            if labelled_register(self.steps, way) == register:
+                self.fast = True
+                return [Trust.TARGET]
+            if classed_register(self.steps, way) == register:
+                return [Trust.VTABLE]
+        return self.after(way, register)
+
     def sources_at(self, place: Place) -> list[Source]:
         index, register = place
         if register == "rsp" or (ways := self.ways_to(index)) is None:
             return [None]
-        sources = [source for way in ways for source in self.after(way, register)]
+        sources = [x for way in ways for x in self.on_way(way, index, register)]
         return [None] if None in sources else sources
 
     def solve(self, goal: Place) -> None:
@@ -412,4 +426,5 @@ def examine(function: Function, surroundings: Surroundings) -> Tally:
             tally.local_jumps += 1
         else:
             tally.unchecked_branches.append(instruction)
+    tally.fast = flow.fast
     return tally

@@ -27,13 +27,20 @@ SHARES_PER_JOB = 4  # They take unequal times.
 @dataclass
 class Functions:
     total: int = 0
-    covered: int = 0
+    covered: int = 0  # At the full level.
+    fast: int = 0
 
 
 @dataclass
 class Checks:
-    checked: int = 0
+    checked: int = 0  # At the full level.
     unchecked: int = 0
+    fast: int = 0
+
+    def add(self, checked: int, unchecked: int, fast: bool) -> None:
+        self.checked += 0 if fast else checked
+        self.fast += checked if fast else 0
+        self.unchecked += unchecked
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,7 @@ class Branches:
 
     checked: int = 0
     unchecked: int = 0
+    fast: int = 0
     # The label above each loose check, its address, and its type hash if known.
     loose: list[tuple[str, int, int | None]] = field(default_factory=list)
 
@@ -87,10 +95,12 @@ class CodeSurvey:
             listed = function.addresses[0] in claimed if linked else bool(notes.abis)
             self.functions.total += 1
             tally = examine(function, surroundings)
-            self.returns.checked += tally.checked_returns
-            self.returns.unchecked += len(tally.unchecked_returns)
-            self.branches.checked += tally.checked_branches
-            self.branches.unchecked += len(tally.unchecked_branches)
+            place = "" if linked else function.sections[0], function.addresses[0]
+            fast = tally.fast or place in notes.fast_functions
+            self.returns.add(tally.checked_returns, len(tally.unchecked_returns), fast)
+            self.branches.add(
+                tally.checked_branches, len(tally.unchecked_branches), fast
+            )
             self.local_jumps += tally.local_jumps
             for name in tally.loads:
                 self.loads[name] += 1
@@ -107,7 +117,9 @@ class CodeSurvey:
             hardened |= notes.protections == {"return"}
             if not hardened:
                 self.note("stock_function", member, itertools.islice(function, 1))
-            self.functions.covered += (
+            if fast:
+                self.note("fast_function", member, itertools.islice(function, 1))
+            covered = (
                 hardened
                 and not any(each.text == "(bad)" for _, each in function.picked(BAD))
                 and bool(notes.protections)
@@ -116,6 +128,8 @@ class CodeSurvey:
                     tally.unchecked_branches and {"fptr", "vptr"} <= notes.protections
                 )
             )
+            self.functions.covered += covered and not fast
+            self.functions.fast += covered and fast
         if self.finds_key_uses:
             uses = list(key_uses(member.code))
             self.key_uses += len(uses)
@@ -124,12 +138,14 @@ class CodeSurvey:
     def join(self, later: "CodeSurvey") -> None:
         self.functions.total += later.functions.total
         self.functions.covered += later.functions.covered
+        self.functions.fast += later.functions.fast
         for own, other in (
             (self.returns, later.returns),
             (self.branches, later.branches),
         ):
             own.checked += other.checked
             own.unchecked += other.unchecked
+            own.fast += other.fast
         self.local_jumps += later.local_jumps
         self.key_uses += later.key_uses
         self.any_hardened |= later.any_hardened

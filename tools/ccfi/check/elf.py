@@ -196,9 +196,22 @@ class Reader:
             elf.only_bytecode |= b"__gnu_lto_slim\0" in names
         elif section.name == RECORDS_SECTION:
             elf.notes.read_records(self.contents(*extent), section["sh_addr"])
+        elif section.name == f".rela{RECORDS_SECTION}" and elf.notes.fast_fields:
+            self.find_fast_functions(section)
         elif section.name == LANDMARKS and elf.kind != "object":
             self.read_landmarks(self.contents(*extent), section["sh_addr"])
         elf.has_bytecode |= section.name.startswith(".gnu.lto_")
+
+    def find_fast_functions(self, relocations: Any) -> None:
+        """In an object, the RELOCATIONS of a section of records come just after it."""
+        file, notes = relocations.elffile, self.elf.notes
+        symbols = file.get_section(relocations["sh_link"])
+        for each in relocations.iter_relocations():
+            if each["r_offset"] in notes.fast_fields:
+                symbol = symbols.get_symbol(each["r_info_sym"])
+                if isinstance(index := symbol["st_shndx"], int):
+                    address = symbol["st_value"] + each["r_addend"]
+                    notes.fast_functions.add((file.get_section(index).name, address))
 
     def read_landmarks(self, data: bytes, address: int) -> None:
         at = 0

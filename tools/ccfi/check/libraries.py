@@ -19,7 +19,7 @@ BASE_SYSTEM = re.compile(
 RUNTIME = re.compile(r"libccfi\.so\.\d+ CCFI_\d+")
 
 # What --strict refuses, worst first.
-WEAK_STATES = ("outdated", "stock", "unknown", "missing")
+WEAK_STATES = ("outdated", "stock", "unknown", "missing", "fast")
 ADVICE = {
     "outdated": "; CCFI 0.1.0 built them, so they need a rebuild",
     "unknown": "; they cannot be read, or have lost their notes",
@@ -46,7 +46,7 @@ def state_of(elf: Elf) -> str:
     if elf.outdated:
         return "outdated"
     if elf.notes.protections:
-        return "hardened"
+        return "fast" if elf.notes.wholly_fast else "hardened"
     if BASE_SYSTEM.fullmatch(identity):
         return "base"
     return "unknown" if elf.lost_notes else "stock"
@@ -69,7 +69,9 @@ def names_in(libraries: list[Dependency], state: str) -> str:
     return ", ".join(each.name for each in libraries if each.state == state)
 
 
-def library_faults(libraries: list[Dependency], strict: bool) -> list[tuple[str, str]]:
+def library_faults(
+    libraries: list[Dependency], strict: bool, allows_fast: bool
+) -> list[tuple[str, str]]:
     """Return each state that fails the user of LIBRARIES, with the names."""
-    states = WEAK_STATES if strict else WEAK_STATES[:1]
+    states = WEAK_STATES[: -1 if allows_fast else None] if strict else WEAK_STATES[:1]
     return [(state, names) for state in states if (names := names_in(libraries, state))]

@@ -67,7 +67,11 @@ class Module:
         self.unwound = Unwound(image)
         self.records = Records(image, elf.notes.records)
         self.role = role or Role.STOCK
-        if self.records.signs_pointers and not (pinned and role == Role.BASE):
+        # A wholly fast library is a writer, as stock code is.
+        signs = self.records.signs_pointers and not (
+            elf.notes.wholly_fast and elf.kind == "library"
+        )
+        if signs and not (pinned and role == Role.BASE):
             self.role = Role.HARDENED
 
         imports = self.symbols.imports

@@ -17,6 +17,8 @@ RECORDS_SECTION, BLOCK_MAGIC = ".ccfi.records", 0xCCF1B10C
 FUNCTION_KINDS, EXEMPT_FUNCTION = (1, 2, 3), 4
 OWN_CODE_BEGINS, OWN_CODE_ENDS = 6, 7
 SLOTS_KINDS = (9, 10)
+SIGNS, SIGNS_ON_DEMAND = 14, 15
+FAST, LABEL, TYPE_MASK = 0x200, 0x5CCE0000, 0x1FFFF
 
 
 def class_of(access: int) -> str:
@@ -49,12 +51,21 @@ class Notes:
     pointer_units: set[str] = field(default_factory=set)  # Their protections.
     outdated: bool = False
     static_slots: int = 0
+    signing: set[int] = field(default_factory=set)  # The kinds of those records.
+    # By section and address.  In a linked file the section is empty.
+    fast_functions: set[tuple[str, int]] = field(default_factory=set)
+    # Where the latest section of records names those.
+    fast_fields: set[int] = field(default_factory=set)
     # Only in a linked file.
     records: range = range(0)
     functions: set[int] = field(default_factory=set)
     exempt_functions: set[int] = field(default_factory=set)
     # Those of boundary.S, in link order: the kind, the pair and the address.
     markers: list[tuple[int, int, int]] = field(default_factory=list)
+
+    @property
+    def wholly_fast(self) -> bool:
+        return self.signing == {SIGNS_ON_DEMAND}
 
     def read(self, data: bytes, alignment: int) -> None:
         """Add the notes in DATA.  pyelftools' iter_notes always pads to 4 bytes, and
@@ -88,6 +99,7 @@ class Notes:
     def read_records(self, data: bytes, address: int) -> None:
         """Add the blocks in DATA, a section that is loaded at ADDRESS."""
         self.records = range(address, address + len(data))
+        self.fast_fields = set()
         try:
             for record, place in each_record(data, address):
                 self.read_record(record, place)
@@ -99,6 +111,11 @@ class Notes:
         kind, target = word & 0xF, address + 4 + distance
         if kind in FUNCTION_KINDS:
             self.functions.add(target)
+            if word & FAST:
+                self.fast_functions.add(("", target))
+                self.fast_fields.add(address + 4)
+        elif kind in (SIGNS, SIGNS_ON_DEMAND):
+            self.signing.add(kind)
         elif kind == EXEMPT_FUNCTION:
             self.exempt_functions.add(target)
         elif kind in (OWN_CODE_BEGINS, OWN_CODE_ENDS):

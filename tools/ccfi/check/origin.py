@@ -12,7 +12,8 @@ from ccfi.check.ownership import Markers
 from ccfi.check.records import EXEMPT, Records
 from ccfi.check.unwind import Unwound
 
-FILLING = b"\x00\x0f\x1f\x2e\x40\x44\x66\x80\x84\x90\xcc"
+# A function's label, or a byte of padding.
+FILLING = re.compile(rb"(?s)(?:\x80..[\xce\xcf]\x5c|[\0\x0f\x1f.@Df\x80\x84\x90\xcc])*")
 LINKAGE_TABLE = re.compile(rb"(?s)(?:\xf3\x0f\x1e\xfa)?(?:\x41\xbb.{4})?\xf2?\xff[%5]")
 # A call, a jump, or the ModRM byte of an operand that is relative to rip.
 BEFORE_OFFSET = re.compile(rb"(?s)[\xe8\xe9\x05\x0d\x15\x1d\x25\x2d\x35\x3d](?=.{4})")
@@ -68,7 +69,7 @@ class Origin:
     def after_filling(self, start: int, end: int) -> int:
         while start < end:
             data = self.memory.read(start, min(end - start, 256))
-            rest = data.lstrip(FILLING)
+            rest = FILLING.sub(b"", data, count=1)
             start += len(data) - len(rest)
             if rest or not data:
                 break

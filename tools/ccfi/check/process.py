@@ -20,6 +20,8 @@ from ccfi.failure import Failure
 MODES = {0: "starting", 1: "enforce", 2: "audit", 3: "off"}
 WORST_FIRST = ("off", "starting", "audit", "unknown", "enforce")
 
+BUILT_WITH_CCFI = {"hardened", "fast", "outdated"}
+
 
 @dataclass
 class ProcessReport:
@@ -76,11 +78,12 @@ def describe_runtime(
         report.left_out.append("mseal")
 
 
-def find_problems(report: ProcessReport, strict: bool) -> list[str]:
+def find_problems(report: ProcessReport, demands: Demands) -> list[str]:
+    strict = demands.strict
     own = {each.state for each in report.modules if each.name == report.program}
     others = [each for each in report.modules if each.name != report.program]
     faults = (
-        (not own & {"hardened", "outdated"}, "its program was not built with CCFI"),
+        (not own & BUILT_WITH_CCFI, "its program was not built with CCFI"),
         (report.files and report.key == "none", "it has no key, as under mode=off"),
         (strict and report.key == "readable", "its key can be read"),
         (strict and report.mode == "audit", "in audit mode, it survives a corruption"),
@@ -92,7 +95,7 @@ def find_problems(report: ProcessReport, strict: bool) -> list[str]:
     )
     return [problem for fault, problem in faults if fault] + [
         f"it has {state} modules: {names}" + ADVICE.get(state, "")
-        for state, names in library_faults(others, strict)
+        for state, names in library_faults(others, strict, demands.allows_fast)
     ]
 
 
@@ -130,7 +133,7 @@ def examine_process(pid: int, demands: Demands) -> ProcessReport:
             raise Failure("its program cannot be read, or has lost its notes")
         report.modules.append(Dependency(name, library.state))
         files[name] = path
-        if path and library.state in ("hardened", "outdated"):
+        if path and library.state in BUILT_WITH_CCFI:
             file, branches[name] = assess(Input(name, path, True), demands, None)
             report.files.append(file)
 
@@ -140,5 +143,5 @@ def examine_process(pid: int, demands: Demands) -> ProcessReport:
         report.strength = strength_of_process(
             proc, mappings, files, branches, preloads, report.key == "registers"
         )
-    report.problems = find_problems(report, demands.strict)
+    report.problems = find_problems(report, demands)
     return report

@@ -63,7 +63,10 @@ def loose_sites(
 def average_reduction(
     files: list[Branches], sites: list[LooseSite], code_bytes: int
 ) -> float | None:
-    """Each loose site takes the place of one checked branch."""
+    """Each loose site takes the place of one checked branch.  What a fast virtual call
+    admits is not worked out, so there is no figure with fast code."""
+    if any(each.fast for each in files):
+        return None
     bound = sum(max(each.checked - len(each.loose), 0) for each in files)
     unchecked = sum(each.unchecked for each in files)
     count = bound + unchecked + len(sites)

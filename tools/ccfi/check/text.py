@@ -31,7 +31,8 @@ def yes_or_no(value: bool | None) -> str:
 def coverage(functions: Functions) -> str:
     """Round down, so that 100% means all."""
     share = functions.covered * 1000 // functions.total / 10 if functions.total else 100
-    return f"{functions.covered} of {functions.total} covered ({share:g}%)"
+    fast = f", {functions.fast} more at the fast level" if functions.fast else ""
+    return f"{functions.covered} of {functions.total} covered ({share:g}%){fast}"
 
 
 def listed(counts: dict[str, int]) -> str:
@@ -52,7 +53,8 @@ def file_rows(file: FileReport, verbose: bool) -> Iterator[Row]:
         ("indirect branches", file.indirect_branches),
     ):
         if checks:
-            yield title, f"{checks.checked} checked, {checks.unchecked} unchecked"
+            fast = f"{checks.fast} fast, " if checks.fast else ""
+            yield title, f"{checks.checked} checked, {fast}{checks.unchecked} unchecked"
     if file.local_jumps:
         yield "local jumps", f"{file.local_jumps}, by a switch or a computed goto"
     if file.abis and file.loads_by_class:

@@ -48,6 +48,7 @@ def check(packages: list[Path], arguments: argparse.Namespace) -> str:
         "ccfi-check",
         "--json",
         "--allow-empty",
+        "--level=fast",
         f"--min-coverage={arguments.min_coverage}",
         *(f"--exclude={text}" for text in arguments.exclude),
         "--",

@@ -1,0 +1,13 @@
+/* No hook sees a filter that is set through a pointer.  A large block with
+   tags is freed under it.  */
+#include "entry.h"
+#include "forbid-mmap.h"
+int
+main (void)
+{
+  struct entry *all = HIDE ((struct entry *)malloc (2 << 20));
+  all[1000] = ENTRY (1);
+  CHECK (forbid_mmap_by (HIDE (&prctl)) == 0);
+  CHECK_ENTRY (*HIDE (&all[1000]));
+  free (all);
+}
