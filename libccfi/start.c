@@ -49,13 +49,13 @@ start_protection (uintptr_t block)
       ccfi_refuse_other_copy (&ccfi_state.modules[i]);
     }
   ccfi_references_start ();
-  ccfi_fast_start ();
   ccfi_heap_start ();
   ccfi_sort_start ();
   ccfi_signals_start ();
   /* One module's constructor may use the statics of any other.  */
   for (size_t i = 0; i < ccfi_state.module_count; i++)
-    ccfi_sign_statics (&ccfi_state.modules[i]);
+    ccfi_start_statics (&ccfi_state.modules[i]);
+  ccfi_fast_start ();
 }
 
 /* ThreadSanitizer's versions of libc's routines crash until it has started,
@@ -133,7 +133,7 @@ start_module (int argc, char **argv, char **environment, uintptr_t block)
   if (!ccfi_checking_p () || ccfi_permanent_module (block)
       || !ccfi_late_starting (block, &module))
     return;
-  ccfi_sign_statics (&module);
+  ccfi_start_statics (&module);
   ccfi_late_any (welcome, NULL);
 }
 

@@ -47,6 +47,7 @@ struct entry
 std::map<std::string, std::vector<entry>> entries;
 std::vector<std::string> paths;
 std::string all_text;
+/* Each function asks, and a tuned list is long.  */
 bool has_fast, all_fast;
 
 /* Return the protections that an entry with PREFIX can bear on.  */

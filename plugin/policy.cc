@@ -5,6 +5,7 @@
 
 #include "plugin/attributes.h"
 #include "plugin/exemptions.h"
+#include "plugin/fields.h"
 
 namespace ccfi
 {
@@ -82,10 +83,9 @@ bool
 holds_array_p (tree type, hash_set<tree> &seen)
 {
   if (RECORD_OR_UNION_TYPE_P (type) && !seen.add (type))
-    for (tree field = TYPE_FIELDS (type); field; field = DECL_CHAIN (field))
-      if (TREE_CODE (field) == FIELD_DECL
-	  && holds_array_p (TREE_TYPE (field), seen))
-	return true;
+    return any_field_p (type, [&seen] (tree field) {
+      return holds_array_p (TREE_TYPE (field), seen);
+    });
   return TREE_CODE (type) == ARRAY_TYPE;
 }
 

@@ -108,7 +108,8 @@ follow_definitions ()
 	|| !signs_pointers_p (function->ultimate_alias_target ()->decl))
       continue;
     link_names (function);
-    /* libstdc++ has this stand for the resumption of any coroutine.  */
+    /* libstdc++ has this stand for the resumption of any coroutine, with no
+       cast that we could see.  */
     if (DECL_NAME (decl)
 	&& id_equal (DECL_NAME (decl), "__dummy_resume_destroy"))
       add_edge (function_node (decl), lost_type, CCFI_EDGE_CASTS);

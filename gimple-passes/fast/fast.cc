@@ -33,29 +33,6 @@ namespace ccfi
 namespace
 {
 
-tree
-list_of (const char *text)
-{
-  return build_tree_list (NULL_TREE, build_string (strlen (text) + 1, text));
-}
-
-/* Return an asm that goes to MISS unless TEST holds for INPUT.  */
-gasm *
-branch_on (const inline_test &test, tree input, basic_block miss)
-{
-  vec<tree, va_gc> *inputs = nullptr, *clobbers = nullptr, *labels = nullptr;
-  if (input)
-    vec_safe_push (inputs, build_tree_list (list_of ("r"), input));
-  for (const char *name : test.clobbers)
-    vec_safe_push (clobbers, list_of (name));
-  vec_safe_push (labels,
-		 build_tree_list (NULL_TREE, gimple_block_label (miss)));
-  gasm *branch = gimple_build_asm_vec (test.text.c_str (), inputs, nullptr,
-				       clobbers, labels);
-  gimple_asm_set_volatile (branch, true);
-  return branch;
-}
-
 /* Skip MARK if TEST holds for INPUT, which may be null.  Its result is then
    SKIPPED.  */
 void
@@ -82,7 +59,8 @@ skip_if (gcall *mark, const inline_test &test, tree input, tree skipped)
   hit->probability = miss->probability.invert ();
   miss->dest->count = miss->count ();
 
-  gasm *branch = branch_on (test, input, miss->dest);
+  gasm *branch = volatile_asm (test.text.c_str (), input, test.clobbers,
+			       gimple_block_label (miss->dest));
   gimple_set_location (branch, gimple_location (mark));
   gimple_stmt_iterator end = gsi_last_bb (before);
   gsi_insert_after (&end, branch, GSI_NEW_STMT);

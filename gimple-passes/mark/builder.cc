@@ -241,12 +241,20 @@ builder::insert_after (gimple *stmt)
 }
 
 gasm *
-volatile_asm (const char *text, tree input)
+volatile_asm (const char *text, tree input,
+	      const std::vector<const char *> &clobbered, tree label)
 {
-  vec<tree, va_gc> *inputs = nullptr;
-  tree constraint = build_tree_list (NULL_TREE, build_string (2, "r"));
-  vec_safe_push (inputs, build_tree_list (constraint, input));
-  gasm *stmt = gimple_build_asm_vec (text, inputs, nullptr, nullptr, nullptr);
+  auto list_of = [] (const char *name) {
+    return build_tree_list (NULL_TREE, build_string (strlen (name) + 1, name));
+  };
+  vec<tree, va_gc> *inputs = nullptr, *clobbers = nullptr, *labels = nullptr;
+  if (input)
+    vec_safe_push (inputs, build_tree_list (list_of ("r"), input));
+  for (const char *name : clobbered)
+    vec_safe_push (clobbers, list_of (name));
+  if (label)
+    vec_safe_push (labels, build_tree_list (NULL_TREE, label));
+  gasm *stmt = gimple_build_asm_vec (text, inputs, nullptr, clobbers, labels);
   gimple_asm_set_volatile (stmt, true);
   return stmt;
 }

@@ -98,8 +98,11 @@ private:
   gimple_seq m_statements = nullptr;
 };
 
-/* Return an asm with that TEXT, which gets INPUT in a register.  */
-gasm *volatile_asm (const char *text, tree input);
+/* Return an asm with that TEXT, which gets INPUT in a register, and may go to
+   LABEL.  Either may be null.  */
+gasm *volatile_asm (const char *text, tree input,
+		    const std::vector<const char *> &clobbered = {},
+		    tree label = NULL_TREE);
 
 tree access_argument (uint32_t access);
 tree name_argument (const std::string &name);

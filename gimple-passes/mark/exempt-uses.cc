@@ -46,9 +46,7 @@ set_exempt_uses_apart (const std::vector<gimple *> &statements)
   for (gimple *stmt : statements)
     if (uses_callback_p (stmt))
       {
-	gasm *comment = gimple_build_asm_vec ("# ccfi: exempt", nullptr,
-					      nullptr, nullptr, nullptr);
-	gimple_asm_set_volatile (comment, true);
+	gasm *comment = volatile_asm ("# ccfi: exempt", NULL_TREE);
 	gimple_asm_set_inline (comment, true);
 	gimple_set_location (comment, gimple_location (stmt));
 	gimple_stmt_iterator at = gsi_for_stmt (stmt);

@@ -5,6 +5,7 @@
 #define CCFI_LAYOUT_H
 
 #include "gimple-passes/mark/slots.h"
+#include "plugin/fields.h"
 
 namespace ccfi
 {
@@ -54,16 +55,6 @@ layout layout_of_object (tree reference);
 /* Return the access of the function pointer that starts OFFSET bytes into an
    object of TYPE, or 0 if none does.  */
 uint32_t function_slot_at (tree type, HOST_WIDE_INT offset);
-
-template <typename Test>
-bool
-any_field_p (tree record, Test test)
-{
-  for (tree field = TYPE_FIELDS (record); field; field = DECL_CHAIN (field))
-    if (TREE_CODE (field) == FIELD_DECL && test (field))
-      return true;
-  return false;
-}
 
 /* Whether TYPE is an array of the kind that programs keep other objects in. */
 bool buffer_p (tree type);

@@ -19,38 +19,32 @@ struct membership
   uint32_t depth;
 };
 
-struct walk
-{
-  void (*visit) (struct membership, void *data);
-  void *data;
-};
+#define FOR_EACH_CLASS(WORD, RECORD)                              \
+  for (const uint32_t *WORD                                       \
+       = ((const struct ccfi_classes_record *)(RECORD))->classes; \
+       WORD < &(RECORD)->word + ccfi_record_words ((RECORD)->word); WORD++)
 
-static bool
-visit_record (const struct ccfi_record *record, void *data)
+static struct membership
+membership_of (const struct ccfi_record *record, uint32_t word)
 {
-  const struct walk *walk = data;
-  if (ccfi_record_kind (record) != CCFI_RECORD_CLASSES)
-    return false;
-  const uint32_t *next = ((const struct ccfi_classes_record *)record)->classes;
-  for (; next < &record->word + ccfi_record_words (record->word); next++)
-    walk->visit (
-	(struct membership){
-	    ccfi_record_target (record)
-		+ (*next >> CCFI_CLASS_WORDS_SHIFT) * sizeof (uintptr_t),
-	    *next & CCFI_TYPE_MASK,
-	    (*next >> CCFI_CLASS_DEPTH_SHIFT) % CCFI_CLASS_DEPTHS },
-	walk->data);
-  return false;
+  return (struct membership){
+    ccfi_record_target (record)
+	+ (word >> CCFI_CLASS_WORDS_SHIFT) * sizeof (uintptr_t),
+    word & CCFI_TYPE_MASK, (word >> CCFI_CLASS_DEPTH_SHIFT) % CCFI_CLASS_DEPTHS
+  };
 }
 
 /* One that loses its entry to another is left to the loose check.  */
-static void
-enter (struct membership each, void *data)
+void
+ccfi_enter_classes (const struct ccfi_record *record)
 {
-  (void)data;
-  CCFI_CLASS_TABLE[(each.vptr / sizeof each.vptr + each.depth)
-		   % ARRAY_LENGTH (CCFI_CLASS_TABLE)]
-      = each.vptr ^ (uint64_t)each.hash << CCFI_ADDRESS_BITS;
+  FOR_EACH_CLASS (word, record)
+    {
+      struct membership each = membership_of (record, *word);
+      CCFI_CLASS_TABLE[(each.vptr / sizeof each.vptr + each.depth)
+		       % ARRAY_LENGTH (CCFI_CLASS_TABLE)]
+	  = each.vptr ^ (uint64_t)each.hash << CCFI_ADDRESS_BITS;
+    }
 }
 
 /* A MAC tells nothing of its key, and none of these is ever a tag.  */
@@ -65,9 +59,6 @@ ccfi_fast_start (void)
 {
   ccfi_state.return_mask[0]
       = secret_bits (1) ^ secret_bits (2) >> CCFI_TAG_FIELD_BITS;
-  for (size_t i = 0; i < ccfi_state.module_count; i++)
-    ccfi_record_any (&ccfi_state.modules[i], visit_record,
-		     &(struct walk){ enter, NULL });
   ccfi_seal (CCFI_CLASS_TABLE, sizeof CCFI_CLASS_TABLE);
 }
 
@@ -75,25 +66,30 @@ struct question
 {
   uintptr_t vptr;
   uint32_t hash;
-  bool listed, member;
+  bool listed; /* Some record has that vptr.  */
 };
 
-static void
-answer (struct membership each, void *data)
+static bool
+lists_class_p (const struct ccfi_record *record, void *data)
 {
   struct question *question = data;
-  question->listed |= each.vptr == question->vptr;
-  question->member
-      |= each.vptr == question->vptr && each.hash == question->hash;
+  if (ccfi_record_kind (record) == CCFI_RECORD_CLASSES)
+    FOR_EACH_CLASS (word, record)
+      {
+	struct membership each = membership_of (record, *word);
+	question->listed |= each.vptr == question->vptr;
+	if (each.vptr == question->vptr && each.hash == question->hash)
+	  return true;
+      }
+  return false;
 }
 
 bool
 ccfi_of_other_classes_p (const struct ccfi_module *module, uintptr_t vptr,
 			 const char *symbol)
 {
-  struct question question = { vptr, ccfi_class_hash (symbol), false, false };
-  if (module->permanent && *symbol)
-    ccfi_record_any (module, visit_record,
-		     &(struct walk){ answer, &question });
-  return question.listed && !question.member;
+  struct question question = { vptr, ccfi_class_hash (symbol), false };
+  return module->permanent && *symbol
+	 && !ccfi_record_any (module, lists_class_p, &question)
+	 && question.listed;
 }

@@ -6,8 +6,11 @@
 
 #include "libccfi/modules/module.h"
 
-/* Draw the mask of return addresses, and fill and seal the table of classes
-   for the modules of start-up.  */
+/* Put what RECORD lists in the table of classes.  It must be of a module of
+   start-up.  */
+void ccfi_enter_classes (const struct ccfi_record *record);
+
+/* Seal that table, and draw the mask of return addresses.  */
 void ccfi_fast_start (void);
 
 /* Whether MODULE's records list the classes that VPTR is valid for, and not

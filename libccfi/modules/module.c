@@ -122,9 +122,19 @@ role_of (const struct ccfi_module *module)
 }
 
 static bool
-of_kind_p (const struct ccfi_record *record, void *kind)
+always_signs_p (const struct ccfi_record *record, void *on_demand)
 {
-  return ccfi_record_kind (record) == (uintptr_t)kind;
+  unsigned kind = ccfi_record_kind (record);
+  *(bool *)on_demand |= kind == CCFI_RECORD_SIGNS_ON_DEMAND;
+  return kind == CCFI_RECORD_SIGNS;
+}
+
+static bool
+wholly_fast_p (const struct ccfi_module *module)
+{
+  bool on_demand = false;
+  return module->role == CCFI_MODULE_HARDENED
+	 && !ccfi_record_any (module, always_signs_p, &on_demand) && on_demand;
 }
 
 void
@@ -142,11 +152,7 @@ ccfi_module_describe (struct ccfi_module *module, uintptr_t block)
       }
   ccfi_records_locate (module, block);
   module->role = role_of (module);
-  module->wholly_fast
-      = module->role == CCFI_MODULE_HARDENED
-	&& !ccfi_record_any (module, of_kind_p, (void *)CCFI_RECORD_SIGNS)
-	&& ccfi_record_any (module, of_kind_p,
-			    (void *)CCFI_RECORD_SIGNS_ON_DEMAND);
+  module->wholly_fast = wholly_fast_p (module);
 }
 
 bool

@@ -4,6 +4,7 @@
 #include "libccfi/slots/statics.h"
 
 #include "libccfi/evidence/memo.h"
+#include "libccfi/loose/fast.h"
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/late.h"
 #include "libccfi/modules/records.h"
@@ -85,14 +86,18 @@ learn_thread_local (const struct ccfi_module *module,
 }
 
 static bool
-sign_record (const struct ccfi_record *record, void *module)
+start_record (const struct ccfi_record *record, void *data)
 {
+  const struct ccfi_module *module = data;
   const struct ccfi_slots_record *slots
       = (const struct ccfi_slots_record *)record;
-  if (ccfi_record_kind (record) == CCFI_RECORD_STATIC_SLOTS)
+  unsigned kind = ccfi_record_kind (record);
+  if (kind == CCFI_RECORD_STATIC_SLOTS && !module->wholly_fast)
     sign_static (module, slots);
-  else if (ccfi_record_kind (record) == CCFI_RECORD_THREAD_SLOTS)
+  else if (kind == CCFI_RECORD_THREAD_SLOTS && !module->wholly_fast)
     learn_thread_local (module, slots);
+  else if (kind == CCFI_RECORD_CLASSES && module->permanent)
+    ccfi_enter_classes (record);
   return false;
 }
 
@@ -123,16 +128,14 @@ sign_unrecorded (const struct ccfi_relocation *relocation, void *module)
 }
 
 void
-ccfi_sign_statics (const struct ccfi_module *module)
+ccfi_start_statics (const struct ccfi_module *module)
 {
   ccfi_note_hardened_change ();
   /* A module that was closed may have left tags at this address.  */
   if (!module->permanent)
     __ccfi_zeroed ((void *)module->start, module->end - module->start);
-  if (module->wholly_fast)
-    return;
-  ccfi_record_any (module, sign_record, (void *)module);
-  if (module->role == CCFI_MODULE_HARDENED)
+  ccfi_record_any (module, start_record, (void *)module);
+  if (module->role == CCFI_MODULE_HARDENED && !module->wholly_fast)
     ccfi_relocation_any (module, CCFI_READ_WRITABLE, sign_unrecorded,
 			 (void *)module);
 }
@@ -146,7 +149,7 @@ ccfi_sign_early (const struct ccfi_module *module)
       || !ccfi_starts_with_p (module, ccfi_state.module_start)
       || !ccfi_late_claim (module))
     return false;
-  ccfi_sign_statics (module);
+  ccfi_start_statics (module);
   return true;
 }
 

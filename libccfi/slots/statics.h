@@ -6,8 +6,9 @@
 
 #include "libccfi/modules/modules.h"
 
-/* Sign MODULE's statics.  None of its constructors has run yet.  */
-void ccfi_sign_statics (const struct ccfi_module *module);
+/* Sign MODULE's statics, and enter its vtables in the table of classes.  None
+   of its constructors has run yet.  */
+void ccfi_start_statics (const struct ccfi_module *module);
 
 /* Likewise, if dlopen has loaded MODULE and nothing has signed them yet.  The
    constructors of its dependencies run first, and may call it.  Return whether

@@ -73,5 +73,6 @@ def library_faults(
     libraries: list[Dependency], strict: bool, allows_fast: bool
 ) -> list[tuple[str, str]]:
     """Return each state that fails the user of LIBRARIES, with the names."""
-    states = WEAK_STATES[: -1 if allows_fast else None] if strict else WEAK_STATES[:1]
+    refused = [state for state in WEAK_STATES if not (allows_fast and state == "fast")]
+    states = refused if strict else ["outdated"]
     return [(state, names) for state in states if (names := names_in(libraries, state))]
