@@ -1,7 +1,5 @@
 /* A handler on the smallest alternate stack takes the slow paths.  */
-#include "case.h"
-#include <signal.h>
-#include <sys/mman.h>
+#include "smallest-stack.h"
 
 static int
 twice (int n)
@@ -46,16 +44,13 @@ handler (int number)
 int
 main (void)
 {
-  const size_t page = 4096, size = sysconf (_SC_MINSIGSTKSZ);
+  const size_t page = 4096;
   hook.word = (long)twice;
   char *pages = mmap (0, 1 << 20, PROT_READ | PROT_WRITE,
 		      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  CHECK (pages != MAP_FAILED && !mprotect (pages, page, PROT_NONE));
+  CHECK (pages != MAP_FAILED);
   fresh = (struct entry *)(pages + 100 * page);
   copy = (struct entry *)(pages + 200 * page);
-  CHECK (!sigaltstack (&(stack_t){ pages + page, 0, size }, 0));
-  sigaction (
-      SIGUSR1,
-      &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_ONSTACK }, 0);
+  handle_on_smallest_stack (SIGUSR1, handler);
   CHECK (!raise (SIGUSR1) && !raise (SIGUSR1) && result == 10);
 }
