@@ -11,6 +11,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+bool
+ccfi_move_page (void *from, void *to)
+{
+  return ccfi_syscall6 (SYS_mremap, (long)from, CCFI_PAGE_SIZE, CCFI_PAGE_SIZE,
+			MREMAP_MAYMOVE | MREMAP_FIXED, (long)to, 0)
+	 >= 0;
+}
+
 /* Under PR_SET_MDWE no page may become executable, but one may be made so, and
    have a writable twin.  Swap PAGE for such a copy.  This needs no file, which
    the process's limits may forbid.  */
@@ -28,9 +36,7 @@ remap_with_twin (void *page, int rights)
     return false;
   ccfi_copy_page ((void *)twin, page);
   return ccfi_syscall (SYS_munmap, twin, size, 0) == 0
-	 && ccfi_syscall6 (SYS_mremap, code, size, size,
-			   MREMAP_MAYMOVE | MREMAP_FIXED, (long)page, 0)
-		>= 0;
+	 && ccfi_move_page ((void *)code, page);
 }
 
 static void

@@ -14,6 +14,9 @@ ccfi_copy_page (void *to, const void *from)
   __asm__ volatile ("rep movsb" : "+D"(to), "+S"(from), "+c"(size)::"memory");
 }
 
+/* Put the mapping at FROM in place of that at TO, if the kernel will.  */
+bool ccfi_move_page (void *from, void *to);
+
 /* Turn the readable PAGE into code, or refuse to start.  */
 void ccfi_make_executable (void *page);
 

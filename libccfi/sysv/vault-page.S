@@ -70,6 +70,8 @@ open_placeholder:
 	.balign 4096
 	label ccfi_vault
 #ifndef CCFI_SHARED
+	.type ccfi_vault, @function
+	.size ccfi_vault, 4096
 	.cfi_startproc
 	.fill 4096, 1, 0xcc
 	.cfi_endproc

@@ -71,17 +71,19 @@ expand_round_keys (const uint8_t seed[16])
     }
 }
 
-/* Until PAGE is executable again, nothing may be called that the program can
-   define, and harden: not even memcpy.  */
-static void
-replace_page (char *page, const char *contents)
+/* Return a page with CONTENTS, at PLACE unless that is null.  Until PLACE is
+   executable again, nothing may be called that the program can define, and
+   harden: not even memcpy.  */
+static char *
+new_page (char *place, const char *contents)
 {
-  if (ccfi_syscall6 (SYS_mmap, (long)page, CCFI_PAGE_SIZE,
-		     PROT_READ | PROT_WRITE,
-		     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0)
-      < 0)
+  long page = ccfi_syscall6 (
+      SYS_mmap, (long)place, CCFI_PAGE_SIZE, PROT_READ | PROT_WRITE,
+      MAP_PRIVATE | MAP_ANONYMOUS | (place ? MAP_FIXED : 0), -1, 0);
+  if (page < 0)
     ccfi_refuse_to_start ("mmap has no page for the key");
-  ccfi_copy_page (page, contents);
+  ccfi_copy_page ((char *)page, contents);
+  return (char *)page;
 }
 
 static const char endbr64[] = { '\xf3', '\x0f', '\x1e', '\xfa' };
@@ -173,8 +175,7 @@ open_doors (void)
     if (ccfi_routine_start (at) == at)
       memcpy (mempcpy (code + at, endbr64, sizeof endbr64), &jump,
 	      sizeof jump);
-  replace_page (ccfi_vault_doors, code);
-  ccfi_make_executable (ccfi_vault_doors);
+  ccfi_make_executable (new_page (ccfi_vault_doors, code));
 }
 
 void
@@ -184,18 +185,38 @@ ccfi_vault_open_placeholder (void)
 }
 
 __attribute__ ((noinline, zero_call_used_regs ("all"))) static void
-add_key (const struct ccfi_key *key)
+add_key (char *page, const struct ccfi_key *key)
 {
   /* One word at a time and with no call between, so that none is spilled.  */
   for (const struct key_place *place = ccfi_vault_key_places;
        place < ccfi_vault_key_places_end; place++)
     {
-      uintptr_t immediate = (uintptr_t)ccfi_vault + place->offset;
+      uintptr_t immediate = (uintptr_t)page + place->offset;
       ccfi_write_word (
 	  immediate,
 	  ccfi_read_word (immediate)
 	      ^ ccfi_read_word ((uintptr_t)&key->words[place->word]));
     }
+}
+
+static bool
+has_doors_p (void)
+{
+  /* The compiler takes two names for two places.  */
+  const char *volatile doors = ccfi_vault_doors;
+  return doors != ccfi_vault;
+}
+
+/* perf hears of each page that becomes executable, but not of mremap.  So it
+   takes PAGE for the part of our file that it replaces, and finds names and
+   unwind entries for it.  */
+static void
+move_in (char *page)
+{
+  if (has_doors_p ())
+    ccfi_make_executable (ccfi_vault);
+  if (!ccfi_move_page (page, ccfi_vault))
+    ccfi_refuse_to_start ("mremap cannot move the key's page");
 }
 
 __attribute__ ((noinline, zero_call_used_regs ("all"))) void
@@ -210,13 +231,15 @@ ccfi_vault_install (const uint8_t seed[16], const struct ccfi_key *key)
     add_detours (code);
   expand_round_keys (seed);
 
-  replace_page (ccfi_vault, code);
-  add_key (key);
-  ccfi_make_execute_only (ccfi_vault);
+  /* A filter may kill on mremap.  */
+  char *page
+      = new_page (ccfi_state.started_unfiltered ? NULL : ccfi_vault, code);
+  add_key (page, key);
+  ccfi_make_execute_only (page);
+  if (page != ccfi_vault)
+    move_in (page);
   ccfi_lock_key_page (ccfi_vault);
-  /* The compiler takes two names for two places.  */
-  const char *volatile doors = ccfi_vault_doors;
-  if (doors != ccfi_vault)
+  if (has_doors_p ())
     open_doors ();
 }
 
