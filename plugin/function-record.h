@@ -26,6 +26,9 @@ struct function_record
   /* From "ccfi-fast": whether any of it is fast, if only by always_inline.  */
   bool has_fast_code = false;
 
+  /* Also from there, for ccfi-tune: whether it has a local array.  */
+  bool has_array = false;
+
   /* From "ccfi-return-slot": the room for the return address's tag, as an
      offset from the soft frame pointer.  */
   bool has_tag_slot = false;

@@ -89,19 +89,27 @@ holds_array_p (tree type, hash_set<tree> &seen)
   return TREE_CODE (type) == ARRAY_TYPE;
 }
 
+/* Whether BODY calls alloca, or has an array in a local that COUNTS.  */
+template <typename Test>
+bool
+any_array_p (function *body, Test counts)
+{
+  hash_set<tree> seen;
+  for (tree local : body->local_decls)
+    if (VAR_P (local) && !is_global_var (local) && counts (local)
+	&& holds_array_p (TREE_TYPE (local), seen))
+      return true;
+  return body->calls_alloca;
+}
+
 /* Whether NODE may have an array in its frame, with all that is to be inlined
    into it.  At link time its body is not there to tell.  */
 bool
 has_local_array_p (cgraph_node *node)
 {
   function *body = node ? DECL_STRUCT_FUNCTION (node->decl) : nullptr;
-  if (!body || !body->cfg || body->calls_alloca)
+  if (!body || !body->cfg || any_array_p (body, [] (tree) { return true; }))
     return true;
-  hash_set<tree> seen;
-  for (tree local : body->local_decls)
-    if (VAR_P (local) && !is_global_var (local)
-	&& holds_array_p (TREE_TYPE (local), seen))
-      return true;
   for (cgraph_edge *call = node->callees; call; call = call->next_callee)
     if (!call->inline_failed && has_local_array_p (call->callee))
       return true;
@@ -109,6 +117,17 @@ has_local_array_p (cgraph_node *node)
 }
 
 } // namespace
+
+bool
+keeps_array_if_fast_p (function *body)
+{
+  return any_array_p (body, [body] (tree local) {
+    tree source = DECL_CONTEXT (DECL_ORIGIN (local));
+    return !source || TREE_CODE (source) != FUNCTION_DECL
+	   || DECL_ORIGIN (source) == DECL_ORIGIN (body->decl)
+	   || DECL_DISREGARD_INLINE_LIMITS (source);
+  });
+}
 
 void
 settle_policy (tree fndecl)

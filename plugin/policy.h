@@ -46,6 +46,10 @@ bool counts_p (tree fndecl);
 
 bool policies_allow_inlining_p (tree caller, tree callee);
 
+/* Whether BODY has an array on its stack, apart from those of callees that
+   would not be inlined into it were it fast.  */
+bool keeps_array_if_fast_p (function *body);
+
 } // namespace ccfi
 
 #endif

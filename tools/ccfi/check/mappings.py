@@ -38,12 +38,15 @@ class Mapping:
         return bool(re.search(r"(?m)^ProtectionKey: +[1-9]", self.details))
 
 
-def read_mappings(proc: Path) -> list[Mapping]:
-    text = os.fsdecode((proc / "smaps").read_bytes())
+def parse_mappings(data: bytes) -> list[Mapping]:
     return [
         Mapping(range(int(a, 16), int(b, 16)), rights, int(at, 16), int(inode), *rest)
-        for a, b, rights, at, inode, *rest in MAPPING.findall(text)
+        for a, b, rights, at, inode, *rest in MAPPING.findall(os.fsdecode(data))
     ]
+
+
+def read_mappings(proc: Path) -> list[Mapping]:
+    return parse_mappings((proc / "smaps").read_bytes())
 
 
 def mapped_file(proc: Path, mapping: Mapping) -> Path | None:

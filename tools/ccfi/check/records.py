@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from ccfi.check.graph import LISTS, USERS
 from ccfi.check.image import Image
-from ccfi.check.notes import each_record
+from ccfi.check.notes import FAST, each_record
 
 LOCAL, PUBLIC, CALLABLE, EXEMPT, CONSTRUCTOR = 1, 2, 3, 4, 5
 ADDRESS_TAKEN, EDGES, NODE_NAME = 8, 11, 12
-VIA_GOT, DETAIL_SHIFT = 0x100, 12
+VIA_GOT, ARRAY, DETAIL_SHIFT = 0x100, 0x400, 12
 
 
 class Piece(NamedTuple):
@@ -23,6 +23,8 @@ class Piece(NamedTuple):
     kind: int
     type: int
     name: int  # Its address.
+    fast: bool = False
+    has_array: bool = False  # Among its locals.
 
     @property
     def hardened(self) -> bool:
@@ -55,7 +57,9 @@ class Records:
         self.signs_pointers |= kind < CONSTRUCTOR or ADDRESS_TAKEN <= kind < EDGES
         if kind < ADDRESS_TAKEN:
             name, size = struct.unpack_from("<iI", data, 8)
-            self.pieces.append(Piece(target, size, kind, detail, address + 8 + name))
+            traits = bool(word & FAST), bool(word & ARRAY)
+            piece = Piece(target, size, kind, detail, address + 8 + name, *traits)
+            self.pieces.append(piece)
         if kind in (CALLABLE, ADDRESS_TAKEN):
             (self.taken_slots if word & VIA_GOT else self.taken).add(target)
         elif kind == EDGES:

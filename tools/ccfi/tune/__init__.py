@@ -1,0 +1,2 @@
+"""ccfi-tune."""
+# SPDX-License-Identifier: GPL-3.0-or-later

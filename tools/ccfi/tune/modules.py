@@ -1,0 +1,105 @@
+"""The functions of a linked file, as the profile needs them."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+import bisect
+import re
+from dataclasses import dataclass
+from itertools import chain
+from mmap import PAGESIZE
+from pathlib import Path
+
+from ccfi.check.elf import read_file
+from ccfi.check.image import Image, reading_tables
+from ccfi.check.records import Piece, Records
+from ccfi.check.symbols import STT_FUNC, Symbol, Symbols, static_symbols, text_of
+from ccfi.failure import Failure
+
+# What follows a dot is the number of a copy or a part, which no entry may have.
+NAME = re.compile(r"[\w$]+(?=[.@]|$)")
+# A thunk may hold a copy of its method.
+THUNK = re.compile(r"^_ZTc?(?:hn?\d+_|vn?\d+_n?\d+_){1,2}")
+RUNTIME_PREFIXES = (b"__ccfi_", b"ccfi_")
+
+
+@dataclass
+class Function:
+    """All the code that one entry of a list stands for."""
+
+    name: str
+    pieces: list[Piece]
+
+    @property
+    def fast(self) -> bool:
+        return any(piece.fast for piece in self.pieces)
+
+    @property
+    def has_array(self) -> bool:
+        return any(piece.has_array for piece in self.pieces)
+
+
+def routines_among(symbols: list[Symbol]) -> list[Symbol]:
+    """Return libccfi's, by address.  Of two names, the exported one is last."""
+    ours = [each for each in symbols if each.name.startswith(RUNTIME_PREFIXES)]
+    routines = [each for each in ours if each.size and each.name != b"ccfi_vault"]
+    # In a static program, only the doors to the vault's routines have their names.
+    places = {each.name: each.address for each in ours}
+    if doors := places.get(b"ccfi_vault_doors"):
+        routines += [
+            each._replace(address=places[b"ccfi_vault"] + each.address - doors)
+            for each in routines
+            if 0 <= each.address - doors < PAGESIZE
+        ]
+    return sorted(routines, key=lambda x: (x.address, x.name.startswith(b"__")))
+
+
+class Module:
+    def __init__(self, path: Path, name: str) -> None:
+        self.name = name
+        self.elf = read_file(path)
+        self.is_runtime = bool(self.elf.landmarks) and self.elf.kind == "library"
+        self.records: Records | None = None
+        self.routines: list[Symbol] = []
+        self.functions: dict[str, Function] = {}
+        self.owners: dict[Piece, Function] = {}
+        if "pinned" in self.elf.notes.abis:
+            raise Failure(
+                "it is built for abi=pinned, whose checks no sample can tell from the"
+                " rest; tune a build for abi=sysv, since its list serves both"
+            )
+        if self.elf.outdated:
+            raise Failure("CCFI 0.1.0 built it, so it needs a rebuild")
+        if self.elf.notes.abis:
+            with reading_tables():
+                self.read(Image(path))
+
+    def read(self, image: Image) -> None:
+        symbols = [x for x in chain(static_symbols(image), Symbols(image)) if x.defined]
+        if self.elf.landmarks:
+            self.routines = routines_among(symbols)
+        if self.is_runtime or not self.elf.notes.records:
+            return
+        self.records = Records(image, self.elf.notes.records)
+        names: dict[int, str] = {}
+        for each in symbols if self.elf.has_symbols else ():
+            if each.type == STT_FUNC and (found := NAME.match(text_of(each.name))):
+                names.setdefault(each.address, THUNK.sub("_Z", found[0]))
+        for piece in self.records.pieces:
+            if piece.hardened and (name := names.get(piece.start)):
+                function = self.functions.setdefault(name, Function(name, []))
+                function.pieces.append(piece)
+                self.owners[piece] = function
+
+    @property
+    def hardened(self) -> bool:
+        return bool(self.records)
+
+    def routine_at(self, address: int) -> str | None:
+        """Return None outside the runtime, and an empty name where it has none."""
+        index = bisect.bisect_right(self.routines, address, key=lambda x: x.address)
+        if index and address < (x := self.routines[index - 1]).address + x.size:
+            return text_of(x.name)
+        return "" if self.is_runtime else None
+
+    def piece_at(self, address: int) -> Piece | None:
+        piece = self.records.piece_at(address) if self.records else None
+        return piece if piece and piece.hardened else None
