@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ccfi.tune.choice import Candidates
 from ccfi.tune.lists import Ignorelist
-from ccfi.tune.search import MOST_TRIALS, NEAR_ENOUGH, Trial, search
+from ccfi.tune.search import MOST_STEPS, MOST_TRIMS, NEAR_ENOUGH, Trial, search
 from ccfi.tune.timing import Overhead
 
 
@@ -25,25 +25,27 @@ def choice():
 
 
 def search_once(chance):
-    """The program is a model, in which the samples misjudge each function."""
-    costs = Counter(
-        {f"f{i}": 1 + 3000 // (i + 3) for i in range(chance.randint(1, 99))}
-    )
+    """The program is a model.  Its samples misjudge each function, and show some
+    only once another is fast."""
+    count = chance.randint(1, 99)
+    costs = {f"f{i}": 1 / (i + 3) for i in range(count)}
+    hosts = {x: "f0" for x in costs if x != "f0" and chance.random() < 0.2}
     savings = {name: cost * chance.uniform(0, 2) for name, cost in costs.items()}
     scale = chance.uniform(0.1, 1) / sum(savings.values())
+    arrays = {name for name in costs if chance.random() < 0.2} - {"f0"}
     trials = []
 
     def measure(names):
-        left = sum(savings[name] for name in costs if name not in names)
-        trials.append(Trial(names, Overhead(0.1 + scale * left, 0)))
+        full = [name for name in costs if name not in names]
+        seen = {name: costs[name] for name in full if hosts.get(name) not in full}
+        overhead = Overhead(0.1 + scale * sum(savings[name] for name in full), 0)
+        trials.append(Trial(names, overhead, Candidates(seen, arrays)))
         return trials[-1]
 
     first = measure([])
     budget = chance.uniform(0.05, first.overhead.value)
-    arrays = {name for name in costs if chance.random() < 0.2}
-    guess = first.overhead.value / costs.total()
-    found = search(Candidates(costs, arrays), first, guess, budget, measure)
-    assert found in trials and len(trials) <= 1 + MOST_TRIALS
+    found = search(first, first.overhead.value / sum(costs.values()), budget, measure)
+    assert found in trials and len(trials) <= 1 + MOST_STEPS + MOST_TRIMS
     assert (found.overhead.value <= budget) == (budget >= 0.1)
     # It gives away no more than one function's worth.
     assert budget - found.overhead.value < NEAR_ENOUGH + scale * max(savings.values())

@@ -1,8 +1,7 @@
 """Picks the functions to make fast."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 # The coldest functions, which share this part of the cost, are many, save next to
 # nothing, and differ from one input to the next.
@@ -10,10 +9,10 @@ COLD = 0.03
 
 
 class Candidates:
-    def __init__(self, costs: Counter[str], with_arrays: Container[str]) -> None:
-        self.costs = costs
+    def __init__(self, costs: Mapping[str, float], with_arrays: Container[str]) -> None:
+        self.costs, self.total = costs, sum(costs.values())
         ranking = sorted(costs, key=lambda name: (-costs[name], name))
-        hot = self.first_of(ranking, (1 - COLD) * costs.total())
+        hot = self.first_of(ranking, (1 - COLD) * self.total)
         # A later tier is used only for what the earlier ones cannot give.
         self.tiers = [
             [name for name in names if (name in with_arrays) == has_array]
@@ -21,7 +20,7 @@ class Candidates:
             for has_array in (False, True)
         ]
 
-    def cost_of(self, names: list[str]) -> int:
+    def cost_of(self, names: list[str]) -> float:
         return sum(self.costs[name] for name in names)
 
     def first_of(self, names: list[str], needed: float) -> list[str]:
@@ -34,7 +33,7 @@ class Candidates:
     def costing(self, needed: float) -> list[str]:
         """Return the fewest that cost NEEDED together, or else all."""
         chosen: list[str] = []
-        earlier = self.costs.total()
+        earlier = self.total
         for tier in reversed(self.tiers):
             earlier -= self.cost_of(tier)
             chosen = (

@@ -15,7 +15,7 @@ from ccfi.check.symbols import STT_FUNC, Symbol, Symbols, static_symbols, text_o
 from ccfi.failure import Failure
 
 # What follows a dot is the number of a copy or a part, which no entry may have.
-NAME = re.compile(r"[\w$]+(?=[.@]|$)")
+NAME = re.compile(r"[\w$]+(?:::~?\w+)?(?=[.@]|$)")
 # A thunk may hold a copy of its method.
 THUNK = re.compile(r"^_ZTc?(?:hn?\d+_|vn?\d+_n?\d+_){1,2}")
 RUNTIME_PREFIXES = (b"__ccfi_", b"ccfi_")
@@ -35,6 +35,11 @@ class Function:
     @property
     def has_array(self) -> bool:
         return any(piece.has_array for piece in self.pieces)
+
+
+def entry_name(symbol: str) -> str | None:
+    found = NAME.match(symbol)
+    return THUNK.sub("_Z", found[0]) if found else None
 
 
 def routines_among(symbols: list[Symbol]) -> list[Symbol]:
@@ -81,8 +86,8 @@ class Module:
         self.records = Records(image, self.elf.notes.records)
         names: dict[int, str] = {}
         for each in symbols if self.elf.has_symbols else ():
-            if each.type == STT_FUNC and (found := NAME.match(text_of(each.name))):
-                names.setdefault(each.address, THUNK.sub("_Z", found[0]))
+            if each.type == STT_FUNC and (name := entry_name(text_of(each.name))):
+                names.setdefault(each.address, name)
         for piece in self.records.pieces:
             if piece.hardened and (name := names.get(piece.start)):
                 function = self.functions.setdefault(name, Function(name, []))

@@ -5,12 +5,14 @@ import bisect
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ccfi.check.elf import NothingToCheck
 from ccfi.check.mappings import Mapping, mapped_file
+from ccfi.check.sites import frames_at
 from ccfi.failure import Failure
 from ccfi.tune.jobs import Job, Usage
-from ccfi.tune.modules import Function, Module
+from ccfi.tune.modules import Function, Module, entry_name
 from ccfi.tune.sampler import Sample, Sampler
 
 SAMPLES, MOST_RUNS, SHORTEST_INTERVAL = 10_000, 3, 0.0001
@@ -36,6 +38,9 @@ class Profile:
     checks: Counter[str] = field(default_factory=Counter)
     # By module, where that has no symbols.
     unnamed: Counter[str] = field(default_factory=Counter)
+    # Checks of pointers in fast functions, which may be those of inlined full ones.
+    # Only those that no debugging information explains stay here.
+    in_fast_code: Counter[Place] = field(default_factory=Counter)
     modules: dict[tuple[str, int], Module | None] = field(default_factory=dict)
 
     def hardened_modules(self) -> list[Module]:
@@ -97,7 +102,20 @@ class Profile:
                 elif not piece.fast:
                     self.costs[function.name] += 1
                     self.checks[function.name] += checks
+                elif "_load_" in routine and not place[0].elf.notes.wholly_fast:
+                    self.in_fast_code[place[0], place[1] - 1] += 1
                 return
+
+    def charge_inlined_functions(self) -> None:
+        """This takes debugging information.  None of them has an array, or it would
+        not have been inlined there."""
+        for module in self.hardened_modules():
+            places = [at for each, at in self.in_fast_code if each is module]
+            if places and (path := Path(module.name)).exists():
+                for address, frames in frames_at(path, set(map(hex, places))).items():
+                    if frames[1:] and (name := entry_name(frames[0].function)):
+                        self.costs[name] += self.in_fast_code[module, address]
+                    del self.in_fast_code[module, address]
 
 
 def profile_of(job: Job, usage: Usage) -> Profile:
@@ -107,4 +125,5 @@ def profile_of(job: Job, usage: Usage) -> Profile:
         Sampler(interval, profile.take).run(job)
         if profile.samples > SAMPLES / 2:
             break
+    profile.charge_inlined_functions()
     return profile

@@ -1,13 +1,14 @@
 """Rebuilds and measures until a budget holds."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 from ccfi.tune.choice import Candidates
 from ccfi.tune.timing import Overhead
 
-MOST_TRIALS = 6
+MOST_STEPS, MOST_TRIMS = 5, 2
 # Another input runs other functions, so aim a little under the budget.
 MARGIN, NEAR_ENOUGH = 0.01, 0.025
 
@@ -15,38 +16,57 @@ MARGIN, NEAR_ENOUGH = 0.01, 0.025
 class Trial(NamedTuple):
     names: list[str]
     overhead: Overhead
+    # Those of this build.  Moving a function changes what is inlined, and so
+    # makes others hot.
+    candidates: Candidates
 
 
-def search(
-    candidates: Candidates,
-    first: Trial,
-    saving: float,
-    budget: float,
-    measure: Callable[[list[str]], Trial],
-) -> Trial:
-    """Return the trial with the least moved that holds BUDGET, or else the one with
-    all.  FIRST does not, and each sample that is moved should take SAVING off it."""
-    over, within = first, None
-    everything = candidates.costing(float("inf"))
-    for number in range(MOST_TRIALS):
-        moved = candidates.cost_of(over.names)
-        if within or over.names:
-            start, end = (over, within) if within else (first, over)
-            gain = start.overhead.value - end.overhead.value
-            price = candidates.cost_of(end.names) - candidates.cost_of(start.names)
-            # Noise may hide the gain.
-            saving = max(gain / price, saving / 4)
-        needed = moved + (over.overhead.value - budget + MARGIN) / saving
-        names = candidates.costing(needed)
-        if not within and number == MOST_TRIALS - 1:
-            names = everything
-        if within and candidates.cost_of(names) >= candidates.cost_of(within.names):
+Measure = Callable[[list[str]], Trial]
+
+
+def trimmed(base: Trial, within: Trial, budget: float, measure: Measure) -> Trial:
+    """WITHIN has added enough to BASE.  See whether less will do."""
+
+    def added(names: list[str]) -> float:
+        return base.candidates.cost_of(names[len(base.names) :])
+
+    over = base
+    for _ in range(MOST_TRIMS):
+        if budget - within.overhead.value < NEAR_ENOUGH:
+            break
+        excess = over.overhead.value - budget + MARGIN
+        part = excess / (over.overhead.value - within.overhead.value)
+        low, high = added(over.names), added(within.names)
+        names = base.names + base.candidates.costing(low + part * (high - low))
+        if added(names) >= high:
             break
         trial = measure(names)
         if trial.overhead.value > budget:
             over = trial
         else:
             within = trial
-        if over.names == everything or 0 <= budget - trial.overhead.value < NEAR_ENOUGH:
+    return within
+
+
+def search(first: Trial, saving: float, budget: float, measure: Measure) -> Trial:
+    """Return a trial that holds BUDGET, which FIRST does not, or else the last.
+    Each unit of a candidate's cost should take SAVING off the overhead."""
+    over, hoped = first, saving
+    for steps_left in reversed(range(MOST_STEPS)):
+        excess = over.overhead.value - budget
+        more = over.candidates.costing(
+            (excess + MARGIN) / saving if steps_left else math.inf
+        )
+        if not more:
             break
-    return within or over
+        trial = measure(over.names + more)
+        if trial.overhead.value <= budget:
+            return trimmed(over, trial, budget, measure)
+        gain = over.overhead.value - trial.overhead.value
+        # Noise may hide the gain.
+        saving = max(gain / over.candidates.cost_of(more), saving / 4)
+        took_all = len(more) == len(over.candidates.costs)
+        over = trial
+        if took_all and hoped * trial.candidates.total < (excess - gain) / 2:
+            break
+    return over
