@@ -66,10 +66,21 @@ class Cell(NamedTuple):
             return "Replay"
         return None
 
+    def within_type(self):
+        """The victim casts the address of other_type, which so has every type."""
+        fitting = ("same-type", "other-type", "virtual", "sibling")
+        called = self.pointer in ("function", "method", "vptr", "handler")
+        return called and self.target in fitting
+
 
 def cells_of(pointer):
     combinations = itertools.product((pointer,), PLACES, WAYS, TARGETS[pointer])
     return [cell for cell in itertools.starmap(Cell, combinations) if cell.possible()]
+
+
+def at_fast_level(toolchain):
+    cxx = (*toolchain.cxx, "-fplugin-arg-ccfi-level=fast", "-DNO_POINTER_TAGS")
+    return Toolchain("fast", (), cxx, toolchain.parts)
 
 
 def peers(session):
@@ -130,7 +141,8 @@ def acceptable(name, cell, outcome):
     # The pinned glibc has no use for the guard.
     if (name, cell.target) == ("pinned", "pointer-guard"):
         return outcome == "harmless"
-    return outcome == ("diverted" if cell.limit() else "stopped")
+    passes = cell.limit() or (name == "fast" and cell.within_type())
+    return outcome == ("diverted" if passes else "stopped")
 
 
 def judge(session, name, outcomes):
@@ -151,6 +163,7 @@ def tabulate(session, results):
     titles = {
         "sysv": "`sysv`",
         "pinned": "`pinned`",
+        "fast": "`level=fast`",
         "clang": "Clang's CFI",
         "protector": "`-fstack-protector-all`",
     }
@@ -179,6 +192,7 @@ def tabulate(session, results):
 
 def run(session):
     hardened = session.hardened()
+    hardened += [at_fast_level(each) for each in hardened if each.name == "sysv"]
     toolchains = [session.stock, *hardened, *peers(session)]
     work = fresh_directory(session.work / "programs")
     jobs = []

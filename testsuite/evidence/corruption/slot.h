@@ -41,7 +41,7 @@ corrupt (Victim *victim, Victim *other)
     for (size_t i = 0; i < sizeof (Holder); i += 8)
       if (PEEK (slot + i) != PEEK (forged + i))
 	POKE (slot + i, PEEK (forged + i));
-#ifdef TAG_PLANE
+#if defined TAG_PLANE && (TAG_PLANE || !defined NO_POINTER_TAGS)
   if (is (way, "copy"))
     copy_tag (slot + TAG_PLANE, (char *)&other->holder + TAG_PLANE);
 #endif
