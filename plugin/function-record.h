@@ -26,8 +26,8 @@ struct function_record
   /* From "ccfi-fast": whether any of it is fast, if only by always_inline.  */
   bool has_fast_code = false;
 
-  /* Also from there, for ccfi-tune: whether it has a local array.  */
-  bool has_array = false;
+  /* Also from there, for ccfi-tune: its record's flags for local arrays.  */
+  unsigned arrays = 0;
 
   /* From "ccfi-return-slot": the room for the return address's tag, as an
      offset from the soft frame pointer.  */

@@ -264,7 +264,7 @@ record_writer::code (unsigned word, const char *start, const char *end)
 {
   bool fast = fast_p (m_owner) || current_record ().has_fast_code;
   begin_record (word | (fast ? CCFI_RECORD_FAST : 0)
-		| (current_record ().has_array ? CCFI_RECORD_ARRAY : 0));
+		| current_record ().arrays);
   fprintf (asm_out_file, "%s - .\n", start);
   name_owner ();
   fprintf (asm_out_file, "\t.long %s - %s\n", end, start);

@@ -78,28 +78,18 @@ source_of (location_t location)
   return current_function_decl;
 }
 
-/* Whether TYPE, unless it has been SEEN, is an array or has one.  */
+/* Whether TYPE is an array or has one.  KNOWN keeps the answers.  */
 bool
-holds_array_p (tree type, hash_set<tree> &seen)
+holds_array_p (tree type, std::map<tree, bool> &known)
 {
-  if (RECORD_OR_UNION_TYPE_P (type) && !seen.add (type))
-    return any_field_p (type, [&seen] (tree field) {
-      return holds_array_p (TREE_TYPE (field), seen);
+  if (!RECORD_OR_UNION_TYPE_P (type))
+    return TREE_CODE (type) == ARRAY_TYPE;
+  auto [place, fresh] = known.emplace (type, false);
+  if (fresh)
+    place->second = any_field_p (type, [&known] (tree field) {
+      return holds_array_p (TREE_TYPE (field), known);
     });
-  return TREE_CODE (type) == ARRAY_TYPE;
-}
-
-/* Whether BODY calls alloca, or has an array in a local that COUNTS.  */
-template <typename Test>
-bool
-any_array_p (function *body, Test counts)
-{
-  hash_set<tree> seen;
-  for (tree local : body->local_decls)
-    if (VAR_P (local) && !is_global_var (local) && counts (local)
-	&& holds_array_p (TREE_TYPE (local), seen))
-      return true;
-  return body->calls_alloca;
+  return place->second;
 }
 
 /* Whether NODE may have an array in its frame, with all that is to be inlined
@@ -108,7 +98,7 @@ bool
 has_local_array_p (cgraph_node *node)
 {
   function *body = node ? DECL_STRUCT_FUNCTION (node->decl) : nullptr;
-  if (!body || !body->cfg || any_array_p (body, [] (tree) { return true; }))
+  if (!body || !body->cfg || local_arrays_of (body))
     return true;
   for (cgraph_edge *call = node->callees; call; call = call->next_callee)
     if (!call->inline_failed && has_local_array_p (call->callee))
@@ -118,15 +108,22 @@ has_local_array_p (cgraph_node *node)
 
 } // namespace
 
-bool
-keeps_array_if_fast_p (function *body)
+unsigned
+local_arrays_of (function *body)
 {
-  return any_array_p (body, [body] (tree local) {
-    tree source = DECL_CONTEXT (DECL_ORIGIN (local));
-    return !source || TREE_CODE (source) != FUNCTION_DECL
-	   || DECL_ORIGIN (source) == DECL_ORIGIN (body->decl)
-	   || DECL_DISREGARD_INLINE_LIMITS (source);
-  });
+  unsigned found = body->calls_alloca ? CCFI_RECORD_ARRAY : 0;
+  std::map<tree, bool> known;
+  for (tree local : body->local_decls)
+    if (VAR_P (local) && !is_global_var (local)
+	&& holds_array_p (TREE_TYPE (local), known))
+      {
+	tree source = DECL_CONTEXT (DECL_ORIGIN (local));
+	bool own = !source || TREE_CODE (source) != FUNCTION_DECL
+		   || DECL_ORIGIN (source) == DECL_ORIGIN (body->decl)
+		   || DECL_DISREGARD_INLINE_LIMITS (source);
+	found |= own ? CCFI_RECORD_ARRAY : CCFI_RECORD_INLINED_ARRAY;
+      }
+  return found;
 }
 
 void

@@ -46,9 +46,10 @@ bool counts_p (tree fndecl);
 
 bool policies_allow_inlining_p (tree caller, tree callee);
 
-/* Whether BODY has an array on its stack, apart from those of callees that
-   would not be inlined into it were it fast.  */
-bool keeps_array_if_fast_p (function *body);
+/* Return CCFI_RECORD_ARRAY if BODY has an array on its stack, or calls alloca.
+   That of a callee that would not be inlined were BODY fast gives
+   CCFI_RECORD_INLINED_ARRAY.  */
+unsigned local_arrays_of (function *body);
 
 } // namespace ccfi
 

@@ -213,7 +213,7 @@ public:
   unsigned
   execute (function *fn) override
   {
-    current_record ().has_array = keeps_array_if_fast_p (fn);
+    current_record ().arrays = local_arrays_of (fn);
     bool on_demand = signs_on_demand_p (fn->decl);
     (on_demand ? unit_traits.signs_on_demand : unit_traits.needs_tags) = true;
     bool beside_fast_code = beside_fast_code_p (fn->decl);

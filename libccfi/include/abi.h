@@ -133,9 +133,10 @@
 /* A record's first word has its kind, its size in words, and a detail.  */
 #define CCFI_RECORD_KIND_MASK 0xf
 #define CCFI_RECORD_WORDS_SHIFT 4
-#define CCFI_RECORD_VIA_GOT 0x100 /* Its target is a GOT entry.  */
-#define CCFI_RECORD_FAST 0x200	  /* It is a function of that level.  */
-#define CCFI_RECORD_ARRAY 0x400	  /* One with a local array.  */
+#define CCFI_RECORD_VIA_GOT 0x100	/* Its target is a GOT entry.  */
+#define CCFI_RECORD_FAST 0x200		/* It is a function of that level.  */
+#define CCFI_RECORD_ARRAY 0x400		/* One with a local array.  */
+#define CCFI_RECORD_INLINED_ARRAY 0x800 /* Or with a callee's.  */
 #define CCFI_RECORD_DETAIL_SHIFT 12
 
 /* These kinds are a struct ccfi_code_record.  First come a hardened function

@@ -6,6 +6,13 @@
 #include <thread>
 #include <unistd.h>
 
+/* So the overhead is 100% on any machine.  */
+#ifdef __CCFI__
+#define PER_SECOND 8
+#else
+#define PER_SECOND 16
+#endif
+
 #define APART __attribute__ ((noipa))
 
 struct base
@@ -57,7 +64,7 @@ with_array (int n)
 APART static void
 work (counter *steps)
 {
-  while (clock () < CLOCKS_PER_SEC / 8)
+  while (clock () < CLOCKS_PER_SEC / PER_SECOND)
     for (int i = 0; i < 50000; i++)
       with_array (steps->next (i));
 }

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from ccfi.failure import Failure
 from ccfi.tune.choice import Candidates
 from ccfi.tune.lists import Ignorelist
 from ccfi.tune.search import MOST_STEPS, MOST_TRIMS, NEAR_ENOUGH, Trial, search
@@ -85,6 +86,14 @@ def lists():
         assert "__ccfi_return_mask" in code(), text
         ignorelist.restore()
         assert path.read_bytes() == original
+
+    path.write_text("fun:typed_meanwhile")
+    try:
+        ignorelist.restore()
+    except Failure:
+        assert path.read_text() == "fun:typed_meanwhile"
+    else:
+        raise AssertionError("an edit went unnoticed")
 
 
 {"choice": choice, "search": searches, "lists": lists}[sys.argv[1]]()

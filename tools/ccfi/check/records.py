@@ -12,7 +12,7 @@ from ccfi.check.notes import FAST, each_record
 
 LOCAL, PUBLIC, CALLABLE, EXEMPT, CONSTRUCTOR = 1, 2, 3, 4, 5
 ADDRESS_TAKEN, EDGES, NODE_NAME = 8, 11, 12
-VIA_GOT, ARRAY, DETAIL_SHIFT = 0x100, 0x400, 12
+VIA_GOT, ARRAY, INLINED_ARRAY, DETAIL_SHIFT = 0x100, 0x400, 0x800, 12
 
 
 class Piece(NamedTuple):
@@ -25,6 +25,7 @@ class Piece(NamedTuple):
     name: int  # Its address.
     fast: bool = False
     has_array: bool = False  # Among its locals.
+    has_inlined_array: bool = False
 
     @property
     def hardened(self) -> bool:
@@ -57,7 +58,7 @@ class Records:
         self.signs_pointers |= kind < CONSTRUCTOR or ADDRESS_TAKEN <= kind < EDGES
         if kind < ADDRESS_TAKEN:
             name, size = struct.unpack_from("<iI", data, 8)
-            traits = bool(word & FAST), bool(word & ARRAY)
+            traits = (bool(word & flag) for flag in (FAST, ARRAY, INLINED_ARRAY))
             piece = Piece(target, size, kind, detail, address + 8 + name, *traits)
             self.pieces.append(piece)
         if kind in (CALLABLE, ADDRESS_TAKEN):

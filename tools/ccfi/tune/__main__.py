@@ -65,7 +65,9 @@ def parse_arguments() -> argparse.Namespace:
     add("command", metavar="COMMAND", help="a typical job, on the hardened build")
     add("arguments", metavar="ARGUMENT", nargs=argparse.REMAINDER, help="for COMMAND")
     arguments = parser.parse_args()
-    if arguments.build is not None and arguments.stock is None:
+    if "" in (arguments.command, arguments.stock, arguments.build):
+        parser.error("a command is empty")
+    if arguments.build and not arguments.stock:
         parser.error("--build needs --stock, to measure each build against")
     return arguments
 
@@ -79,8 +81,8 @@ def main() -> int:
     from ccfi.tune.timing import Timer
     from ccfi.tune.tuner import Tuner
 
-    # So that the list is put back.
-    for number in (signal.SIGHUP, signal.SIGTERM):
+    # So that the commands are ended, and the list is put back.
+    for number in (signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
     job = Job("the command", [arguments.command, *arguments.arguments])

@@ -51,13 +51,17 @@ class Job:
         source = Path("/dev/stdin" if os.path.isfile("/dev/stdin") else os.devnull)
         with source.open("rb") as given, tempfile.TemporaryFile() as messages:
             process = subprocess.Popen(
-                self.words, stdin=given, stdout=subprocess.DEVNULL, stderr=messages
+                self.words,
+                stdin=given,
+                stdout=subprocess.DEVNULL,
+                stderr=messages,
+                start_new_session=True,
             )
             try:
                 yield process
             finally:
                 if process.returncode is None:
-                    process.terminate()
+                    os.killpg(process.pid, signal.SIGTERM)
             if status := process.returncode:
                 ending = f"failed with status {status}"
                 if status < 0:

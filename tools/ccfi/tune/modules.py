@@ -3,7 +3,8 @@
 
 import bisect
 import re
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 from itertools import chain
 from mmap import PAGESIZE
 from pathlib import Path
@@ -14,8 +15,11 @@ from ccfi.check.records import Piece, Records
 from ccfi.check.symbols import STT_FUNC, Symbol, Symbols, static_symbols, text_of
 from ccfi.failure import Failure
 
-# What follows a dot is the number of a copy or a part, which no entry may have.
-NAME = re.compile(r"[\w$]+(?:::~?\w+)?(?=[.@]|$)")
+# What a list can hold: no typographic mark, and nothing that is not UTF-8.
+NAME = re.compile(r"(?:[\w$.]|::~?|[^\0-\xa0\u2000-\u203f\ud800-\udfff\ufeff])+")
+COPY = re.compile(
+    r"\.(?:\d|part|isra|constprop|cold|lto_priv|localalias|_omp_|_loopfn).*"
+)
 # A thunk may hold a copy of its method.
 THUNK = re.compile(r"^_ZTc?(?:hn?\d+_|vn?\d+_n?\d+_){1,2}")
 RUNTIME_PREFIXES = (b"__ccfi_", b"ccfi_")
@@ -23,10 +27,16 @@ RUNTIME_PREFIXES = (b"__ccfi_", b"ccfi_")
 
 @dataclass
 class Function:
-    """All the code that one entry of a list stands for."""
+    """All the code that goes by one name."""
 
     name: str
-    pieces: list[Piece]
+    pieces: list[Piece] = field(default_factory=list)
+    # Only one of these is no alias, and only an entry for that one counts.
+    spellings: set[str] = field(default_factory=set)
+
+    def add(self, pieces: list[Piece], spellings: set[str]) -> None:
+        self.pieces += pieces
+        self.spellings |= spellings
 
     @property
     def fast(self) -> bool:
@@ -37,9 +47,11 @@ class Function:
         return any(piece.has_array for piece in self.pieces)
 
 
-def entry_name(symbol: str) -> str | None:
-    found = NAME.match(symbol)
-    return THUNK.sub("_Z", found[0]) if found else None
+def spellings_of(symbol: str) -> set[str]:
+    """Return the names by which a list may know it.  Any other suffix than a copy's
+    may be the compiler's or the program's."""
+    name = THUNK.sub("_Z", COPY.sub("", symbol.partition("@")[0]))
+    return {x for x in (name, name.partition(".")[0]) if NAME.fullmatch(x)}
 
 
 def routines_among(symbols: list[Symbol]) -> list[Symbol]:
@@ -84,14 +96,16 @@ class Module:
         if self.is_runtime or not self.elf.notes.records:
             return
         self.records = Records(image, self.elf.notes.records)
-        names: dict[int, str] = {}
+        names: dict[int, set[str]] = defaultdict(set)
         for each in symbols if self.elf.has_symbols else ():
-            if each.type == STT_FUNC and (name := entry_name(text_of(each.name))):
-                names.setdefault(each.address, name)
+            if each.type == STT_FUNC:
+                names[each.address] |= spellings_of(text_of(each.name))
         for piece in self.records.pieces:
-            if piece.hardened and (name := names.get(piece.start)):
-                function = self.functions.setdefault(name, Function(name, []))
-                function.pieces.append(piece)
+            if piece.hardened and (spellings := names[piece.start]):
+                # Of a constructor's two names, its copies and parts have the later.
+                name = max(spellings)
+                function = self.functions.setdefault(name, Function(name))
+                function.add([piece], spellings)
                 self.owners[piece] = function
 
     @property

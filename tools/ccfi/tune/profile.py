@@ -12,17 +12,18 @@ from ccfi.check.mappings import Mapping, mapped_file
 from ccfi.check.sites import frames_at
 from ccfi.failure import Failure
 from ccfi.tune.jobs import Job, Usage
-from ccfi.tune.modules import Function, Module, entry_name
+from ccfi.tune.modules import Function, Module, spellings_of
 from ccfi.tune.sampler import Sample, Sampler
 
 SAMPLES, MOST_RUNS, SHORTEST_INTERVAL = 10_000, 3, 0.0001
 
 # A function leaves by a jump to these, with r8 pointing into it.
 LAST_CHECKS = ("__ccfi_sysv_return", "__ccfi_sysv_return_plain")
-CHECKS = re.compile(
-    r"_(sysv_return|check_|load_(function|vptr|(plain_)?method)|callable)"
+RETURN_CHECKS = re.compile(r"_sysv_(return|(careful_)?check_)")
+POINTER_CHECKS = re.compile(
+    r"_(load_(function|vptr|(plain_)?method)|callable|(un)?seal)"
 )
-SIGNINGS = re.compile(r"_(sysv_\w*sign_|sign_plain|cache_tag|(un)?seal)")
+SIGNINGS = re.compile(r"_(sysv_\w*sign_|sign_plain|cache_tag)")
 
 Place = tuple[Module, int]
 
@@ -32,16 +33,25 @@ class Profile:
     """All its figures are numbers of samples."""
 
     samples: int = 0
+    unreadable: int = 0
     in_runtime: int = 0
+    in_fast_code: int = 0
     # By function: what the fast level would spare it, and the part that checks.
     costs: Counter[str] = field(default_factory=Counter)
     checks: Counter[str] = field(default_factory=Counter)
     # By module, where that has no symbols.
     unnamed: Counter[str] = field(default_factory=Counter)
-    # Checks of pointers in fast functions, which may be those of inlined full ones.
-    # Only those that no debugging information explains stay here.
-    in_fast_code: Counter[Place] = field(default_factory=Counter)
+    # These belong to the function that has them in its source, which may be inlined.
+    pointer_checks: Counter[Place] = field(default_factory=Counter)
+    # Those that no debugging information explains.
+    unexplained: int = 0
+    # Inlined functions that may have an array.
+    suspects: set[str] = field(default_factory=set)
     modules: dict[tuple[str, int], Module | None] = field(default_factory=dict)
+
+    def weight(self, overhead: float) -> float:
+        """Return what a sample stands for, as a part of the stock job's time."""
+        return (1 + overhead) / self.samples
 
     def hardened_modules(self) -> list[Module]:
         return [each for each in self.modules.values() if each and each.hardened]
@@ -51,8 +61,13 @@ class Profile:
         merged: dict[str, Function] = {}
         for module in self.hardened_modules():
             for name, each in module.functions.items():
-                merged.setdefault(name, Function(name, [])).pieces += each.pieces
+                merged.setdefault(name, Function(name)).add(each.pieces, each.spellings)
         return merged
+
+    def with_arrays(self) -> set[str]:
+        functions = self.functions()
+        certain = {name for name, each in functions.items() if each.has_array}
+        return certain | (self.suspects - functions.keys())
 
     def module_of(self, sample: Sample, mapping: Mapping) -> Module | None:
         key = mapping.name, mapping.inode
@@ -85,45 +100,62 @@ class Profile:
         return None
 
     def take(self, sample: Sample) -> None:
-        self.samples += 1
         place = self.place_of(sample, sample.rip)
-        routine = place[0].routine_at(place[1]) if place else None
-        if routine is None:
+        self.samples += 1
+        if not place:
+            return
+        module, address = place
+        if (routine := module.routine_at(address)) is None:
+            self.in_fast_code += bool((x := module.piece_at(address)) and x.fast)
             return
         self.in_runtime += 1
-        checks = bool(CHECKS.search(routine))
-        if not checks and not SIGNINGS.search(routine):
+        if not any(
+            x.search(routine) for x in (RETURN_CHECKS, POINTER_CHECKS, SIGNINGS)
+        ):
             return
-        for address in [sample.r8] if routine in LAST_CHECKS else sample.stack():
-            place = self.place_of(sample, address)
-            if place and (piece := place[0].piece_at(place[1] - 1)):
-                if not (function := place[0].owners.get(piece)):
-                    self.unnamed[place[0].name] += 1
-                elif not piece.fast:
-                    self.costs[function.name] += 1
-                    self.checks[function.name] += checks
-                elif "_load_" in routine and not place[0].elf.notes.wholly_fast:
-                    self.in_fast_code[place[0], place[1] - 1] += 1
+        for word in [sample.r8] if routine in LAST_CHECKS else sample.stack():
+            caller = self.place_of(sample, word - 1)
+            if caller and caller[0].piece_at(caller[1]):
+                if POINTER_CHECKS.search(routine):
+                    self.pointer_checks[caller] += 1
+                else:
+                    self.charge(*caller, 1, not SIGNINGS.search(routine))
                 return
 
-    def charge_inlined_functions(self) -> None:
-        """This takes debugging information.  None of them has an array, or it would
-        not have been inlined there."""
-        for module in self.hardened_modules():
-            places = [at for each, at in self.in_fast_code if each is module]
-            if places and (path := Path(module.name)).exists():
-                for address, frames in frames_at(path, set(map(hex, places))).items():
-                    if frames[1:] and (name := entry_name(frames[0].function)):
-                        self.costs[name] += self.in_fast_code[module, address]
-                    del self.in_fast_code[module, address]
+    def charge(
+        self, module: Module, address: int, count: int, checks: bool, inlined: str = ""
+    ) -> None:
+        piece = module.piece_at(address)
+        if not piece or not (function := module.owners.get(piece)):
+            self.unnamed[module.name] += count
+        elif inlined or not piece.fast:
+            self.costs[inlined or function.name] += count
+            if checks and not piece.fast:
+                self.checks[inlined or function.name] += count
+            if inlined and piece.has_inlined_array:
+                self.suspects.add(inlined)
+
+    def charge_pointer_checks(self, module: Module) -> None:
+        places = {at: n for (x, at), n in self.pointer_checks.items() if x is module}
+        path = Path(module.name)
+        if places and not module.elf.notes.wholly_fast:
+            known = frames_at(path, set(map(hex, places))) if path.exists() else {}
+            for address, count in places.items():
+                frames = known.get(address, [])
+                names = spellings_of(frames[0].function) if frames[1:] else set()
+                self.charge(module, address, count, True, max(names, default=""))
+                self.unexplained += 0 if frames else count
 
 
 def profile_of(job: Job, usage: Usage) -> Profile:
     profile = Profile()
     interval = max(usage.seconds / SAMPLES, SHORTEST_INTERVAL)
     for _ in range(MOST_RUNS):
-        Sampler(interval, profile.take).run(job)
+        sampler = Sampler(interval, profile.take)
+        sampler.run(job)
+        profile.unreadable += sampler.unreadable
         if profile.samples > SAMPLES / 2:
             break
-    profile.charge_inlined_functions()
+    for module in profile.hardened_modules():
+        profile.charge_pointer_checks(module)
     return profile

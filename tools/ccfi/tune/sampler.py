@@ -20,12 +20,14 @@ from ccfi.tune.jobs import Job
 
 STACK_BYTES = 1024
 
-CONT, GETREGS, DETACH, SEIZE, INTERRUPT, LISTEN = 7, 12, 17, 0x4206, 0x4207, 0x4208
-# Follow fork, vfork, clone and exec, and leave no process behind if we die.
-OPTIONS = 0x2 | 0x4 | 0x8 | 0x10 | 0x100000
-EVENT_STOP, ALL_THREADS = 128, 0x40000000
+CONT, GETREGS, SETREGS, DETACH = 7, 12, 13, 17
+SEIZE, INTERRUPT, LISTEN = 0x4206, 0x4207, 0x4208
+# Follow fork, vfork, clone, exec and exit, and leave no process behind if we die.
+OPTIONS = 0x2 | 0x4 | 0x8 | 0x10 | 0x40 | 0x100000
+EVENT_EXIT, EVENT_STOP, ALL_THREADS = 6, 128, 0x40000000
 # The words of struct user_regs_struct.
-R8, ORIG_RAX, RIP, RSP, REGISTERS = 9, 15, 16, 19, 27
+R8, RAX, ORIG_RAX, RIP, RSP, REGISTERS = 9, 10, 15, 16, 19, 27
+ERESTARTNOHAND = 514
 
 known_mappings = lru_cache(maxsize=16)(parse_mappings)
 libc = ctypes.CDLL(None, use_errno=True)
@@ -53,8 +55,21 @@ def ptrace(request: int, task: int, data: int = 0) -> None:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 
 
+def registers_of(task: int) -> "ctypes.Array[ctypes.c_int64]":
+    registers = (ctypes.c_int64 * REGISTERS)()
+    ptrace(GETREGS, task, ctypes.addressof(registers))
+    return registers
+
+
+def repeat_broken_call(task: int) -> None:
+    """Any stop makes some calls fail, such as epoll_wait.  Only a handler should."""
+    registers = registers_of(task)
+    if registers[ORIG_RAX] >= 0 and registers[RAX] == -errno.EINTR:
+        registers[RAX] = -ERESTARTNOHAND
+        ptrace(SETREGS, task, ctypes.addressof(registers))
+
+
 def runs(task: int) -> bool:
-    """To stop one that waits would make some system calls fail."""
     try:
         status = Path(f"/proc/{task}/task/{task}/stat").read_bytes()
     except OSError:
@@ -68,6 +83,7 @@ class Sampler:
         self.tasks: set[int] = set()
         self.asked: set[int] = set()
         self.leaving = False
+        self.unreadable = 0  # Samples, as of a process that has made itself undumpable.
 
     def tick(self, *_: object) -> None:
         if not self.asked:
@@ -88,18 +104,22 @@ class Sampler:
             self.asked.add(task)
 
     def sample(self, task: int) -> None:
-        registers = (ctypes.c_int64 * REGISTERS)()
-        ptrace(GETREGS, task, ctypes.addressof(registers))
+        registers = registers_of(task)
         if registers[ORIG_RAX] >= 0:  # It was in a system call.
             return
         proc = Path(f"/proc/{task}")
-        # A process may have made itself undumpable.
-        with suppress(OSError):
+        try:
             mappings = known_mappings((proc / "maps").read_bytes())
             self.take(Sample(proc, mappings, *(registers[x] for x in (RIP, R8, RSP))))
+        except OSError:
+            self.unreadable += 1
 
     def stopped(self, task: int, event: int, number: int) -> None:
-        if self.leaving:
+        if event in (0, EVENT_STOP):
+            repeat_broken_call(task)
+        # A first thread that has ended before the others could never be let go.
+        if self.leaving or event == EVENT_EXIT:
+            self.tasks.discard(task)
             ptrace(DETACH, task, 0 if event else number)
         elif event != EVENT_STOP:
             ptrace(CONT, task, 0 if event else number)
@@ -121,9 +141,9 @@ class Sampler:
                     self.stopped(task, status >> 16, os.WSTOPSIG(status))
             else:
                 self.tasks.discard(task)
+                if task == last:
+                    return status
             self.asked.discard(task)
-            if task == last and task not in self.tasks:
-                return status
 
     def let_go(self) -> None:
         """What the command leaves running is not ours to end."""
@@ -151,6 +171,8 @@ class Sampler:
             try:
                 status = self.follow_until(process.pid)
             finally:
-                signal.signal(signal.SIGALRM, signal.SIG_IGN)
+                # The next command would inherit SIG_IGN.
+                signal.signal(signal.SIGALRM, lambda *_: None)
+                signal.setitimer(signal.ITIMER_REAL, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
             self.let_go()
