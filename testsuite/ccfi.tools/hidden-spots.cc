@@ -17,6 +17,16 @@ inlined (int n)
   return hook (hook (hook (hook (n))));
 }
 
+#ifdef WITH_NAMESAKE
+int
+inlined (void (*fill) (char *))
+{
+  char text[8];
+  fill (text);
+  return *text;
+}
+#endif
+
 struct guard
 {
   int n;

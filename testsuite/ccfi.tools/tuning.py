@@ -1,9 +1,11 @@
 """The parts of ccfi-tune that need no profile: tuning.py TEST COMPILER."""
 
 import random
+import resource
 import subprocess
 import sys
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from ccfi.failure import Failure
@@ -53,6 +55,14 @@ def search_once(chance):
 
 
 def searches():
+    costs = {"parse": 0.2, "push": 0.1, "pop": 0.1}
+
+    def measure(names):
+        left = {name: cost for name, cost in costs.items() if name not in names}
+        return Trial(names, Overhead(sum(left.values())), Candidates(left, {"parse"}))
+
+    assert "parse" not in search(measure([]), 0.85, 0.21, measure).names
+
     chance = random.Random(1)
     for _ in range(300):
         search_once(chance)
@@ -86,6 +96,13 @@ def lists():
         assert "__ccfi_return_mask" in code(), text
         ignorelist.restore()
         assert path.read_bytes() == original
+
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(original) + 25, limits[1]))
+    with suppress(OSError):
+        ignorelist.end_with(b"fun:the_disk_is_full_after_this=fast")
+    resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_bytes() == original
 
     path.write_text("fun:typed_meanwhile")
     try:

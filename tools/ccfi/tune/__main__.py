@@ -87,7 +87,7 @@ def main() -> int:
             signal.signal(number, signal.default_int_handler)
     job = Job("the command", [arguments.command, *arguments.arguments])
     stock = shell_job("the command of --stock", arguments.stock)
-    build = shell_job("the command of --build", arguments.build)
+    build = shell_job("the command of --build", arguments.build, keeps_output=True)
     timer = Timer(job, stock, arguments.seconds, arguments.together) if stock else None
     tuner = Tuner(job, timer, build, Ignorelist(arguments.list), arguments.budget)
     return 0 if tuner.tune() else 1

@@ -43,6 +43,7 @@ def last_lines(output: IO[bytes]) -> str:
 class Job:
     title: str
     words: Sequence[str]
+    keeps_output: bool = False  # Not if it is timed, since a file costs time.
 
     @contextmanager
     def started(self) -> Iterator["subprocess.Popen[bytes]"]:
@@ -53,7 +54,7 @@ class Job:
             process = subprocess.Popen(
                 self.words,
                 stdin=given,
-                stdout=subprocess.DEVNULL,
+                stdout=messages if self.keeps_output else subprocess.DEVNULL,
                 stderr=messages,
                 start_new_session=True,
             )
@@ -73,5 +74,7 @@ class Job:
             return usage_of(process)
 
 
-def shell_job(title: str, command: str | None) -> Job | None:
-    return None if command is None else Job(title, ["/bin/sh", "-c", command])
+def shell_job(
+    title: str, command: str | None, keeps_output: bool = False
+) -> Job | None:
+    return Job(title, ["/bin/sh", "-c", command], keeps_output) if command else None

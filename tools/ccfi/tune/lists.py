@@ -43,10 +43,16 @@ class Ignorelist:
         """Put ADDED in place of all that has been added."""
         if self.contents() != self.written:
             raise Failure(f"{self.path} has changed meanwhile, and is left as it is")
-        with self.path.open("ab") as file:
-            file.truncate(len(self.original))
-            file.write(added)
-        self.written = self.original + added
+        try:
+            with self.path.open("ab") as file:
+                file.truncate(len(self.original))
+                file.write(added)
+            self.written = self.original + added
+        except BaseException:
+            # An entry that has lost its category would switch all checks off.
+            os.truncate(self.path, len(self.original))
+            self.written = self.original
+            raise
 
     def extend(self, names: list[str], remark: str) -> None:
         """Make it the original with NAMES fast."""

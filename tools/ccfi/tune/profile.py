@@ -4,16 +4,16 @@
 import bisect
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from ccfi.check.elf import NothingToCheck
 from ccfi.check.mappings import Mapping, mapped_file
-from ccfi.check.sites import frames_at
 from ccfi.failure import Failure
 from ccfi.tune.jobs import Job, Usage
-from ccfi.tune.modules import Function, Module, spellings_of
+from ccfi.tune.modules import Function, Module
 from ccfi.tune.sampler import Sample, Sampler
+from ccfi.tune.sources import sources_of
 
 SAMPLES, MOST_RUNS, SHORTEST_INTERVAL = 10_000, 3, 0.0001
 
@@ -64,10 +64,22 @@ class Profile:
                 merged.setdefault(name, Function(name)).add(each.pieces, each.spellings)
         return merged
 
-    def with_arrays(self) -> set[str]:
+    def reach_of(self, names: Iterable[str]) -> dict[str, set[str]]:
+        """Return the functions that an entry for each of NAMES may fit.  A plain
+        name is that of all its overloads, in all namespaces."""
+        symbols = [name for name in self.functions() if name.startswith("_Z")]
+        reach = {name: {name} for name in names}
+        for name in reach:
+            if not name.startswith("_Z"):
+                parts = [f"{len(part)}{part}" for part in name.split("::")]
+                reach[name].update(x for x in symbols if all(y in x for y in parts))
+        return reach
+
+    def with_arrays(self, names: Iterable[str]) -> set[str]:
         functions = self.functions()
-        certain = {name for name, each in functions.items() if each.has_array}
-        return certain | (self.suspects - functions.keys())
+        risky = {name for name, each in functions.items() if each.has_array}
+        risky |= self.suspects - functions.keys()
+        return {name for name, fit in self.reach_of(names).items() if fit & risky}
 
     def module_of(self, sample: Sample, mapping: Mapping) -> Module | None:
         key = mapping.name, mapping.inode
@@ -122,29 +134,32 @@ class Profile:
                     self.charge(*caller, 1, not SIGNINGS.search(routine))
                 return
 
-    def charge(
-        self, module: Module, address: int, count: int, checks: bool, inlined: str = ""
-    ) -> None:
+    def charge(self, module: Module, address: int, count: int, checks: bool) -> None:
         piece = module.piece_at(address)
-        if not piece or not (function := module.owners.get(piece)):
+        if piece and (function := module.owners.get(piece)):
+            self.costs[function.name] += count
+            self.checks[function.name] += count * checks
+        else:
             self.unnamed[module.name] += count
-        elif inlined or not piece.fast:
-            self.costs[inlined or function.name] += count
-            if checks and not piece.fast:
-                self.checks[inlined or function.name] += count
-            if inlined and piece.has_inlined_array:
-                self.suspects.add(inlined)
 
     def charge_pointer_checks(self, module: Module) -> None:
         places = {at: n for (x, at), n in self.pointer_checks.items() if x is module}
-        path = Path(module.name)
-        if places and not module.elf.notes.wholly_fast:
-            known = frames_at(path, set(map(hex, places))) if path.exists() else {}
-            for address, count in places.items():
-                frames = known.get(address, [])
-                names = spellings_of(frames[0].function) if frames[1:] else set()
-                self.charge(module, address, count, True, max(names, default=""))
-                self.unexplained += 0 if frames else count
+        if module.elf.notes.wholly_fast:
+            return
+        sources = sources_of(module, places.keys())
+        for address, count in places.items():
+            piece, source = module.piece_at(address), sources.get(address)
+            assert piece
+            self.unexplained += 0 if source else count
+            if source and source.inlined:
+                # One that no list can name has an empty name, and stays full.
+                self.checks[source.name] += 0 if piece.fast else count
+                if source.name:
+                    self.costs[source.name] += count
+                if piece.has_inlined_array:
+                    self.suspects.add(source.name)
+            elif not piece.fast:
+                self.charge(module, address, count, True)
 
 
 def profile_of(job: Job, usage: Usage) -> Profile:

@@ -24,7 +24,9 @@ CONT, GETREGS, SETREGS, DETACH = 7, 12, 13, 17
 SEIZE, INTERRUPT, LISTEN = 0x4206, 0x4207, 0x4208
 # Follow fork, vfork, clone, exec and exit, and leave no process behind if we die.
 OPTIONS = 0x2 | 0x4 | 0x8 | 0x10 | 0x40 | 0x100000
-EVENT_EXIT, EVENT_STOP, ALL_THREADS = 6, 128, 0x40000000
+EVENT_EXIT, EVENT_STOP = 6, 128
+# __WALL, and __WCLONE, which passes over children that we have only inherited.
+ALL, ONLY_TRACED = 0x40000000, -0x80000000
 # The words of struct user_regs_struct.
 R8, RAX, ORIG_RAX, RIP, RSP, REGISTERS = 9, 10, 15, 16, 19, 27
 ERESTARTNOHAND = 514
@@ -134,7 +136,7 @@ class Sampler:
     def follow_until(self, last: int | None) -> int:
         """Return the status with which the task LAST ends."""
         while True:
-            task, status = os.waitpid(-1, ALL_THREADS)
+            task, status = os.waitpid(-1, ONLY_TRACED if self.leaving else ALL)
             if os.WIFSTOPPED(status):
                 self.tasks.add(task)
                 with suppress(ProcessLookupError):  # It has been killed meanwhile.

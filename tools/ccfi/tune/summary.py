@@ -19,8 +19,10 @@ def print_summary(
     made = set(chosen.names)
     functions = old.functions() | (new or old).functions()
     fast = made | {name for name, each in functions.items() if each.fast}
+    if not new:
+        fast = fast.union(*old.reach_of(made).values())
     total = len(made | functions.keys())
-    full, with_arrays = total - len(fast), len(made & (new or old).with_arrays())
+    full, with_arrays = total - len(fast), len((new or old).with_arrays(made))
 
     had = old.checks.total()
     kept: float = sum(n for name, n in (new or old).checks.items() if name not in made)

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ccfi.failure import Failure
@@ -25,7 +26,9 @@ NOTABLE = 0.1  # A part of the time in libccfi.
 
 
 def say(message: str) -> None:
-    print(f"ccfi-tune: {message}", file=sys.stderr)
+    # The terminal or the pipe may be gone, while the list is still to be put back.
+    with suppress(OSError):
+        print(f"ccfi-tune: {message}", file=sys.stderr)
 
 
 def estimate(profile: Profile, usage: Usage) -> Overhead:
@@ -42,6 +45,13 @@ def require_symbols(profile: Profile) -> None:
     if not any(module.elf.has_symbols for module in modules):
         names = ", ".join(module.name for module in modules)
         raise Failure(f"{names}: no symbols; tune a build that is not stripped")
+
+
+def ignores(new: Profile, old: Profile, names: list[str]) -> bool:
+    """Whether the build of NEW has taken no notice of NAMES."""
+    before, after = old.functions(), new.functions()
+    unchanged = all(before.get(name) == each for name, each in after.items())
+    return unchanged or all(x in after and not after[x].fast for x in names)
 
 
 @dataclass
@@ -65,8 +75,7 @@ class Tuner:
             )
         profile = self.profiles[tuple(names)] = profile_of(self.job, usage)
         require_symbols(profile)
-        functions = profile.functions()
-        if names and all(x in functions and not functions[x].fast for x in names):
+        if names and ignores(profile, self.profiles[()], names):
             raise Failure(
                 f"{names[0]} is still full after the build, which must compile anew,"
                 f" with -fplugin-arg-ccfi-ignorelist={self.ignorelist.path.absolute()}"
@@ -82,7 +91,7 @@ class Tuner:
             for name, cost in profile.costs.items()
             if name not in known and not self.ignorelist.has(name)
         }
-        return Trial(names, overhead, Candidates(costs, profile.with_arrays()))
+        return Trial(names, overhead, Candidates(costs, profile.with_arrays(costs)))
 
     def review(self, profile: Profile) -> None:
         """Say what stands in the way, by the first PROFILE."""
@@ -132,11 +141,11 @@ class Tuner:
         return Trial(names, expected, candidates)
 
     def explain_miss(self, best: Trial) -> None:
-        say(f"the budget is out of reach: the least overhead is {best.overhead}")
+        say(f"the budget is out of reach: the overhead stays at {best.overhead}")
         if best.names:
-            say("that is with each function fast whose checks took any time")
+            say(f"that is with {len(best.names)} made fast, and little left to move")
         else:
-            say("no full function with a symbol spends time on checks")
+            say("no full function that a list can name spends time on checks")
         modules = self.profiles[()].hardened_modules()
         if not all(each.elf.notes.wholly_fast for each in modules):
             say("a module with full code signs what it stores; src:*=fast spares that")
