@@ -11,7 +11,7 @@ from ccfi.tune.timing import Overhead
 MOST_STEPS, MOST_TRIMS = 5, 2
 # Another input runs other functions, so aim a little under the budget.
 MARGIN, NEAR_ENOUGH = 0.01, 0.025
-LUCK, ROUNDING = 1.25, 1e-9
+LUCK = 1.25  # A step may save so many times what is expected.
 
 
 class Trial(NamedTuple):
@@ -56,11 +56,14 @@ def search(first: Trial, saving: float, budget: float, measure: Measure) -> Tria
     for steps_left in reversed(range(MOST_STEPS)):
         excess = over.overhead.value - budget
         needed = (excess + MARGIN) / saving if steps_left else math.inf
-        # Where those with no array might just do, they get their chance.
-        plain = over.candidates.cost_of(over.candidates.tiers[0])
-        if steps_left and plain * saving * LUCK >= excess:
-            needed = min(needed, plain * (1 - ROUNDING))
         more = over.candidates.costing(needed)
+        # Where those with no array might just do, they get their chance.
+        plain = over.candidates.tiers[0]
+        if (
+            steps_left
+            and excess / saving / LUCK <= over.candidates.cost_of(plain) < needed
+        ):
+            more = plain
         if not more:
             break
         trial = measure(over.names + more)
