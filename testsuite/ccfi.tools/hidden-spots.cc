@@ -1,7 +1,6 @@
 /* The checks are in three functions whose symbols do not show them.  */
+#include "case.h"
 #include <ctime>
-
-#define APART __attribute__ ((noipa))
 
 static int
 add_one (int n)
@@ -30,7 +29,7 @@ inlined (void (*fill) (char *))
 struct guard
 {
   int n;
-  APART ~guard ();
+  OPAQUE ~guard ();
 };
 
 guard::~guard ()
@@ -38,7 +37,7 @@ guard::~guard ()
   n = hook (hook (hook (n)));
 }
 
-extern "C" APART int
+extern "C" OPAQUE int
 real (int n)
 {
   return hook (hook (hook (n))) + 1;

@@ -1,5 +1,6 @@
 /* Two functions make nearly all the checks, for an eighth of a second.  With
    "apart", a thread of a child does that work.  */
+#include "case.h"
 #include <cstring>
 #include <ctime>
 #include <sys/wait.h>
@@ -12,8 +13,6 @@
 #else
 #define PER_SECOND 16
 #endif
-
-#define APART __attribute__ ((noipa))
 
 struct base
 {
@@ -48,20 +47,20 @@ stepper::next (int n)
   return hook (hook (hook (n))) + 1;
 }
 
-APART static int
+OPAQUE static int
 first_of (const char *text)
 {
   return *text;
 }
 
-extern "C" APART int
+extern "C" OPAQUE int
 with_array (int n)
 {
   char text[8] = { (char)n };
   return hook (hook (hook (hook (n)))) + first_of (text);
 }
 
-APART static void
+OPAQUE static void
 work (counter *steps)
 {
   while (clock () < CLOCKS_PER_SEC / PER_SECOND)
