@@ -14,6 +14,15 @@ namespace ccfi
 namespace
 {
 
+/* Return null unless CLASS_TYPE is a class.  */
+tree
+binfo_of (tree class_type)
+{
+  return class_type && TREE_CODE (class_type) == RECORD_TYPE
+	     ? TYPE_BINFO (completed (class_type))
+	     : NULL_TREE;
+}
+
 /* Return the parts of an object of CLASS_TYPE that have a vtable pointer: the
    whole, and each base once.  */
 std::vector<tree>
@@ -25,8 +34,7 @@ polymorphic_parts (tree class_type)
     if (part && !vtable_name (BINFO_TYPE (part)).empty () && !seen.add (part))
       parts.push_back (part);
   };
-  if (class_type && TREE_CODE (class_type) == RECORD_TYPE)
-    add (TYPE_BINFO (completed (class_type)));
+  add (binfo_of (class_type));
   for (size_t next = 0; next < parts.size (); next++)
     for (unsigned i = 0; i < BINFO_N_BASE_BINFOS (parts[next]); i++)
       add (BINFO_BASE_BINFO (parts[next], i));
@@ -80,9 +88,7 @@ depth_of (tree class_type)
 {
   /* At most one direct base lies at the start and has a vtable pointer.  */
   uint32_t depth = 0;
-  tree part = class_type && TREE_CODE (class_type) == RECORD_TYPE
-		  ? TYPE_BINFO (completed (class_type))
-		  : NULL_TREE;
+  tree part = binfo_of (class_type);
   for (unsigned i = 0; part && i < BINFO_N_BASE_BINFOS (part);)
     if (tree base = BINFO_BASE_BINFO (part, i++);
 	integer_zerop (BINFO_OFFSET (base))

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ccfi.check.elf import NothingToCheck
 from ccfi.check.mappings import Mapping, mapped_file
@@ -56,8 +57,9 @@ class Profile:
     def hardened_modules(self) -> list[Module]:
         return [each for each in self.modules.values() if each and each.hardened]
 
+    @cached_property
     def functions(self) -> dict[str, Function]:
-        """An entry fits its namesakes in all modules."""
+        """Once sampling is over.  An entry fits its namesakes in all modules."""
         merged: dict[str, Function] = {}
         for module in self.hardened_modules():
             for name, each in module.functions.items():
@@ -67,7 +69,7 @@ class Profile:
     def reach_of(self, names: Iterable[str]) -> dict[str, set[str]]:
         """Return the functions that an entry for each of NAMES may fit.  A plain
         name is that of all its overloads, in all namespaces."""
-        symbols = [name for name in self.functions() if name.startswith("_Z")]
+        symbols = [name for name in self.functions if name.startswith("_Z")]
         reach = {name: {name} for name in names}
         for name in reach:
             if not name.startswith("_Z"):
@@ -76,9 +78,8 @@ class Profile:
         return reach
 
     def with_arrays(self, names: Iterable[str]) -> set[str]:
-        functions = self.functions()
-        risky = {name for name, each in functions.items() if each.has_array}
-        risky |= self.suspects - functions.keys()
+        risky = {name for name, each in self.functions.items() if each.has_array}
+        risky |= self.suspects - self.functions.keys()
         return {name for name, fit in self.reach_of(names).items() if fit & risky}
 
     def module_of(self, sample: Sample, mapping: Mapping) -> Module | None:
@@ -143,9 +144,9 @@ class Profile:
             self.unnamed[module.name] += count
 
     def charge_pointer_checks(self, module: Module) -> None:
-        places = {at: n for (x, at), n in self.pointer_checks.items() if x is module}
         if module.elf.notes.wholly_fast:
             return
+        places = {at: n for (x, at), n in self.pointer_checks.items() if x is module}
         sources = sources_of(module, places.keys())
         for address, count in places.items():
             piece, source = module.piece_at(address), sources.get(address)

@@ -17,7 +17,7 @@ def print_summary(
 ) -> None:
     """OLD is the profile of FIRST, and NEW that of CHOSEN if it was built."""
     made = set(chosen.names)
-    functions = old.functions() | (new or old).functions()
+    functions = old.functions | (new or old).functions
     fast = made | {name for name, each in functions.items() if each.fast}
     if not new:
         fast = fast.union(*old.reach_of(made).values())
@@ -29,7 +29,7 @@ def print_summary(
     if new:
         kept *= new.weight(chosen.overhead.value) / old.weight(first.overhead.value)
     checks = share(kept, had)
-    if any(each.fast for each in old.functions().values()):
+    if any(each.fast for each in old.functions.values()):
         checks = f"{checks} of the full ones" if had else "none"
     print(
         f"overhead before:  {first.overhead}",

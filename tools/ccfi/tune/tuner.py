@@ -49,7 +49,7 @@ def require_symbols(profile: Profile) -> None:
 
 def ignores(new: Profile, old: Profile, names: list[str]) -> bool:
     """Whether the build of NEW has taken no notice of NAMES."""
-    before, after = old.functions(), new.functions()
+    before, after = old.functions, new.functions
     unchanged = all(before.get(name) == each for name, each in after.items())
     return unchanged or all(x in after and not after[x].fast for x in names)
 
@@ -95,7 +95,7 @@ class Tuner:
 
     def review(self, profile: Profile) -> None:
         """Say what stands in the way, by the first PROFILE."""
-        for name, function in profile.functions().items():
+        for name, function in profile.functions.items():
             if profile.checks[name] and not function.fast and self.ignorelist.has(name):
                 raise Failure(
                     f"{name} is fast in {self.ignorelist.path} but full in the program;"
@@ -111,7 +111,7 @@ class Tuner:
     def write_list(self, names: list[str]) -> None:
         spellings: dict[str, set[str]] = {name: {name} for name in names}
         for profile in self.profiles.values():
-            for name, function in profile.functions().items():
+            for name, function in profile.functions.items():
                 spellings.get(name, set()).update(function.spellings)
         entries = dict.fromkeys(x for each in spellings.values() for x in sorted(each))
         self.ignorelist.extend([*entries], f"ccfi-tune --budget {100 * self.budget:g}%")
