@@ -197,7 +197,11 @@ ccfi_return:
 	jmp 1f
 2:	imul $CCFI_CALLABLE_MULTIPLIER, %r10d, %r8d
 	shr $32 - CCFI_VPTR_PREDECESSOR_BITS, %r8d
-	lea ccfi_vptr_predecessors(%rip), %r11
+	mov __libc_single_threaded@GOTPCREL(%rip), %r11
+	cmpb $0, (%r11)
+	je 3f
+	and $CCFI_LONE_VPTR_PREDECESSORS - 1, %r8d
+3:	lea ccfi_vptr_predecessors(%rip), %r11
 	lea (%r11,%r8,8), %r8
 1:	mov (%r10), %r11
 	mov %r11, (%r8)

@@ -7,6 +7,8 @@
 #include "libccfi/loose/vtables.h"
 #include "libccfi/report/refusals.h"
 
+#include <sys/single_threaded.h>
+
 uint64_t ccfi_vptr_predecessors[1 << CCFI_VPTR_PREDECESSOR_BITS];
 
 uint64_t *
@@ -14,8 +16,11 @@ ccfi_predecessor_of (uint64_t *place, uint64_t kind)
 {
   if (ccfi_domain_of (kind) != CCFI_DOMAIN_VTABLE)
     return place + CCFI_PAGE_SIZE / sizeof *place;
-  return &ccfi_vptr_predecessors[ccfi_function_index (
-      (uintptr_t)place, CCFI_VPTR_PREDECESSOR_BITS)];
+  uint32_t index
+      = ccfi_function_index ((uintptr_t)place, CCFI_VPTR_PREDECESSOR_BITS);
+  if (__libc_single_threaded)
+    index %= CCFI_LONE_VPTR_PREDECESSORS;
+  return &ccfi_vptr_predecessors[index];
 }
 
 /* Return what goes in the table for POINTER in SLOT.  */

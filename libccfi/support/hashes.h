@@ -10,6 +10,8 @@
 
 #define CCFI_CALLABLE_TAG_BITS 10
 #define CCFI_VPTR_PREDECESSOR_BITS 12
+/* So many of those are enough for one thread, and spare its cache.  */
+#define CCFI_LONE_VPTR_PREDECESSORS 512
 #define CCFI_STAND_IN_BITS 10
 
 #ifndef __ASSEMBLER__
