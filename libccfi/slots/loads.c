@@ -187,6 +187,21 @@ ccfi_load_excuse (const struct ccfi_load *load)
   return fits ? CCFI_READ_ONLY_SLOT : CCFI_NO_REASON;
 }
 
+/* Each string stream that is made or ends comes here several times.  */
+static bool
+valid_vtt_entry_p (const struct ccfi_load *load)
+{
+  uintptr_t value = load->pointer.value;
+  struct ccfi_block fact = ccfi_fact (CCFI_CLAIM_VTT_ENTRY, value, load->slot);
+  if (value >> CCFI_ADDRESS_BITS == 0 && ccfi_known_p (fact))
+    return true;
+  if (!ccfi_constant_p (load->slot) || !ccfi_passes_loose_check_p (load))
+    return false;
+  if (ccfi_permanent_module (load->slot))
+    ccfi_learn (fact);
+  return true;
+}
+
 bool
 ccfi_load_valid_p (struct ccfi_load *load)
 {
@@ -194,7 +209,7 @@ ccfi_load_valid_p (struct ccfi_load *load)
     return true;
 
   if (ccfi_class_of (load->access) == CCFI_CLASS_READ_ONLY)
-    return ccfi_constant_p (load->slot) && ccfi_passes_loose_check_p (load);
+    return valid_vtt_entry_p (load);
 
   uintptr_t initial = load->slot + CCFI_INITIAL_TAGS;
   return tag_vouches_p (ccfi_table_get (load->slot), load->slot, load)

@@ -28,6 +28,7 @@ enum ccfi_claim
   CCFI_CLAIM_OWNED_BY_BASE, /* A function or vtable of the base system.  */
   CCFI_CLAIM_EXCUSED, /* It needs no tag in the slots that the object says. */
   CCFI_CLAIM_ALLOWED, /* Callable as any type, since dlsym has answered it.  */
+  CCFI_CLAIM_VTT_ENTRY, /* The object is a constant slot that holds it.  */
   CCFI_CLAIM_UNTYPED_CONSTANT, /* No record describes this read-only slot.  */
   CCFI_CLAIM_THREAD_INITIAL,   /* The initial value of a thread-local slot.  */
   CCFI_CLAIM_SIGNAL_HANDLER,
