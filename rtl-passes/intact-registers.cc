@@ -18,14 +18,16 @@ namespace ccfi
 namespace
 {
 
-/* Whether SOURCE is a symbol, or its entry in the GOT.  */
+/* Whether SOURCE is a place in a symbol, or a symbol's entry in the GOT.  */
 bool
 address_p (rtx source)
 {
-  return GET_MODE (source) == DImode
-	 && (SYMBOL_REF_P (source)
-	     || (MEM_P (source) && MEM_READONLY_P (source)
-		 && CONSTANT_P (XEXP (source, 0))));
+  poly_int64 offset;
+  return SYMBOL_REF_P (GET_CODE (source) == CONST
+			   ? strip_offset (source, &offset)
+			   : source)
+	 || (MEM_P (source) && MEM_READONLY_P (source)
+	     && CONSTANT_P (XEXP (source, 0)));
 }
 
 /* Return the register that INSN checks inline, or null.  Where that check
@@ -43,6 +45,21 @@ tested_by (const rtx_insn *insn)
 } // namespace
 
 bool
+known_address::operator== (const known_address &other) const
+{
+  return rtx_equal_p (source, other.source) && offset == other.offset;
+}
+
+void
+known_address::emit_load (unsigned regno) const
+{
+  rtx place = gen_rtx_REG (DImode, regno);
+  emit_insn (gen_rtx_SET (place, copy_rtx (source)));
+  if (offset)
+    emit_insn (gen_rtx_SET (place, plus_constant (DImode, place, offset)));
+}
+
+bool
 intact_registers::determine_p (const_rtx value) const
 {
   subrtx_iterator::array_type storage;
@@ -52,11 +69,29 @@ intact_registers::determine_p (const_rtx value) const
   return true;
 }
 
-rtx
+known_address
 intact_registers::address_in (unsigned regno) const
 {
   auto found = m_addresses.find (regno);
-  return found == m_addresses.end () ? NULL_RTX : found->second;
+  return found == m_addresses.end () ? known_address () : found->second;
+}
+
+/* A vtable pointer of another module is its GOT entry plus an offset.  */
+known_address
+intact_registers::address_from (rtx source) const
+{
+  if (GET_MODE (source) != DImode)
+    return {};
+  if (address_p (source))
+    return { source };
+  if (REG_P (source))
+    return address_in (REGNO (source));
+  if (GET_CODE (source) != PLUS || !REG_P (XEXP (source, 0))
+      || !CONST_INT_P (XEXP (source, 1)))
+    return {};
+  known_address base = address_in (REGNO (XEXP (source, 0)));
+  return base.offset ? known_address ()
+		     : known_address{ base.source, INTVAL (XEXP (source, 1)) };
 }
 
 void
@@ -96,8 +131,7 @@ intact_registers::step (rtx_insn *insn)
 			? determine_p (XEXP (source, 1))
 			      && determine_p (XEXP (source, 2))
 			: determine_p (source));
-  if (source && REG_P (source) && GET_MODE (source) == DImode)
-    source = address_in (REGNO (source));
+  known_address address = source ? address_from (source) : known_address ();
 
   HARD_REG_SET written;
   find_all_hard_reg_sets (insn, &written, false);
@@ -107,8 +141,8 @@ intact_registers::step (rtx_insn *insn)
     SET_HARD_REG_BIT (m_set, REGNO (SET_DEST (set)));
   if (rtx tested = tested_by (insn))
     SET_HARD_REG_BIT (m_set, REGNO (tested));
-  if (source && address_p (source))
-    m_addresses[REGNO (SET_DEST (set))] = source;
+  if (address)
+    m_addresses[REGNO (SET_DEST (set))] = address;
 }
 
 /* Keep what holds in OTHER too.  Return whether that changed anything.  */
@@ -123,7 +157,7 @@ intact_registers::merge (const intact_registers &other)
     }
   HARD_REG_SET differing = {};
   for (const auto &[regno, address] : m_addresses)
-    if (!rtx_equal_p (address, other.address_in (regno)))
+    if (!(address == other.address_in (regno)))
       SET_HARD_REG_BIT (differing, regno);
   bool changed = !hard_reg_set_empty_p (differing)
 		 || !hard_reg_set_subset_p (m_set, other.m_set);

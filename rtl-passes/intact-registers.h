@@ -9,6 +9,24 @@
 namespace ccfi
 {
 
+/* SOURCE, a symbol or its entry in the GOT, plus OFFSET.  Or else unknown.  */
+struct known_address
+{
+  rtx source = NULL_RTX;
+  HOST_WIDE_INT offset = 0;
+
+  explicit
+  operator bool () const
+  {
+    return source;
+  }
+
+  bool operator== (const known_address &other) const;
+
+  /* Emit insns that load it into REGNO, and keep the flags.  */
+  void emit_load (unsigned regno) const;
+};
+
 /* The registers whose values no write to the stack can have changed: results
    of calls, constants, and what was computed or loaded by way of those.  */
 class intact_registers
@@ -22,9 +40,8 @@ public:
 
   bool determine_p (const_rtx value) const;
 
-  /* If REGNO should hold a symbol's address, intact or not, return the source
-     that gave it that.  */
-  rtx address_in (unsigned regno) const;
+  /* Return the address that REGNO should hold, intact or not.  */
+  known_address address_in (unsigned regno) const;
 
   void step (rtx_insn *insn);
 
@@ -32,12 +49,13 @@ public:
   static std::vector<intact_registers> solve (function *fn);
 
 private:
+  known_address address_from (rtx source) const;
   void forget_addresses (const_hard_reg_set changed);
   bool merge (const intact_registers &other);
 
   bool m_reached = false;
   HARD_REG_SET m_set = {};
-  std::map<unsigned, rtx> m_addresses;
+  std::map<unsigned, known_address> m_addresses;
 };
 
 } // namespace ccfi

@@ -13,7 +13,7 @@
    came later: spills, constants that were hoisted out of a loop, and library
    calls such as __tls_get_addr, across which a callee may save any register.
    Such a pointer also loses the right to be signed, or handed to another file,
-   with no check.
+   with no check.  There a constant is just loaded again.
 
    It runs before "alignments", when nothing moves any more: even "sched2"
    lifts a constant over a call.
@@ -156,13 +156,12 @@ callback_registers (rtx_insn *call)
 /* Load the argument REGNO of CALL again if it is a known ADDRESS; if not, have
    it checked.  */
 void
-mend_callback (rtx_insn *call, unsigned regno, rtx address)
+mend_callback (rtx_insn *call, unsigned regno, known_address address)
 {
   auto emit = [&] {
     if (address)
       {
-	emit_insn (
-	    gen_rtx_SET (gen_rtx_REG (DImode, regno), copy_rtx (address)));
+	address.emit_load (regno);
 	return;
       }
     if (SIBLING_CALL_P (call))
@@ -181,7 +180,7 @@ mend_callback (rtx_insn *call, unsigned regno, rtx address)
   emit_insn_before (sequence_of (INSN_LOCATION (call), emit), call);
 }
 
-/* The constants that registers have, by copies within one block.  */
+/* The integers that registers have, by copies within one block.  */
 class block_constants
 {
 public:
@@ -210,9 +209,9 @@ private:
   constant_of (rtx set) const
   {
     rtx source = SET_SRC (set);
-    bool whole = GET_MODE (SET_DEST (set)) == DImode;
-    if (CONSTANT_P (source) && (whole || CONST_INT_P (source)))
+    if (CONST_INT_P (source))
       return source;
+    bool whole = GET_MODE (SET_DEST (set)) == DImode;
     return whole && REG_P (source) ? in (REGNO (source)) : NULL_RTX;
   }
 
@@ -227,20 +226,20 @@ struct store_registers
 };
 
 /* The store CALL must not trust the value as it is.  Load that again if it is
-   a known address; if not, have it checked.  */
+   a known ADDRESS; if not, have it checked.  */
 bool
-mend_store (rtx_insn *call, store_registers arguments,
+mend_store (rtx_insn *call, store_registers arguments, known_address address,
 	    const block_constants &constants)
 {
   unsigned access_regno = arguments.access;
   rtx access = constants.in (access_regno);
-  if (access && !(INTVAL (access) & CCFI_ACCESS_VERIFIED))
+  if ((access && !(INTVAL (access) & CCFI_ACCESS_VERIFIED))
+      || !(address
+	   || protections_at (INSN_LOCATION (call)) & CCFI_PROTECT_FPTR))
     return false;
-  rtx value = constants.in (arguments.value);
   auto emit = [&] {
-    if (value && !CONST_INT_P (value))
-      emit_insn (gen_rtx_SET (gen_rtx_REG (DImode, arguments.value),
-			      copy_rtx (value)));
+    if (address)
+      address.emit_load (arguments.value);
     else
       assembly ()
 	  .line ("andq\t$~" + std::to_string (CCFI_ACCESS_VERIFIED) + ", "
@@ -292,8 +291,8 @@ mend (rtx_insn *call, const intact_registers &intact,
 		  light_argument_register (which, 2) };
   return (which == routine::store || which == routine::store_method)
 	 && !intact.has (arguments.value)
-	 && (protections_at (INSN_LOCATION (call)) & CCFI_PROTECT_FPTR)
-	 && mend_store (call, arguments, constants);
+	 && mend_store (call, arguments, intact.address_in (arguments.value),
+			constants);
 }
 
 /* Whether anything could need mending.  Most functions have nothing.  */

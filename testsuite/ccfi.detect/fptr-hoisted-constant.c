@@ -1,34 +1,29 @@
 /* A function's address waits in a register that a callee saves, and is then
-   stored.  It must not be signed as the constant that it was.  */
-/* { dg-violation "function pointer to no valid target" } */
+   stored.  What has taken its place must not be signed, even if it is a valid
+   target.  */
+/* { dg-violation "corrupt function pointer" } */
 /* { dg-options "-O2 -fPIC -fno-lto -fno-omit-frame-pointer" } */
 #include "ops.h"
+#include "saved-registers.h"
 int
 exported (int x)
 {
   return x;
 }
 OPAQUE static void
-bug (uintptr_t inverted, uintptr_t stray)
-{
-  __asm__ volatile ("" ::: "rbx", "r12", "r13", "r14", "r15");
-  for (int i = -6; i <= 0; i++)
-    if (~PEEK ((uintptr_t *)__builtin_frame_address (0) + i) == inverted)
-      POKE ((uintptr_t *)__builtin_frame_address (0) + i, stray);
-}
-OPAQUE static void
-fill_all (struct ops *o, int count, uintptr_t inverted, uintptr_t stray)
+fill_all (struct ops *o, int count, uintptr_t inverted, uintptr_t other)
 {
   for (int i = 0; i < count; i++)
     {
       o[i].run = exported;
-      bug (inverted, stray);
+      replace_saved_register (inverted, other);
     }
 }
 int
 main (void)
 {
   static struct ops o[2];
-  fill_all (o, 2, ~(uintptr_t)exported, STRAY_CODE ());
+  fill (o);
+  fill_all (o, 2, ~(uintptr_t)exported, UNWANTED ());
   return HIDE (o)[1].run (0);
 }
