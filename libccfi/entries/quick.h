@@ -128,10 +128,19 @@
 3:	find_in_tree %rdi, 2b, 1b
 	.endm
 
-	/* The low half of the block of a fact about SUBJECT.  */
-	.macro fact_low subject, claim
-	block_low \subject, ((\claim << CCFI_BLOCK_DETAIL_SHIFT) \
-	  | (CCFI_DOMAIN_RUNTIME << CCFI_BLOCK_DOMAIN_SHIFT))
+/* What the low half of a fact's block has besides its subject.  */
+#define CCFI_FACT_BITS(claim) \
+  ((claim << CCFI_BLOCK_DETAIL_SHIFT) \
+   | (CCFI_DOMAIN_RUNTIME << CCFI_BLOCK_DOMAIN_SHIFT))
+
+	/* r10 = the tables; r11 = the index in their cache of the fact that rax is
+	   callable as the type r8.  */
+	.macro find_callable_tag
+	tables_in %r10
+	mov %r8d, %r11d
+	xor %eax, %r11d
+	imul $CCFI_CALLABLE_MULTIPLIER, %r11d, %r11d
+	shr $32 - CCFI_CALLABLE_TAG_BITS, %r11d
 	.endm
 
 	/* Return rax if the cache has the fact that it is callable as the type
@@ -141,13 +150,9 @@
 	jump_out b, ccfi_return
 	cmp ccfi_address_limit + ELSEWHERE(%rip), %rax
 	jump_out ae, ccfi_callable_missed
-	tables_in %r10
-	mov %r8d, %r11d
-	xor %eax, %r11d
-	imul $CCFI_CALLABLE_MULTIPLIER, %r11d, %r11d
-	shr $32 - CCFI_CALLABLE_TAG_BITS, %r11d
+	find_callable_tag
 	expect CCFI_TABLES_CALLABLE_TAGS(%r10,%r11,8)
-	fact_low %rax, CCFI_CLAIM_CALLABLE
+	block_low %rax, CCFI_FACT_BITS (CCFI_CLAIM_CALLABLE)
 	mov %r8d, %r10d
 	block_high %r10
 	verify
@@ -156,7 +161,7 @@
 
 	/* The fact that rax passed its check at the site rdi.  */
 	.macro sealed_block
-	fact_low %rdi, CCFI_CLAIM_SEALED
+	block_low %rdi, CCFI_FACT_BITS (CCFI_CLAIM_SEALED)
 	block_high %rax
 	.endm
 

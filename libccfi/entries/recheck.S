@@ -3,9 +3,48 @@
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/include/abi.h"
+#include "libccfi/entries/quick.h"
 #include "libccfi/entries/save-registers.h"
 
 #include <cet.h>
+
+	.set ELSEWHERE, 0
+
+	/* A store or load of each vector that CCFI_VERIFY changes.  */
+	.macro each_verify_vector direction
+	.set .Lplace, 0
+	.irp n, CCFI_VERIFY_VECTORS
+	.ifc \direction, store
+	movaps %xmm\n, .Lplace(%rsp)
+	.else
+	movaps .Lplace(%rsp), %xmm\n
+	.endif
+	.set .Lplace, .Lplace + 16
+	.endr
+	.endm
+
+	/* Go to KNOWN if the cache has the fact that rax is callable as the type
+	   that follows our call.  The counters and Memcheck are left to C.  */
+	.macro if_known_callable known
+	movzbl ccfi_state + CCFI_STATE_UNDER_VALGRIND(%rip), %edx
+	or ccfi_state + CCFI_STATE_COUNTERS(%rip), %rdx
+	jnz 1f
+	cmp ccfi_address_limit(%rip), %rax
+	jae 1f
+	mov 8(%rbp), %r8
+	mov CCFI_RECHECK_TYPE_OFFSET(%r8), %r8d
+	find_callable_tag
+	mov CCFI_TABLES_CALLABLE_TAGS(%r10,%r11,8), %rdx
+	movabs $CCFI_FACT_BITS (CCFI_CLAIM_CALLABLE), %rdi
+	or %rax, %rdi
+	mov %r8, %rsi
+	sub $32, %rsp
+	each_verify_vector store
+	call CCFI_VERIFY
+	each_verify_vector load
+	jz \known
+1:
+	.endm
 
 	.macro recheck name, kind
 	.globl \name
@@ -14,10 +53,12 @@
 	.cfi_startproc
 	endbr64
 	save_registers
-	mov %r11, %rdi
+	mov %r11, %rax
+	if_known_callable 2f
+	mov %rax, %rdi
 	mov 8(%rbp), %rsi
 	call_keeping_vectors ccfi_recheck, \kind
-	mov %rax, %r11
+2:	mov %rax, %r11
 	restore_registers
 	leave_frame
 	ret

@@ -52,6 +52,7 @@
    the vectors that carry arguments.  Their call is followed by a no-op: these
    three bytes, and the call's type hash.  */
 #define CCFI_RECHECK_TYPE_OPCODE "0x0f, 0x1f, 0x80"
+#define CCFI_RECHECK_TYPE_OFFSET 3
 #define CCFI_RECHECK_XMM __ccfi_recheck_xmm
 #define CCFI_RECHECK_YMM __ccfi_recheck_ymm
 #define CCFI_RECHECK_ZMM __ccfi_recheck_zmm

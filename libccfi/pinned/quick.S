@@ -81,4 +81,12 @@ ccfi_quick_callable:
 	quick_store
 	ccfi_end __ccfi_store
 
+	ccfi_begin CCFI_VERIFY
+	expect %rdx
+	block_low %rdi, 0
+	block_high %rsi
+	verify
+	ret
+	ccfi_end CCFI_VERIFY
+
 	.section .note.GNU-stack, "", @progbits

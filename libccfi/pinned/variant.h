@@ -21,6 +21,8 @@
 #define CCFI_KEEPER %xmm3
 #define CCFI_ARGUMENT_VECTORS 0, 1, 2, 3
 #define CCFI_OTHER_VECTORS
+#define CCFI_VERIFY ccfi_verify_block
+#define CCFI_VERIFY_VECTORS 2
 
 	.macro tables_in register
 	mov _dl_ccfi_tables@GOTPCREL(%rip), \register

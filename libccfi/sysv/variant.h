@@ -17,6 +17,8 @@
 #define CCFI_KEEPER %xmm11
 #define CCFI_ARGUMENT_VECTORS 0, 1, 2, 3, 4, 5, 6, 7
 #define CCFI_OTHER_VECTORS 8, 9, 10, 11, 12, 13, 14, 15
+#define CCFI_VERIFY ccfi_vault_verify
+#define CCFI_VERIFY_VECTORS 13, 14
 
 	.macro tables_in register
 	lea ccfi_own_tables + ELSEWHERE(%rip), \register

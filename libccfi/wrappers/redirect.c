@@ -135,8 +135,7 @@ ccfi_recheck (ccfi_code target, uintptr_t caller)
       return target;
   if (ccfi_signal_stand_in_p (target))
     return target;
-  const size_t opcode_size = 3;
-  uint32_t type = ccfi_read_word (caller + opcode_size - 4) >> 32;
+  uint32_t type = ccfi_read_word (caller + CCFI_RECHECK_TYPE_OFFSET - 4) >> 32;
   return ccfi_callable_slowly (caller, target, type);
 }
 

@@ -50,9 +50,13 @@ int
 main (void)
 {
   static struct large l = { "1234567\1" };
-  CHECK (HIDE (&hooks)->sum (l, 1, 2, 3, 4, 5, 6, 0.5, 0.25) == 22.75);
+  /* The last round finds the verdicts in the cache.  */
+  for (int round = 0; round < 3; round++)
+    {
+      CHECK (HIDE (&hooks)->sum (l, 1, 2, 3, 4, 5, 6, 0.5, 0.25) == 22.75);
+      CHECK (!__builtin_cpu_supports ("avx") || pass_wide () == 4);
+    }
   qsort (numbers, 2, sizeof *numbers, compare);
   CHECK (numbers[0] == 1 && !sigaction (SIGUSR1, NULL, &old_action));
   CHECK (copy_in_tail (&(int){ 9 }) == numbers && numbers[0] == 9);
-  CHECK (!__builtin_cpu_supports ("avx") || pass_wide () == 4);
 }
