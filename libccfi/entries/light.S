@@ -214,6 +214,29 @@ ccfi_return:
 	jmp .Lwrite
 	end ccfi_store_mac
 
+	/* A callback that is known to pass the loose check is verified.  */
+	begin ccfi_store_unverified
+	mov %r8d, %r9d
+	and $7 << CCFI_DOMAIN_SHIFT, %r9d
+	cmp $CCFI_DOMAIN_FUNCTION << CCFI_DOMAIN_SHIFT, %r9d
+	jne ccfi_store_missed
+	mov %r8d, %r9d
+	and $CCFI_TYPE_MASK, %r8d
+	.irp name, rdi, rsi, rdx
+	push %\name
+	.cfi_adjust_cfa_offset 8
+	.endr
+	test_callable
+	.irp name, rdx, rsi, rdi
+	pop %\name
+	.cfi_adjust_cfa_offset -8
+	.endr
+	mov %r9d, %r8d
+	jnz ccfi_store_missed
+	or $CCFI_ACCESS_VERIFIED, %r8d
+	jmp ccfi_quick_store
+	end ccfi_store_unverified
+
 	begin ccfi_store_missed
 	slowly store
 	end ccfi_store_missed

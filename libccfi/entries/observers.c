@@ -91,6 +91,16 @@ void
 ccfi_observe_store (const struct ccfi_saved_registers *saved)
 {
   uintptr_t value = ccfi_defined (saved->rax);
-  count_call (quick_p (value, saved->rdi) && value
-	      && saved->r8 & CCFI_ACCESS_VERIFIED && !ccfi_refusal_p (value));
+  uint32_t access = saved->r8;
+  bool quick = quick_p (value, saved->rdi) && value;
+  bool verified = access & CCFI_ACCESS_VERIFIED;
+  if (quick && !verified && ccfi_domain_of (access) == CCFI_DOMAIN_FUNCTION
+      && ccfi_checking_p ())
+    {
+      uint64_t macs = ccfi_own_macs;
+      verified = ccfi_cached_callable_p (value, access & CCFI_TYPE_MASK);
+      ccfi_uncount_macs (macs);
+      count_call (true);
+    }
+  count_call (quick && verified && !ccfi_refusal_p (value));
 }

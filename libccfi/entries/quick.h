@@ -159,6 +159,17 @@
 	return_or ccfi_callable_missed
 	.endm
 
+	/* ZF = whether it has, for code outside the key's.  rax is a user address.
+	   This also changes rdi, rsi and rdx.  */
+	.macro test_callable
+	find_callable_tag
+	mov CCFI_TABLES_CALLABLE_TAGS(%r10,%r11,8), %rdx
+	movabs $CCFI_FACT_BITS (CCFI_CLAIM_CALLABLE), %rdi
+	or %rax, %rdi
+	mov %r8d, %esi
+	call CCFI_VERIFY
+	.endm
+
 	/* The fact that rax passed its check at the site rdi.  */
 	.macro sealed_block
 	block_low %rdi, CCFI_FACT_BITS (CCFI_CLAIM_SEALED)
@@ -188,7 +199,7 @@
 	test %rax, %rax
 	jump_out z, ccfi_store_tag
 	test $CCFI_ACCESS_VERIFIED, %r8d
-	jump_out z, ccfi_store_missed
+	jump_out z, ccfi_store_unverified
 	test_stub
 	jump_out b, ccfi_store_missed
 	mov %r8d, %r10d

@@ -33,14 +33,9 @@
 	jae 1f
 	mov 8(%rbp), %r8
 	mov CCFI_RECHECK_TYPE_OFFSET(%r8), %r8d
-	find_callable_tag
-	mov CCFI_TABLES_CALLABLE_TAGS(%r10,%r11,8), %rdx
-	movabs $CCFI_FACT_BITS (CCFI_CLAIM_CALLABLE), %rdi
-	or %rax, %rdi
-	mov %r8, %rsi
 	sub $32, %rsp
 	each_verify_vector store
-	call CCFI_VERIFY
+	test_callable
 	each_verify_vector load
 	jz \known
 1:

@@ -239,20 +239,31 @@ examine (uintptr_t data)
   return valid;
 }
 
-/* Whether VALUE is known to be callable as TYPE.  The quick path sees only the
-   cache.  */
+static uint64_t *
+place_in_cache (uintptr_t value, uint32_t type)
+{
+  return &ccfi_tables ()->callable_tags[ccfi_function_index (
+      value ^ type, CCFI_CALLABLE_TAG_BITS)];
+}
+
+bool
+ccfi_cached_callable_p (uintptr_t value, uint32_t type)
+{
+  uint64_t tag = ccfi_tag_read (place_in_cache (value, type));
+  return tag
+	 && ccfi_signed_p (ccfi_fact (CCFI_CLAIM_CALLABLE, value, type), tag);
+}
+
+/* Whether VALUE is known to be callable as TYPE.  */
 static bool
 known_callable_p (uintptr_t value, uint32_t type)
 {
-  struct ccfi_block fact = ccfi_fact (CCFI_CLAIM_CALLABLE, value, type);
-  uint64_t *cached = &ccfi_tables ()->callable_tags[ccfi_function_index (
-      value ^ type, CCFI_CALLABLE_TAG_BITS)];
-  uint64_t tag = ccfi_tag_read (cached);
-  if (tag && ccfi_signed_p (fact, tag))
+  if (ccfi_cached_callable_p (value, type))
     return true;
+  struct ccfi_block fact = ccfi_fact (CCFI_CLAIM_CALLABLE, value, type);
   if (!ccfi_known_p (fact))
     return false;
-  ccfi_tag_write (cached, ccfi_sign (fact, 0));
+  ccfi_tag_write (place_in_cache (value, type), ccfi_sign (fact, 0));
   return true;
 }
 

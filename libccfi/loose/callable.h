@@ -21,6 +21,10 @@ ccfi_sentinel_p (uintptr_t value)
    change that, so do not keep the answer.  */
 bool ccfi_harmless_p (uintptr_t value);
 
+/* Whether the cache, which is all that the quick paths see, has that the user
+   address VALUE is callable as TYPE.  */
+bool ccfi_cached_callable_p (uintptr_t value, uint32_t type);
+
 /* Whether VALUE is a function that the process may call through a pointer of
    the type whose hash is TYPE, or harmless.  */
 bool ccfi_callable_p (uintptr_t value, uint32_t type);

@@ -77,7 +77,10 @@ ccfi_quick_callable:
 	quick_unseal
 	ccfi_end __ccfi_unseal
 
+	.globl ccfi_quick_store
+	.hidden ccfi_quick_store
 	ccfi_begin __ccfi_store, exported
+ccfi_quick_store:
 	quick_store
 	ccfi_end __ccfi_store
 

@@ -32,11 +32,13 @@
      CCFI_KEEPER	    The vector in which a return address may wait.
      CCFI_ARGUMENT_VECTORS, CCFI_OTHER_VECTORS
 			    The numbers of the vectors that C may change.
-     CCFI_VERIFY	    ccfi_verify as a routine, for the block rdi and rsi
-   and the tag rdx.  It answers in ZF, and changes r11. CCFI_VERIFY_VECTORS The
-   numbers of the program's vectors that it changes. tables_in REGISTER	    As
-   ccfi_tables. sign_slow_frame, leave_slow_frame Around a light routine's call
-   of C; see light.S.
+     CCFI_VERIFY	    ccfi_verify as a routine, for the block rdi and
+			    rsi and the tag rdx.  It answers in ZF, and
+			    changes r11.
+     CCFI_VERIFY_VECTORS    The numbers of the vectors that it changes.
+     tables_in REGISTER	    As ccfi_tables.
+     sign_slow_frame, leave_slow_frame
+			    Around a light routine's call of C; see light.S.
 
    SPDX-License-Identifier: MIT  */
 

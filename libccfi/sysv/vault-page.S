@@ -337,6 +337,9 @@ open_placeholder:
 	routine __ccfi_store, 272, "jmp ccfi_store_missed"
 	detour ccfi_store_missed
 	quick_store
+	.globl ccfi_quick_store
+	.hidden ccfi_quick_store
+	.set ccfi_quick_store, __ccfi_store
 
 	/* r11 = the MAC of rdi and rsi.  */
 	.hidden ccfi_vault_sign

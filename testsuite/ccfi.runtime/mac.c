@@ -12,7 +12,7 @@ struct ccfi_state ccfi_state;
 __asm__ (
     ".irp name, own_tables, return, callable_missed, load_missed,"
     "address_limit, last_return_failed, store_mac, store_missed, store_tag,"
-    "refusal_stubs, return_failed, seal_mac, unseal_missed\n"
+    "store_unverified, refusal_stubs, return_failed, seal_mac, unseal_missed\n"
     ".globl ccfi_\\name; ccfi_\\name: ud2\n.endr\n"
     ".globl ccfi_cache_tag; ccfi_cache_tag: ret");
 

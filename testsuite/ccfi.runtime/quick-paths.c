@@ -29,10 +29,18 @@ static bool gave_up;
   }
 WRAP (ccfi_store_slowly)
 WRAP (ccfi_load_slowly)
-WRAP (ccfi_callable_slowly)
 WRAP (ccfi_unseal_slowly)
 WRAP (ccfi_copy_slowly)
 WRAP (ccfi_drop_slowly)
+
+/* The C of a store asks this one too, and needs its answer.  */
+uintptr_t
+__wrap_ccfi_callable_slowly (uintptr_t caller, uintptr_t value, uint32_t type)
+{
+  (void)caller;
+  gave_up = true;
+  return ccfi_callable_p (value, type) ? value : 0;
+}
 
 typedef void light_routine (void);
 light_routine __ccfi_store, __ccfi_load_function, __ccfi_load_vptr,
@@ -137,10 +145,9 @@ any_access (void)
 /* Each of these returns whether the quick path has had something to do.  */
 
 static bool
-store (void)
+store_with (uintptr_t value, uint32_t access)
 {
-  uintptr_t slot = any_slot (), value = any_value ();
-  uint32_t access = any_access () | (below (8) ? CCFI_ACCESS_VERIFIED : 0);
+  uintptr_t slot = any_slot ();
   struct state before = saved_state ();
   call_light (__ccfi_store, slot, value, access);
   if (gave_up)
@@ -155,6 +162,19 @@ store (void)
   ccfi_write_word (slot, value);
   CHECK (state_is_p (&quick));
   return true;
+}
+
+static bool
+store (void)
+{
+  return store_with (any_value (), any_access () | CCFI_ACCESS_VERIFIED);
+}
+
+static bool
+store_unverified (void)
+{
+  uintptr_t value = any_value ();
+  return store_with (value, any_access ()) && value;
 }
 
 static bool
@@ -275,8 +295,9 @@ int
 main (int argc, char **argv)
 {
   static bool (*const operations[]) (void)
-      = { store, store, store, store, load,	     load,    load,
-	  load,	 seal,	copy,  drop,  check_loosely, disturb, change_front };
+      = { store, store, store,	       store,	store_unverified,
+	  load,	 load,	load,	       load,	seal,
+	  copy,	 drop,	check_loosely, disturb, change_front };
   size_t taken[ARRAY_LENGTH (operations)] = { 0 };
   ccfi_allow ((uintptr_t)below);
   ccfi_allow ((uintptr_t)any_slot);

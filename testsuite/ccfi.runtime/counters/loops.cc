@@ -1,4 +1,5 @@
-// Loops that store constants, which GCC keeps in registers across their calls.
+// Loops that store constants, which GCC keeps in registers across their calls,
+// and an argument.
 #include "case.h"
 
 struct shape
@@ -17,8 +18,9 @@ next (int n)
 }
 
 OPAQUE static void
-use (void *)
+assign (job *to, int (*run) (int))
 {
+  to->run = run;
 }
 
 int
@@ -29,5 +31,6 @@ main ()
   job jobs[100];
   for (job &each : jobs)
     each.run = next;
-  use (jobs);
+  for (job &each : jobs)
+    assign (&each, next);
 }
