@@ -145,6 +145,21 @@ intact_registers::step (rtx_insn *insn)
     m_addresses[REGNO (SET_DEST (set))] = address;
 }
 
+/* Return what still holds at the end of PATH.  GCC counts on its registers at
+   a landing pad and after a computed goto, but on none after a longjmp.  */
+intact_registers
+intact_registers::along (const_edge path) const
+{
+  if (!(path->flags & EDGE_ABNORMAL))
+    return *this;
+  intact_registers after;
+  if (path->flags & EDGE_EH || computed_jump_p (BB_END (path->src)))
+    after.m_addresses = m_addresses;
+  if (path->flags & EDGE_EH)
+    after.forget_addresses (eh_edge_abi.full_reg_clobbers ());
+  return after;
+}
+
 /* Keep what holds in OTHER too.  Return whether that changed anything.  */
 bool
 intact_registers::merge (const intact_registers &other)
@@ -185,8 +200,7 @@ intact_registers::solve (function *fn)
 	    if (NONDEBUG_INSN_P (insn))
 	      state.step (insn);
 	  for (edge path : bb->succs)
-	    changed |= at_start[path->dest->index].merge (
-		path->flags & EDGE_ABNORMAL ? intact_registers () : state);
+	    changed |= at_start[path->dest->index].merge (state.along (path));
 	}
     }
   return at_start;

@@ -51,6 +51,7 @@ public:
 private:
   known_address address_from (rtx source) const;
   void forget_addresses (const_hard_reg_set changed);
+  intact_registers along (const_edge path) const;
   bool merge (const intact_registers &other);
 
   bool m_reached = false;

@@ -233,9 +233,12 @@ mend_store (rtx_insn *call, store_registers arguments, known_address address,
 {
   unsigned access_regno = arguments.access;
   rtx access = constants.in (access_regno);
+  bool vtable
+      = access && ccfi_domain_of (INTVAL (access)) == CCFI_DOMAIN_VTABLE;
+  bool checked = protections_at (INSN_LOCATION (call))
+		 & (vtable ? CCFI_PROTECT_VPTR : CCFI_PROTECT_FPTR);
   if ((access && !(INTVAL (access) & CCFI_ACCESS_VERIFIED))
-      || !(address
-	   || protections_at (INSN_LOCATION (call)) & CCFI_PROTECT_FPTR))
+      || !(address || checked))
     return false;
   auto emit = [&] {
     if (address)

@@ -9,7 +9,8 @@
 
 #include <sys/single_threaded.h>
 
-uint64_t ccfi_vptr_predecessors[1 << CCFI_VPTR_PREDECESSOR_BITS];
+_Alignas (CCFI_PAGE_SIZE) uint64_t
+    ccfi_vptr_predecessors[1 << CCFI_VPTR_PREDECESSOR_BITS];
 
 uint64_t *
 ccfi_predecessor_of (uint64_t *place, uint64_t kind)
