@@ -23,27 +23,40 @@ address_if_any (const std::string &symbol)
 }
 
 std::string
+joined (std::initializer_list<std::string> lines)
+{
+  std::string text;
+  for (const std::string &line : lines)
+    text += (text.empty () ? "" : "\n\t") + line;
+  return text;
+}
+
+std::string
 text_of (std::initializer_list<std::string> lines)
 {
-  std::string text = opening;
-  for (const std::string &line : lines)
-    text += line + "\n\t";
-  return text + "{|.intel_syntax noprefix}";
+  return opening + joined (lines) + "\n\t{|.intel_syntax noprefix}";
 }
 
 } // namespace
 
 /* Other code may be execute-only, or start its mapping.  The label is negated
    so that the test does not hold one itself.  */
+std::string
+label_test_lines (uint32_t type, const std::string &target,
+		  const std::string &miss)
+{
+  return joined (
+      { "cmpq\t" + address_if_any ("__ehdr_start") + ", " + target,
+	"jbe\t" + miss, "cmpq\t" + address_if_any ("_etext") + ", " + target,
+	"jae\t" + miss,
+	"movl\t$-" + std::to_string (CCFI_LABEL + type) + ", %%r10d",
+	"addl\t-4(" + target + "), %%r10d", "jne\t" + miss });
+}
+
 inline_test
 label_test (uint32_t type)
 {
-  return { text_of (
-	       { "cmpq\t" + address_if_any ("__ehdr_start") + ", %q0",
-		 "jbe\t%l1", "cmpq\t" + address_if_any ("_etext") + ", %q0",
-		 "jae\t%l1",
-		 "movl\t$-" + std::to_string (CCFI_LABEL + type) + ", %%r10d",
-		 "addl\t-4(%q0), %%r10d", "jne\t%l1" }),
+  return { text_of ({ label_test_lines (type, "%q0", "%l1") }),
 	   { "r10", "cc" } };
 }
 

@@ -19,6 +19,10 @@ struct inline_test
 /* Its input is a function of this module, with the label for the hash TYPE. */
 inline_test label_test (uint32_t type);
 
+/* Its lines for the register TARGET, which jump to MISS and change r10.  */
+std::string label_test_lines (uint32_t type, const std::string &target,
+			      const std::string &miss);
+
 /* The table of classes has its input for a class of that HASH and DEPTH.  */
 inline_test class_test (uint32_t hash, uint32_t depth);
 

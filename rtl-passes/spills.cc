@@ -26,6 +26,7 @@
 #include "plugin/function-record.h"
 #include "plugin/gcc-changes.h"
 #include "plugin/hashes.h"
+#include "plugin/inline-tests.h"
 #include "plugin/passes.h"
 #include "plugin/routines.h"
 #include "rtl-passes/assembly.h"
@@ -77,15 +78,42 @@ recheck_routine (rtx_insn *call)
   return name;
 }
 
-/* Return the no-op that tells such a routine the type of CALL.  GCC forgets
-   that where it merges calls of several.  */
-std::string
-type_announcement (rtx_insn *call)
+/* Return the hash of the type of CALL.  GCC forgets that where it merges calls
+   of several.  */
+uint32_t
+type_of (rtx_insn *call)
 {
-  tree callee
-      = call ? MEM_EXPR (XEXP (get_call_rtx_from (call), 0)) : NULL_TREE;
-  return ".byte " CCFI_RECHECK_TYPE_OPCODE "; .long "
-	 + std::to_string (callee ? called_type_hash (TREE_TYPE (callee)) : 0);
+  tree callee = MEM_EXPR (XEXP (get_call_rtx_from (call), 0));
+  if (!callee)
+    return CCFI_ANY_TYPE;
+  return called_type_hash (TREE_TYPE (callee));
+}
+
+/* Return the no-op that tells such a routine the TYPE.  */
+std::string
+type_announcement (uint32_t type)
+{
+  return ".byte " CCFI_RECHECK_TYPE_OPCODE "; .long " + std::to_string (type);
+}
+
+/* Return the check of CALL's target in r11.  Fast code first tries its label,
+   unless r10 has a static chain.  */
+assembly
+target_check (rtx_insn *call)
+{
+  uint32_t type = type_of (call);
+  bool by_label = fast_at (INSN_LOCATION (call)) && type != CCFI_ANY_TYPE
+		  && !find_regno_fusage (call, USE, R10_REG);
+  assembly check;
+  if (by_label)
+    check.line (label_test_lines (type, operand (R11_REG), "1f"))
+	.line ("jmp\t2f")
+	.line ("1:")
+	.clobbers (R10_REG);
+  check.call (recheck_routine (call)).line (type_announcement (type));
+  if (by_label)
+    check.line ("2:");
+  return check.reads (R11_REG).sets (R11_REG).clobbers (FLAGS_REG);
 }
 
 /* No argument travels in r11, and no callee keeps it.  */
@@ -99,13 +127,7 @@ recheck_target (rtx_insn *call, rtx *target)
       emit_insn (gen_rtx_SET (checked, copy_rtx (spilled)));
     if (SIBLING_CALL_P (call))
       emit_unwind_restores ();
-    assembly ()
-	.call (recheck_routine (call))
-	.line (type_announcement (call))
-	.reads (R11_REG)
-	.sets (R11_REG)
-	.clobbers (FLAGS_REG)
-	.emit ();
+    target_check (call).emit ();
   };
   emit_insn_before (sequence_of (INSN_LOCATION (call), emit), call);
 
@@ -170,7 +192,7 @@ mend_callback (rtx_insn *call, unsigned regno, known_address address)
     assembly ()
 	.line (swap)
 	.call (recheck_routine (call))
-	.line (type_announcement (nullptr))
+	.line (type_announcement (CCFI_ANY_TYPE))
 	.line (swap)
 	.reads (regno)
 	.sets (regno)

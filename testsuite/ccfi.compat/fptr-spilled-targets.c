@@ -29,12 +29,19 @@ last (int *unused, wide w)
   (void)unused;
   return w[3];
 }
+/* Return the static chain.  */
+__attribute__ ((naked, no_ccfi)) static void *
+chain (int *unused)
+{
+  __asm__ ("mov %r10, %rax; ret");
+}
 static struct
 {
+  __typeof__ (chain) *chain;
   __typeof__ (sum) *sum;
   __typeof__ (last) *last;
   void *(*copy) (void *, const void *, size_t);
-} hooks = { sum, last, memcpy };
+} hooks = { chain, sum, last, memcpy };
 
 __attribute__ ((target ("avx"))) OPAQUE static double
 pass_wide (void)
@@ -46,6 +53,12 @@ copy_in_tail (const int *from)
 {
   return HIDE (&hooks)->copy (numbers, from, sizeof *from);
 }
+OPAQUE static void *
+pass_chain (void *link)
+{
+  return __builtin_call_with_static_chain (HIDE (&hooks)->chain (numbers),
+					   link);
+}
 int
 main (void)
 {
@@ -55,6 +68,7 @@ main (void)
     {
       CHECK (HIDE (&hooks)->sum (l, 1, 2, 3, 4, 5, 6, 0.5, 0.25) == 22.75);
       CHECK (!__builtin_cpu_supports ("avx") || pass_wide () == 4);
+      CHECK (pass_chain (&l) == &l);
     }
   qsort (numbers, 2, sizeof *numbers, compare);
   CHECK (numbers[0] == 1 && !sigaction (SIGUSR1, NULL, &old_action));
