@@ -41,6 +41,14 @@ callee_of (const rtx_insn *call)
   return note && XEXP (note, 0) ? SYMBOL_REF_DECL (XEXP (note, 0)) : NULL_TREE;
 }
 
+/* GCC's own tables say so of every register that has a global variable.  */
+bool
+scratch_by_psabi_p (unsigned regno)
+{
+  return regno != BX_REG && regno != BP_REG && regno != SP_REG
+	 && !IN_RANGE (regno, R12_REG, R15_REG);
+}
+
 } // namespace
 
 unsigned
@@ -79,6 +87,26 @@ light_abi ()
   if (!abi.initialized_p () || abi.full_reg_clobbers () != clobbers)
     abi.initialize (light_abi_id, clobbers);
   return abi;
+}
+
+void
+refuse_global_scratch ()
+{
+  unsigned regno = 0;
+  while (regno < FIRST_PSEUDO_REGISTER
+	 && !(global_regs[regno] && scratch_by_psabi_p (regno)))
+    regno++;
+  if (regno == FIRST_PSEUDO_REGISTER)
+    return;
+  for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
+    if (CALL_P (insn) && routine_of (insn) != routine::none)
+      {
+	error_at (INSN_LOCATION (insn),
+		  "ccfi makes a call here, which may change the global "
+		  "register variable in %qs; use a register that calls keep",
+		  reg_names[regno]);
+	return;
+      }
 }
 
 void

@@ -29,6 +29,10 @@ bool light_call_p (const rtx_insn *call);
    user has named it.  */
 void spare_the_scheduler (void *gate, void *);
 
+/* Give an error if the current function's calls of libccfi may change a global
+   register variable.  */
+void refuse_global_scratch ();
+
 } // namespace ccfi
 
 #endif

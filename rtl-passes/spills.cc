@@ -104,15 +104,17 @@ target_check (rtx_insn *call)
   uint32_t type = type_of (call);
   bool by_label = fast_at (INSN_LOCATION (call)) && type != CCFI_ANY_TYPE
 		  && !find_regno_fusage (call, USE, R10_REG);
+  /* Numbered labels would capture those of the program's own asms.  */
+  const std::string miss = ".Lccfi_miss%=", hit = ".Lccfi_hit%=";
   assembly check;
   if (by_label)
-    check.line (label_test_lines (type, operand (R11_REG), "1f"))
-	.line ("jmp\t2f")
-	.line ("1:")
+    check.line (label_test_lines (type, operand (R11_REG), miss))
+	.line ("jmp\t" + hit)
+	.line (miss + ":")
 	.clobbers (R10_REG);
   check.call (recheck_routine (call)).line (type_announcement (type));
   if (by_label)
-    check.line ("2:");
+    check.line (hit + ":");
   return check.reads (R11_REG).sets (R11_REG).clobbers (FLAGS_REG);
 }
 
@@ -363,6 +365,7 @@ public:
   {
     end_noting_callees ();
     set_inlined_calls_apart ();
+    refuse_global_scratch ();
     return 0;
   }
 };
