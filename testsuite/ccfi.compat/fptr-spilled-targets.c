@@ -3,6 +3,7 @@
 /* { dg-options "-fPIC -ftls-model=global-dynamic" } */
 /* { dg-skip-with "=gold*-flto" "gold misses __cpu_model after LTO" } */
 #include "case.h"
+#include <ccfi.h>
 #include <signal.h>
 struct large
 {

@@ -53,7 +53,8 @@ replace_many ()
   for (shape &object : objects)
     {
       watched = new (HIDE (&object)) polygon<3>;
-      sightings[3] = sightings[4] = 0;
+      sightings[3] = 0;
+      sightings[4] = 0;
       trace (1);
       new (watched) polygon<4>;
       trace (0);
