@@ -12,7 +12,7 @@ struct hooks
 };
 
 __thread int per_thread;
-long exported (int *);
+extern __thread struct hooks thread_hooks;
 void escape (void *);
 
 long
@@ -28,13 +28,11 @@ across_memcpy (struct hooks *hooks, struct large *large)
 }
 
 void
-hoisted_constant (struct hooks *hooks, int count)
+stored_across_tls_call (struct hooks *hooks)
 {
-  for (int i = 0; i < count; i++)
-    {
-      hooks[i].with_address = exported;
-      escape (hooks);
-    }
+  long (*callback) (int *) = hooks->with_address;
+  if (callback)
+    thread_hooks.with_address = callback;
 }
 
 static inline int *
