@@ -83,13 +83,8 @@ def check_scenes(session, subject):
 
 def check_scanner(session, subject):
     """It must find what a handler with no trampoline leaves behind."""
-    words = states = 0
-    for _ in range(20):
-        if not (result := subject.scan("bypass")):
-            break
-        words, states = words + result[2], states + result[3]
-        if words and states:
-            break
+    result = subject.scan("bypass")
+    words, states = result[2:4] if result else (0, 0)
     name = f"{subject.abi}: with no trampoline, the scan finds key words and states"
     session.check(name, words and states)
     return words + states

@@ -12,6 +12,7 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stddef.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -225,19 +226,36 @@ dump_core (void)
   abort ();
 }
 
-/* The scanner's own test: a handler that no trampoline comes before.  */
+/* The scanner's own test: a handler that no trampoline comes before.  Each
+   round leaves the frame of one step further, since some processors never take
+   a timer's signal while a word of the key is in a register.  */
 static void
 bypass (void)
 {
+  enum
+  {
+    STEPS = 300,
+    TRAP_FLAG = 0x100
+  };
   uintptr_t action[4] = { 0, SA_ONSTACK | 0x04000000 /* SA_RESTORER */ };
-  __asm__ ("jmp 3f\n"
-	   "1: incl ticks(%%rip); ret\n"
-	   "2: mov $15, %%eax; syscall\n"
-	   "3: lea 1b(%%rip), %0; lea 2b(%%rip), %1"
-	   : "=r"(action[0]), "=r"(action[2]));
-  CHECK (!syscall (SYS_rt_sigaction, SIGALRM, action, NULL, 8));
-  for (int i = 0; i < rounds; i++)
-    work_until_signal ();
+  __asm__ ("jmp 4f\n"
+	   "1: decl ticks(%%rip); jg 2f; andl %2, %c3(%%rdx)\n"
+	   "2: ret\n"
+	   "3: mov $15, %%eax; syscall\n"
+	   "4: lea 1b(%%rip), %0; lea 3b(%%rip), %1"
+	   : "=r"(action[0]), "=r"(action[2])
+	   : "i"(~TRAP_FLAG),
+	     "i"(offsetof (ucontext_t, uc_mcontext.gregs[REG_EFL])));
+  CHECK (!syscall (SYS_rt_sigaction, SIGTRAP, action, NULL, 8));
+  for (int steps = 1; steps <= STEPS; steps++)
+    {
+      CHECK (!sigaltstack (&(stack_t){ new_stack (), 0, STACK_SIZE }, NULL));
+      ticks = steps;
+      __builtin_ia32_writeeflags_u64 (__builtin_ia32_readeflags_u64 ()
+				      | TRAP_FLAG);
+      while (ticks > 0)
+	work (20);
+    }
 }
 
 int
