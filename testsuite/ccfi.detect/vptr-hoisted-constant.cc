@@ -2,41 +2,13 @@
 // later rounds.  Another class's must not be signed in its place.
 // { dg-violation "corrupt vtable pointer" }
 // { dg-options "-O2 -fPIC -fno-lto -fno-omit-frame-pointer" }
-#include "saved-registers.h"
+#include "guests.h"
 
-#include <new>
-
-struct guest
-{
-  virtual int
-  act ()
-  {
-    return 0;
-  }
-};
-struct admin : guest
-{
-  int
-  act () override
-  {
-    DIVERTED ();
-    return 1;
-  }
-};
-OPAQUE static void
-make_all (guest *all, int count, uintptr_t inverted, uintptr_t other)
-{
-  for (int i = 0; i < count; i++)
-    {
-      new (&all[i]) guest;
-      replace_saved_register (inverted, other);
-    }
-}
 int
 main ()
 {
   guest all[2];
   admin root;
-  make_all (all, 2, ~PEEK (all), PEEK (&root));
+  make_all (all, 2, ~PEEK (all), PEEK (&root), [] (int) {});
   return HIDE (&all[1])->act ();
 }

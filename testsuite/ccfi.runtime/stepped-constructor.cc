@@ -2,6 +2,7 @@
 // valid: the old one or the new.  The runtime keeps the old tag in another
 // place once a thread has existed.
 #include "case.h"
+#include "trap-flag.h"
 
 #include <csignal>
 #include <new>
@@ -36,13 +37,6 @@ look (int)
 {
   int sides = watched->sides ();
   sightings[sides] = sightings[sides] + 1;
-}
-
-OPAQUE void
-trace (long on)
-{
-  __builtin_ia32_writeeflags_u64 ((__builtin_ia32_readeflags_u64 () & ~0x100L)
-				  | on << 8);
 }
 
 // Many, since the place of the old tag depends on the object's.

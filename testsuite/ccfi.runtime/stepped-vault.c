@@ -1,6 +1,7 @@
 /* Code that steps itself gets through the vault.  Its handler finds no secret,
    and a change to the state that waits in the frame only makes the routine
    start again.  */
+#include "trap-flag.h"
 #include "vault.h"
 #include <signal.h>
 
@@ -43,13 +44,6 @@ OPAQUE static int
 depth (int n)
 {
   return n ? depth (n - 1) * 3 % 7 + 1 : 0;
-}
-
-OPAQUE static void
-trace (long on)
-{
-  __builtin_ia32_writeeflags_u64 ((__builtin_ia32_readeflags_u64 () & ~0x100L)
-				  | on << 8);
 }
 
 static int

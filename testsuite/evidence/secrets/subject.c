@@ -5,6 +5,7 @@
    Each signal frame gets a stack of its own, so that nothing covers it up.  */
 #include "case.h"
 #include "request.h"
+#include "trap-flag.h"
 #ifdef __CCFI_PINNED__
 #include "pinned-key.h"
 #endif
@@ -234,8 +235,7 @@ bypass (void)
 {
   enum
   {
-    STEPS = 300,
-    TRAP_FLAG = 0x100
+    STEPS = 300
   };
   uintptr_t action[4] = { 0, SA_ONSTACK | 0x04000000 /* SA_RESTORER */ };
   __asm__ ("jmp 4f\n"
@@ -251,8 +251,7 @@ bypass (void)
     {
       CHECK (!sigaltstack (&(stack_t){ new_stack (), 0, STACK_SIZE }, NULL));
       ticks = steps;
-      __builtin_ia32_writeeflags_u64 (__builtin_ia32_readeflags_u64 ()
-				      | TRAP_FLAG);
+      trace (1);
       while (ticks > 0)
 	work (20);
     }
