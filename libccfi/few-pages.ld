@@ -8,6 +8,7 @@ SECTIONS
 {
   .text.features ALIGN (CONSTANT (MAXPAGESIZE)) :
   {
+    *(.text.unlikely)
     *evidence/exposure.o (.text)
     *evidence/nodes.o (.text)
     *modules/digest.o (.text)

@@ -33,7 +33,7 @@ struct reader
   bool mistaken;
 };
 
-static void
+CCFI_COLD static void
 complain (struct reader *reader, struct text text, const char *problem)
 {
   struct ccfi_line line;
@@ -128,7 +128,7 @@ set_stats (struct text path)
 }
 
 /* Check SETTING, and obey it if it APPLIES to this program.  */
-static void
+CCFI_COLD static void
 read_setting (struct reader *reader, struct text setting, bool applies)
 {
   struct text value = setting;
@@ -179,7 +179,7 @@ read_settings (struct reader *reader, struct text settings, bool applies)
 
 /* The name that the program was started by is its caller's choice, so a
    privileged one has no path without /proc.  */
-static void
+CCFI_COLD static void
 find_program (void)
 {
   char *path = ccfi_state.program_path;

@@ -26,7 +26,7 @@ struct walk
   struct ccfi_index index; /* Of its edges.  */
 };
 
-static bool
+CCFI_COLD static bool
 follow_edges (const struct ccfi_node_record *edges, void *data)
 {
   const struct walk *walk = data;

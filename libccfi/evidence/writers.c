@@ -100,7 +100,7 @@ namesake_p (struct ccfi_import import, const struct pair *pair)
 /* A program also exports its overrides of malloc and its copies of libraries'
    variables; only for those has it a relocation of its own.  To use any of
    these is not to know the other's types.  */
-static bool
+CCFI_COLD static bool
 real_import_p (struct ccfi_import import, void *data)
 {
   const struct pair *pair = data;
@@ -337,7 +337,7 @@ source_beneath_p (const struct ccfi_module *module, void *user)
 	 && source_p (module);
 }
 
-static bool
+CCFI_COLD static bool
 ask_whether_writer (const void *data)
 {
   const struct ccfi_module *module = data;
@@ -398,7 +398,7 @@ may_be_cxx_p (const struct ccfi_module *module)
 	 || ccfi_module_any (imports_cxx_from_p, (void *)module);
 }
 
-static bool
+CCFI_COLD static bool
 find_cxx_writer (const struct ccfi_module *module, void *found)
 {
   *(const char **)found = ccfi_path_of (module);

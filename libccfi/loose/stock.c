@@ -90,7 +90,7 @@ within_reach_p (const struct ccfi_module *module,
 }
 
 /* The slot is known to be filled or copied.  */
-static bool
+CCFI_COLD static bool
 ask_whether_code_fits (const void *data)
 {
   const struct ccfi_unsigned_pointer *pointer = data;
@@ -178,7 +178,7 @@ imported_vtable_p (const struct ccfi_module *module, void *vptr)
 }
 
 /* Whether stock code can construct an object with the vtable pointer VPTR.  */
-static bool
+CCFI_COLD static bool
 ask_whether_stock_constructs (const void *vptr)
 {
   struct ccfi_module module;
@@ -242,7 +242,7 @@ ccfi_has_stock_excuse_p (const struct ccfi_unsigned_pointer *pointer)
   return ccfi_stock_excuse (pointer) != CCFI_NO_REASON;
 }
 
-const char *
+CCFI_COLD const char *
 ccfi_likely_writer (const struct ccfi_unsigned_pointer *pointer)
 {
   struct ccfi_module module;

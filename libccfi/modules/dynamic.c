@@ -102,13 +102,13 @@ same_file_name_p (const char *path, void *other)
   return strcmp (ccfi_file_name (path), ccfi_file_name (other)) == 0;
 }
 
-bool
+CCFI_COLD bool
 ccfi_needs_file_p (const struct ccfi_module *user, const char *path)
 {
   return ccfi_needed_any (user, same_file_name_p, (void *)path);
 }
 
-bool
+CCFI_COLD bool
 ccfi_needs_p (const struct ccfi_module *user,
 	      const struct ccfi_module *library)
 {
@@ -151,7 +151,7 @@ symbol_limit (const struct ccfi_module *module)
   return chain_end (hash, last_chain);
 }
 
-bool
+CCFI_COLD bool
 ccfi_in_loader_tables_p (const struct ccfi_module *module, uintptr_t field)
 {
   static const Elf64_Sxword relocations[][2] = { { DT_RELA, DT_RELASZ },
@@ -184,7 +184,7 @@ definition_of (const struct ccfi_module *module, const char *name)
   return NULL;
 }
 
-uintptr_t
+CCFI_COLD uintptr_t
 ccfi_address_in (const struct ccfi_module *module, const char *name)
 {
   const Elf64_Sym *symbol = definition_of (module, name);
@@ -233,7 +233,7 @@ ccfi_defines_node_p (const struct ccfi_module *module, uint32_t symbol)
   return false;
 }
 
-void
+CCFI_COLD void
 ccfi_copy_definitions (const struct ccfi_module *module,
 		       struct ccfi_buffer *buffer)
 {
@@ -292,7 +292,7 @@ take_alias (uintptr_t symbol, void *data)
   return false;
 }
 
-const char *
+CCFI_COLD const char *
 ccfi_symbol_of (const struct ccfi_module *module, uintptr_t function)
 {
   static const struct ccfi_list symbols
@@ -323,7 +323,7 @@ ccfi_export_any (const struct ccfi_module *module, ccfi_address_test *test,
   return false;
 }
 
-bool
+CCFI_COLD bool
 ccfi_function_symbol_any (const struct ccfi_module *module,
 			  ccfi_symbol_test *test, void *data)
 {

@@ -200,7 +200,7 @@ current_entry (uintptr_t address, const struct sighting *seen, bool may_change)
 
 /* Describe in *MODULE what the loader has SEEN, if it is real.  BLOCK is null,
    or shows that by being a constructor's argument.  */
-static bool
+CCFI_COLD static bool
 read_module (const struct sighting *seen, uintptr_t block,
 	     struct ccfi_module *module)
 {
@@ -234,7 +234,7 @@ free_entry (void)
 
 /* Enter *MODULE, which has just been read, and make it refer to its digest.
    The caller is changing the list.  */
-static void
+CCFI_COLD static void
 enter (struct ccfi_module *module, enum state state)
 {
   ccfi_refuse_other_version (module);
@@ -266,7 +266,7 @@ enter (struct ccfi_module *module, enum state state)
 }
 
 /* Find the module at ADDRESS, without taking the loader's word for it.  */
-__attribute__ ((noinline)) static bool
+CCFI_COLD __attribute__ ((noinline)) static bool
 investigate (uintptr_t address, struct ccfi_module *module, bool may_change)
 {
   struct sighting seen = ask_loader (address);
@@ -461,7 +461,7 @@ ccfi_late_any (ccfi_module_test *test, void *data)
   return false;
 }
 
-bool
+CCFI_COLD bool
 ccfi_late_starting (uintptr_t block, struct ccfi_module *module)
 {
   struct sighting seen = ask_loader (block);
@@ -530,7 +530,7 @@ find_user (struct cursor *user, const struct cursor *library)
   return false;
 }
 
-bool
+CCFI_COLD bool
 ccfi_late_opened (const void *handle)
 {
   struct cursor cursor = first_late_module ();

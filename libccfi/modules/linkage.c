@@ -130,7 +130,7 @@ test_file (const char *path, void *data)
   return walk->test (ccfi_symbol_node (ccfi_file_name (path)), walk->data);
 }
 
-bool
+CCFI_COLD bool
 ccfi_dependency_any (const struct ccfi_module *module, ccfi_name_test *test,
 		     void *data)
 {
@@ -144,7 +144,7 @@ ccfi_dependency_any (const struct ccfi_module *module, ccfi_name_test *test,
   return false;
 }
 
-bool
+CCFI_COLD bool
 ccfi_module_name_any (const struct ccfi_module *module, ccfi_name_test *test,
 		      void *data)
 {
@@ -160,13 +160,13 @@ same_name_p (uint32_t name, void *wanted)
   return name == *(const uint32_t *)wanted;
 }
 
-static bool
+CCFI_COLD static bool
 names_library_p (uint32_t name, void *library)
 {
   return ccfi_module_name_any (library, same_name_p, &name);
 }
 
-bool
+CCFI_COLD bool
 ccfi_depends_on_p (const struct ccfi_module *user,
 		   const struct ccfi_module *library)
 {

@@ -57,7 +57,7 @@ ccfi_named_any (const struct ccfi_module *module, ccfi_address_test *test,
 	     && ccfi_export_any (module, test, data));
 }
 
-bool
+CCFI_COLD bool
 ccfi_relocated_any (const struct ccfi_module *module, ccfi_address_test *test,
 		    void *data)
 {

@@ -198,7 +198,7 @@ exception_table_end (const uint8_t *table)
   return 0;
 }
 
-bool
+CCFI_COLD bool
 ccfi_in_exception_table_p (const struct ccfi_module *module, uintptr_t field)
 {
   const struct unwind_index *index = index_of (module);

@@ -58,7 +58,7 @@ take_stub (const struct ccfi_violation *violation)
   return -1;
 }
 
-ccfi_code
+CCFI_COLD ccfi_code
 ccfi_refuse (const struct ccfi_violation *violation)
 {
   uintptr_t value = violation->value;
@@ -112,7 +112,7 @@ ccfi_noted_refusal (uint64_t tag, uintptr_t value)
 	     : 0;
 }
 
-ccfi_code
+CCFI_COLD ccfi_code
 ccfi_refuse_again (struct ccfi_violation violation)
 {
   uintptr_t refusal = violation.value;

@@ -6,6 +6,8 @@
 
 #define CCFI_EXPORT __attribute__ ((visibility ("default")))
 #define CCFI_INTERNAL __attribute__ ((visibility ("hidden")))
+/* Most programs never run it, so few-pages.ld keeps it out of their memory. */
+#define CCFI_COLD __attribute__ ((cold))
 /* The other models may call malloc.  */
 #define CCFI_THREAD_LOCAL \
   _Thread_local __attribute__ ((tls_model ("initial-exec")))

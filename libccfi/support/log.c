@@ -115,7 +115,7 @@ ccfi_hold_stats (void)
   return hold (the_stats ());
 }
 
-bool
+CCFI_COLD bool
 ccfi_append_to_log (struct ccfi_line *line)
 {
   bool held = still_held_p (&held_log);
@@ -133,7 +133,7 @@ ccfi_stats_share_file_p (long fd)
   return ccfi_same_file_p (ccfi_file_at (fd), held_stats.id);
 }
 
-long
+CCFI_COLD long
 ccfi_append_to_stats (const char *text, size_t size)
 {
   /* The path may be /dev/stdout, and descriptor 1 the program's own by now. */

@@ -84,7 +84,7 @@ log_line (struct ccfi_line *line)
   return false;
 }
 
-void
+CCFI_COLD void
 ccfi_announce (struct ccfi_line *line)
 {
   struct stat status;
@@ -95,7 +95,7 @@ ccfi_announce (struct ccfi_line *line)
     ccfi_send_to_syslog (line, true);
 }
 
-void
+CCFI_COLD void
 ccfi_record (struct ccfi_line *line)
 {
   if (log_line (line))
@@ -119,7 +119,7 @@ ccfi_block_signals (void)
   set_signal_mask (UINT64_MAX);
 }
 
-void
+CCFI_COLD void
 ccfi_abort (void)
 {
   static const uint64_t default_action[4];

@@ -17,7 +17,7 @@ enum
 };
 
 /* Return whether signal NUMBER has a handler.  */
-static bool
+CCFI_COLD static bool
 adopt_handler (int number)
 {
   struct ccfi_kernel_action action = { 0 };

@@ -10,7 +10,7 @@ struct ccfi_tables ccfi_own_tables;
 
 /* A tag made with the placeholder is worthless under the real key.  A pointer
    becomes loose, since its slot may be gone; data has no such state.  */
-static void
+CCFI_COLD static void
 renew_early_tag (uint64_t *place, uintptr_t granule, void *data)
 {
   (void)data;

@@ -81,7 +81,7 @@ readable_p (struct move *move, uintptr_t address)
 
 /* A closed page may be opened again with its pointers intact.  With no value
    to sign, its slots can only become loose.  */
-static void
+CCFI_COLD static void
 move_tag (struct move *move, uint64_t tag, uintptr_t granule)
 {
   size_t offset = ccfi_tag_slot (tag, granule) - move->transfer.from;
@@ -109,7 +109,7 @@ kept_size (size_t old_size, size_t new_size)
 							   : new_size);
 }
 
-size_t
+CCFI_COLD size_t
 __ccfi_remapping (void *start, size_t old_size, size_t new_size)
 {
   struct ccfi_saved_tags *saved;
@@ -122,7 +122,7 @@ __ccfi_remapping (void *start, size_t old_size, size_t new_size)
   return (uintptr_t)saved;
 }
 
-void
+CCFI_COLD void
 __ccfi_remapped (void *start, size_t old_size, size_t new_size, size_t ticket,
 		 void *result)
 {
