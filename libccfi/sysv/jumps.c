@@ -10,6 +10,7 @@
 #include "libccfi/modules/functions.h"
 #include "libccfi/modules/origin.h"
 #include "libccfi/report/report.h"
+#include "libccfi/support/hashes.h"
 #include "libccfi/support/spare-stack.h"
 #include "libccfi/tags/facts.h"
 
@@ -22,7 +23,8 @@ enum
   SAVED_RIP = 7,
   TAG_WORD = sizeof (__sigset_t) / sizeof (unsigned long) - 1,
   POINTER_GUARD = 0x30, /* In the thread control block.  */
-  MANGLING_ROTATION = 17
+  MANGLING_ROTATION = 17,
+  RECENT_BITS = 6
 };
 
 static struct ccfi_block
@@ -32,10 +34,42 @@ jump_block (uintptr_t rip, uintptr_t rsp, uintptr_t rbp)
 		    ccfi_mac (ccfi_fact (CCFI_CLAIM_JUMP_PLACE, rip, rsp)));
 }
 
+/* Shells and interpreters call setjmp again and again from one frame.  No
+   check reads this cache, so it needs no protection.  Each register is masked
+   with the tag, so that an entry which two threads have written fits nobody.
+ */
+static volatile struct
+{
+  _Alignas (32) uint64_t tag;
+  uint64_t rip, rsp, rbp;
+} recent_tags[1 << RECENT_BITS];
+
+static uint64_t
+tag_of (uintptr_t rip, uintptr_t rsp, uintptr_t rbp)
+{
+  uint32_t hash = (uint32_t)(rip + rsp) * CCFI_CALLABLE_MULTIPLIER;
+  __auto_type entry = &recent_tags[hash >> (32 - RECENT_BITS)];
+  uint64_t tag = entry->tag;
+  if ((entry->rip ^ rip) == tag && (entry->rsp ^ rsp) == tag
+      && (entry->rbp ^ rbp) == tag)
+    return tag;
+
+  tag = ccfi_mac (jump_block (rip, rsp, rbp));
+  /* Before start-up the key is a placeholder.  */
+  if (ccfi_checking_p ())
+    {
+      entry->tag = tag;
+      entry->rip = rip ^ tag;
+      entry->rsp = rsp ^ tag;
+      entry->rbp = rbp ^ tag;
+    }
+  return tag;
+}
+
 void
 ccfi_sign_jump (jmp_buf buffer, uintptr_t rip, uintptr_t rsp, uintptr_t rbp)
 {
-  buffer->__saved_mask.__val[TAG_WORD] = ccfi_mac (jump_block (rip, rsp, rbp));
+  buffer->__saved_mask.__val[TAG_WORD] = tag_of (rip, rsp, rbp);
 }
 
 /* Return what longjmp will make of a saved register.  The guard is writable,
