@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ccfi.tune.choice import Candidates
 from ccfi.tune.timing import Overhead
 
-MOST_STEPS, MOST_TRIMS = 5, 2
+MOST_STEPS, MOST_TRIMS = 5, 5
 # Another input runs other functions, so aim a little under the budget.
 MARGIN, NEAR_ENOUGH = 0.01, 0.025
 LUCK = 1.25  # A step may save so many times what is expected.
