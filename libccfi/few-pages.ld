@@ -41,6 +41,7 @@ SECTIONS
     *report/stats.o (.text)
     *slots/diagnosis.o (.text)
     *slots/strength.o (.text)
+    *support/catcher.o (.text)
     *support/glob.o (.text)
     *support/json.o (.text)
     *support/line.o (.text)

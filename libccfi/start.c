@@ -5,6 +5,7 @@
 #include "libccfi/include/landmarks.h"
 #include "libccfi/loose/fast.h"
 #include "libccfi/modules/late.h"
+#include "libccfi/modules/own-copy.h"
 #include "libccfi/modules/references.h"
 #include "libccfi/modules/rivals.h"
 #include "libccfi/options.h"
@@ -137,19 +138,21 @@ start_module (int argc, char **argv, char **environment, uintptr_t block)
   ccfi_late_any (welcome, NULL);
 }
 
+CCFI_EXPORT __typeof__ (start_module) CCFI_MODULE_START
+    __attribute__ ((alias ("start_module")));
+
 #if !CCFI_RUNTIME_IN_LIBC
-/* The program's own copy of libccfi may have taken over that name.  */
+/* The program's own copy may have taken over all our symbols.  If it has only
+   some, starting leads to the message about two runtimes.  */
 __attribute__ ((constructor)) static void
 start_library (int argc, char **argv, char **environment)
 {
   (void)argc;
   (void)argv;
-  start_runtime (environment, 0);
+  if (!ccfi_own_copy_p () || CCFI_MODULE_START == start_module)
+    start_runtime (environment, 0);
 }
 #endif
-
-CCFI_EXPORT __typeof__ (start_module) CCFI_MODULE_START
-    __attribute__ ((alias ("start_module")));
 
 void
 __ccfi_opened (void *handle)

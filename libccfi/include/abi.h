@@ -122,6 +122,7 @@
 #define CCFI_NOTE_OWNER "CCFI"
 #define CCFI_NOTE_UNIT 0x43460001
 #define CCFI_INTERFACE_VERSION 2
+#define CCFI_SONAME "libccfi.so.2"
 
 /* For libccfi, it describes itself in blocks of records.  A block is the magic
    word, its whole size in bytes, the records, and the size again.  So all the

@@ -4,6 +4,7 @@
 #include "libccfi/modules/module.h"
 
 #include "libccfi/modules/dynamic.h"
+#include "libccfi/modules/own-copy.h"
 #include "libccfi/modules/records.h"
 #include "libccfi/support/line.h"
 
@@ -116,9 +117,12 @@ role_of (const struct ccfi_module *module)
     return CCFI_MODULE_HARDENED;
   if (base)
     return CCFI_MODULE_BASE;
-  return *module->path && ccfi_module_segment (module, (uintptr_t)&ccfi_state)
-	     ? CCFI_MODULE_RUNTIME
-	     : CCFI_MODULE_STOCK;
+  /* Beside a program's own copy, libccfi.so is idle.  */
+  bool runtime
+      = (*module->path && ccfi_module_segment (module, (uintptr_t)&ccfi_state))
+	|| (ccfi_own_copy_p ()
+	    && strcmp (ccfi_soname (module), CCFI_SONAME) == 0);
+  return runtime ? CCFI_MODULE_RUNTIME : CCFI_MODULE_STOCK;
 }
 
 static bool

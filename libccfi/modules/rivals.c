@@ -9,9 +9,6 @@
 
 #include <string.h>
 
-#define QUOTE(text) #text
-#define SONAME(version) "libccfi.so." QUOTE (version)
-
 __attribute__ ((noinline)) _Noreturn static void
 refuse (const struct ccfi_module *module, const char *runtime)
 {
@@ -20,7 +17,7 @@ refuse (const struct ccfi_module *module, const char *runtime)
   ccfi_add (&line, " uses ");
   ccfi_add (&line, runtime);
   ccfi_add (&line, ", and two runtimes cannot share a process; rebuild it "
-		   "for " SONAME (CCFI_INTERFACE_VERSION));
+		   "for " CCFI_SONAME);
   ccfi_refuse_to_start (line.text);
 }
 
@@ -28,7 +25,7 @@ void
 ccfi_refuse_other_version (const struct ccfi_module *module)
 {
   const char *needed = ccfi_needed_like (module, "libccfi.so.");
-  if (needed && strcmp (needed, SONAME (CCFI_INTERFACE_VERSION)) != 0)
+  if (needed && strcmp (needed, CCFI_SONAME) != 0)
     refuse (module, needed);
 }
 

@@ -5,6 +5,7 @@
 
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/functions.h"
+#include "libccfi/support/catcher.h"
 #include "libccfi/support/output.h"
 #include "libccfi/support/spare-stack.h"
 #include "libccfi/tags/facts.h"
@@ -106,11 +107,15 @@ ccfi_reported_p (const struct ccfi_violation *violation)
 }
 
 static void
-announce (const void *violation)
+announce (const void *data)
 {
+  const struct ccfi_violation *violation = data;
   struct ccfi_line line;
   describe (&line, violation);
   ccfi_announce (&line);
+  struct ccfi_module module;
+  if (ccfi_module_find (violation->caller, &module))
+    ccfi_offer_to_catcher (&line, ccfi_path_of (&module));
 }
 
 static void
