@@ -10,15 +10,17 @@ ccfi_directory := $(dir $(abspath $(ccfi_fragment)))
 ccfi_flag := $(shell $(ccfi_directory)ccfi-buildflags 2>/dev/null)
 
 ifneq ($(ccfi_flag),)
+# Clang would warn of the first.
+ccfi_flags := $(ccfi_flag) -Wno-unused-command-line-argument
 # The builder's variables, since debian/rules may assign the maintainer's
 # later.  The plain ones count if they have been set already.
 define ccfi_add_flag
   ifeq ($$(findstring $(ccfi_flag),$$(value DEB_$(1)_APPEND)),)
-    export DEB_$(1)_APPEND += $(ccfi_flag)
+    export DEB_$(1)_APPEND += $(ccfi_flags)
   endif
   ifneq ($$(origin $(1)),undefined)
     ifeq ($$(findstring $(ccfi_flag),$$(value $(1))),)
-      $(1) += $(ccfi_flag)
+      $(1) += $(ccfi_flags)
     endif
   endif
 endef

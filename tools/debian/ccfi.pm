@@ -10,11 +10,13 @@ error('cannot harden this package with CCFI') if $?;
 chomp $flag;
 
 if ($flag) {
+	# Clang would warn of the first.
+	my $both = "$flag -Wno-unused-command-line-argument";
 	# dh leaves alone the flags that debian/rules has exported already.
 	for my $flags (qw(CFLAGS CXXFLAGS LDFLAGS)) {
 		for my $name ("DEB_${flags}_APPEND", grep { exists $ENV{$_} } $flags) {
 			my $old = $ENV{$name} // '';
-			$ENV{$name} = length $old ? "$old $flag" : $flag
+			$ENV{$name} = length $old ? "$old $both" : $both
 			    if index($old, $flag) < 0;
 		}
 	}

@@ -3,27 +3,26 @@
 
 import argparse
 import itertools
-import json
 import os
-import re
 import shlex
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 from ccfi.commands import output_of
 from ccfi.debian import reach, sources
+from ccfi.debian.builds import Build, Plan, say
 from ccfi.debian.edits import replace_file
+from ccfi.debian.findings import UNCHECKABLE, findings_of
+from ccfi.debian.reports import count_reports
+from ccfi.debian.repositories import NotFetched
+from ccfi.debian.verdicts import Attempt, Result, Verdict
 from ccfi.failure import Failure, run_program
 
-# The lines of a build log that begin a step.
-STEP = re.compile(r" +((?:fakeroot )?debian/rules [\w-]+|dh_auto_\w+|dh_builddeb)")
-HEARTBEAT_SECONDS = 30
 HARDENED, NO_BINARIES = "hardened", "it has no binary to check"
-REPORT = re.compile(rb"ccfi: (?:corrupt|function pointer to no) [a-z ,]+ 0x[0-9a-f]+.*")
+VERSION_QUERY = ("dpkg-query", "--show", "--showformat=${Version}", "dh-ccfi")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -54,7 +53,26 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--test", metavar="COMMAND", help="a shell command to run in the built source"
     )
-    parser.add_argument("--suffix", help="append this to the version, such as +ccfi")
+    parser.add_argument(
+        "--autopkgtest",
+        metavar="SERVER",
+        type=reach.not_empty,
+        help="run its autopkgtests with this server, such as 'unshare' or 'null'",
+    )
+    parser.add_argument(
+        "--require-tests", action="store_true", help="fail if no test ran"
+    )
+    parser.add_argument(
+        "--no-stock",
+        action="store_true",
+        help="after a failure, make no stock build to compare with",
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument(
+        "--suffix",
+        type=sources.version_suffix,
+        help="append this to the version, such as +ccfi",
+    )
     parser.add_argument(
         "--install-deps",
         action="store_true",
@@ -64,13 +82,11 @@ def parse_arguments() -> argparse.Namespace:
     own = list(itertools.takewhile(lambda word: word != "--", sys.argv[1:]))
     arguments = parser.parse_args(own)
     arguments.passed_on = sys.argv[len(own) + 2 :]
-    if arguments.suffix and not re.fullmatch(r"[A-Za-z0-9.+~]+", arguments.suffix):
-        parser.error("a version's suffix may hold only letters, digits and . + ~")
+    try:
+        arguments.autopkgtest = shlex.split(arguments.autopkgtest or "")
+    except ValueError as error:
+        parser.error(f"--autopkgtest: {error}")
     return arguments
-
-
-def say(message: str) -> None:
-    print(f"== {message}", file=sys.stderr, flush=True)
 
 
 def make_output_directory(chosen: Path | None, name: str) -> Path:
@@ -92,134 +108,105 @@ def install_dependencies(tree: Path) -> None:
         raise Failure("cannot install the build dependencies")
 
 
-def build_environment(flag: str, tree: Path, options: str) -> dict[str, str]:
-    environment = dict(os.environ, CCFI_OPTIONS=options)
-    for flags in "CFLAGS", "CXXFLAGS", "LDFLAGS":
-        name = f"DEB_{flags}_APPEND"
-        environment[name] = f"{environment.get(name, '')} {flag}".strip()
-    ignorelist = tree / "debian/ccfi.ignore"
-    environment["CCFI_IGNORELIST"] = str(ignorelist) if ignorelist.exists() else ""
-    return environment
+def get_source(source: str, build: Build, suffix: str | None) -> None:
+    sources.unpack(source, build.tree)
+    if suffix:
+        sources.add_suffix(build.tree, suffix)
 
 
-def run_logged(
-    command: list[str], tree: Path, environment: dict[str, str], log: Path
-) -> bool:
-    """Follow the log, not a pipe, which a server left by a test would hold open."""
-    start = last_word = time.monotonic()
-    with log.open("ab") as writer, log.open(errors="replace") as reader:
-        reader.seek(0, os.SEEK_END)
-        with subprocess.Popen(
-            command,
-            cwd=tree,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=writer,
-            stderr=subprocess.STDOUT,
-        ) as process:
-            while process.poll() is None:
-                time.sleep(0.2)
-                steps = [step[1] for step in map(STEP.match, reader) if step]
-                now = time.monotonic()
-                if not steps and now - last_word > HEARTBEAT_SECONDS:
-                    steps = [f"still at work; the log has {log.stat().st_size} bytes"]
-                for step in steps:
-                    print(f"   {now - start:4.0f} s  {step}", file=sys.stderr)
-                    last_word = now
-    return process.returncode == 0
-
-
-def add_stray_reports(log: Path, reports: Path) -> None:
-    """A test that clears its environment, or changes its user, has only stderr."""
-    known = set(REPORT.findall(reports.read_bytes()))
-    with log.open("rb") as lines, reports.open("ab") as writer:
-        for report in filter(None, map(REPORT.search, lines)):
-            if (text := report[0].rstrip()) not in known:
-                writer.write(text + b"\n")
-
-
-def build_and_test(
-    arguments: argparse.Namespace, flag: str, tree: Path, log: Path, reports: Path
-) -> str | None:
-    """Return the step that failed, if any."""
-    build = ["dpkg-buildpackage", "--no-sign", "--build=binary"]
-    if any(re.match(r"--build=|-[bBAFS]$", word) for word in arguments.passed_on):
-        build.pop()
-    hook = ["ccfi-finish", *(f"--exclude={text}" for text in arguments.exclude)]
-    build += [f"--hook-buildinfo={shlex.join(hook).replace('%', '%%')}"]
-    build += arguments.passed_on
-    steps = [("the build", build)]
-    if arguments.test:
-        script = f'eval "$(dpkg-buildflags --export=sh)"\n{arguments.test}'
-        steps.append(("the extra test", ["sh", "-c", script]))
-
-    # The log also catches a failure that debian/rules ignores.  CCFI_OPTIONS
-    # cannot hold every path, so it is written elsewhere first.
-    with tempfile.NamedTemporaryFile(dir="/tmp", prefix="ccfi-reports.") as collected:
-        mode = "audit" if arguments.audit else "enforce"
-        environment = build_environment(flag, tree, f"mode={mode}:log={collected.name}")
-        try:
-            for title, command in steps:
-                say(f"Running {title}: see {log}")
-                if not run_logged(command, tree, environment, log):
-                    return title
-        finally:
-            shutil.copyfile(collected.name, reports)
-            add_stray_reports(log, reports)
-    return None
+def try_stock(hardened: Build, arguments: argparse.Namespace) -> Attempt:
+    build = Build(hardened.directory / "stock", hardened.plan)
+    say("Trying the stock build, to compare with")
+    build.directory.mkdir()
+    source = arguments.source
+    if sources.must_fetch_p(source):
+        source = str(next(hardened.directory.glob("*.dsc")))
+    get_source(source, build, arguments.suffix)
+    return build.stock()
 
 
 def check_packages(
-    output: Path, arguments: argparse.Namespace
+    build: Build, arguments: argparse.Namespace, result: Result
 ) -> tuple[list[str], str]:
-    """Return lines for the summary, and the verdict."""
-    debs = sorted([*output.glob("*.deb"), *output.glob("*.udeb")])
+    """Fill in the findings of RESULT.  Return lines for the summary, and its head."""
+    debs, output = build.packages(), build.directory
     if not debs:
-        return ["Packages:  none"], "no binary package was built"
+        result.findings.problems.append("no binary package was built")
+        return ["Packages:  none"], result.findings.problems[0]
     lines = [f"Packages:  {len(debs)} in {output}"]
     say("Checking the packages")
-    try:
-        report = reach.check(debs, arguments)
-    except Failure as failure:
-        errors = (x.removeprefix("ccfi-check: ") for x in str(failure).splitlines())
-        lines += (f"Unchecked: {x.removeprefix(f'{output}/')}" for x in errors)
-        return lines, "not all of it could be checked"
+    report = reach.check(debs, arguments, statuses=(0, 1, 2))
     (output / "check.json").write_text(report, encoding="utf-8")
-    found = json.loads(report)["files"]
-    files = [file for file in found if file["kind"] != "skipped"]
-    if not files:
-        return lines, "none of its binaries can be checked" if found else NO_BINARIES
-    faulty = [file for file in files if file["problems"]]
-    counts = [file["functions"] for file in files if file["functions"]]
-    covered = sum(count["covered"] for count in counts)
-    total = sum(count["total"] for count in counts)
+    found = result.findings = findings_of(report, output)
+    if found.errors:
+        lines += (f"Unchecked: {error}" for error in found.errors)
+        return lines, "not all of it could be checked"
+    if not found.binaries:
+        return lines, UNCHECKABLE if found.problems else NO_BINARIES
     lines.append(
-        f"Hardened:  {len(files) - len(faulty)} of {len(files)} binaries,"
-        f" {covered} of {total} functions"
+        f"Hardened:  {found.binaries - len(found.problems)} of {found.binaries}"
+        f" binaries, {found.covered} of {found.functions} functions"
     )
-    for file in faulty:
-        path = file["path"].removeprefix(f"{output}/")
-        lines.append(f"           {path}: {'; '.join(file['problems'])}")
-    if faulty:
-        lines.append(f"Hint:      {reach.ADVICE}")
-    return lines, "not all of it is hardened" if faulty else HARDENED
+    if not found.problems:
+        return lines, HARDENED
+    lines += (f"           {problem}" for problem in found.problems)
+    return [*lines, f"Hint:      {reach.ADVICE}"], "not all of it is hardened"
 
 
-def explain_reports(reports: Path, tree: Path, audit: bool) -> list[str]:
-    count = len(reports.read_bytes().splitlines())
-    if not count:
+def explain_reports(build: Build, audit: bool, result: Result) -> list[str]:
+    if not result.reports:
         return ["Reports:   none" + (", so no ignorelist is needed" if audit else "")]
+    line = f"Reports:   {result.reports} in {build.reports}"
     if not audit:
-        return [f"Reports:   {count} in {reports}; --audit proposes an ignorelist"]
-    old = tree / "debian/ccfi.ignore"
-    proposal = reports.with_name("ccfi.ignore")
+        return [f"{line}; --audit proposes an ignorelist"]
+    old, proposal = build.tree / "debian/ccfi.ignore", build.directory / "ccfi.ignore"
     kept = old.read_bytes() + b"\n" if old.exists() else b""
-    added = output_of("ccfi-check", "--explain", reports, cwd=tree)
-    proposal.write_bytes(kept + os.fsencode(added))
-    return [
-        f"Reports:   {count} in {reports}",
-        f"Proposal:  {proposal}; review it, and copy it to debian/",
-    ]
+    added = output_of("ccfi-check", "--explain", build.reports, cwd=build.tree)
+    result.proposal = os.fsdecode(kept) + added
+    proposal.write_bytes(os.fsencode(result.proposal))
+    return [line, f"Proposal:  {proposal}; review it, and copy it to debian/"]
+
+
+def judge(name: str, build: Build, flag: str, arguments: argparse.Namespace) -> int:
+    ignorelist = build.tree / "debian/ccfi.ignore"
+    listed = os.fsdecode(ignorelist.read_bytes()) if ignorelist.exists() else None
+    mode = "audit" if arguments.audit else "enforce"
+    start = time.monotonic()
+    attempt = build.hardened(flag, mode, arguments.exclude)
+    version = sources.changelog_field(build.tree, "Version")
+    reports = count_reports(build.reports)
+    result = Result(name, version, attempt, reports=reports, ignorelist=listed)
+    result.seconds = round(time.monotonic() - start)
+    result.ccfi = output_of(*VERSION_QUERY, statuses=(0, 1)) or None
+    if attempt.failure:
+        last_lines = build.log.read_text(errors="replace").splitlines()[-12:]
+        print(*last_lines, sep="\n", file=sys.stderr)
+    lines, head = check_packages(build, arguments, result)
+    lines += explain_reports(build, arguments.audit, result)
+    if attempt.needs_stock() and not reports and not arguments.no_stock:
+        result.stock = try_stock(build, arguments)
+
+    if attempt.obstacle:
+        lines.append("Hint:      --install-deps installs the build dependencies")
+        head = "the build failed"
+    elif attempt.failure:
+        head = attempt.failure
+    elif reports and not arguments.audit:
+        head = "CCFI stopped a program during the build"
+    elif result.verdict == Verdict.FAILS_HARDENED:
+        head = "a test failed"
+    elif arguments.require_tests and head in (HARDENED, NO_BINARIES):
+        head = head if attempt.tests.passed else "no test passed"
+    if "nocheck" in os.environ.get("DEB_BUILD_OPTIONS", "").split():
+        lines.append("Tests:     not run, since DEB_BUILD_OPTIONS has nocheck")
+
+    (build.directory / "result.json").write_text(result.to_json())
+    if arguments.json:
+        print(result.to_json(), end="")
+    else:
+        print(f"{name} {version}: {head}", f"Verdict:   {result.words}", sep="\n")
+        print(*lines, f"Log:       {build.log}", sep="\n")
+    return 0 if head in (HARDENED, NO_BINARIES) else 1
 
 
 def main() -> int:
@@ -228,43 +215,31 @@ def main() -> int:
     if not flag:
         reason = output_of("ccfi-buildflags", "--why").strip()
         raise Failure(f"nothing would be hardened, since {reason}")
+    if arguments.autopkgtest and not shutil.which("autopkgtest"):
+        raise Failure("--autopkgtest needs the package autopkgtest")
     ignorelist = arguments.ignorelist.read_bytes() if arguments.ignorelist else None
     name = sources.name_of(arguments.source)
     was_there = arguments.output and arguments.output.exists()
     output = make_output_directory(arguments.output, name)
-    tree, log, reports = (output / n for n in ("source", "build.log", "reports.log"))
+    plan = Plan(arguments.passed_on, arguments.test, arguments.autopkgtest)
+    build = Build(output, plan)
 
-    say(f"Getting {name} into {tree}")
+    say(f"Getting {name} into {build.tree}")
     try:
-        sources.unpack(arguments.source, tree)
-    except Failure:
+        get_source(arguments.source, build, arguments.suffix)
+    except Failure as failure:
         if not was_there and not any(output.iterdir()):
             output.rmdir()
+        if isinstance(failure, NotFetched):
+            attempt = Attempt(failure.cause, obstacle=Verdict.NOT_FETCHED)
+            result = Result(name, None, attempt)
+            print(result.to_json() if arguments.json else f"{name}: {result.words}")
         raise
     if ignorelist is not None:
-        replace_file(tree / "debian/ccfi.ignore", ignorelist)
-    if arguments.suffix:
-        sources.add_suffix(tree, arguments.suffix)
+        replace_file(build.tree / "debian/ccfi.ignore", ignorelist)
     if arguments.install_deps:
-        install_dependencies(tree)
-
-    failed = build_and_test(arguments, flag, tree, log, reports)
-    lines, verdict = check_packages(output, arguments)
-    lines += explain_reports(reports, tree, arguments.audit)
-    if failed:
-        last_lines = log.read_text(errors="replace").splitlines()[-12:]
-        print(*last_lines, sep="\n", file=sys.stderr)
-        if any("build dependencies" in line for line in last_lines):
-            lines.append("Hint:      --install-deps installs the build dependencies")
-        verdict = f"{failed} failed"
-    elif reports.stat().st_size and not arguments.audit:
-        verdict = "CCFI stopped a program during the build"
-    if "nocheck" in os.environ.get("DEB_BUILD_OPTIONS", "").split():
-        lines.append("Tests:     not run, since DEB_BUILD_OPTIONS has nocheck")
-
-    print(f"{name} {sources.changelog_field(tree, 'Version')}: {verdict}")
-    print(*lines, f"Log:       {log}", sep="\n")
-    return 0 if verdict in (HARDENED, NO_BINARIES) else 1
+        install_dependencies(build.tree)
+    return judge(name, build, flag, arguments)
 
 
 if __name__ == "__main__":

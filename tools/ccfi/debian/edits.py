@@ -24,14 +24,17 @@ class Edits:
 
     def __init__(self) -> None:
         self.contents: dict[Path, bytes] = {}
+        self.models: dict[Path, Path] = {}
 
     def read(self, path: Path) -> bytes:
         return self.contents[path] if path in self.contents else path.read_bytes()
 
-    def write(self, path: Path, contents: bytes) -> None:
+    def write(self, path: Path, contents: bytes, like: Path | None = None) -> None:
+        """A new file gets the owner and mode of LIKE."""
         if path.exists() and not path.is_file() and not path.is_symlink():
             raise Failure(f"{path} is no regular file; nothing was changed")
         self.contents[path] = contents
+        self.models[path] = like or path
 
     def commit(self) -> None:
         """No file is replaced until all are written. Those that were hard links
@@ -43,12 +46,12 @@ class Edits:
                 try:
                     scratch = tempfile.TemporaryDirectory(dir=path.parent)
                     new = ready[path] = Path(cleanup.enter_context(scratch), "new")
-                    if not path.is_file():
+                    if not (old := self.models[path]).is_file():
                         new.write_bytes(contents)
                         continue
-                    identity = (path.lstat().st_dev, path.lstat().st_ino, contents)
+                    identity = (old.lstat().st_dev, old.lstat().st_ino, contents)
                     if written.setdefault(identity, new) == new:
-                        write_like(new, path, contents)
+                        write_like(new, old, contents)
                     else:
                         os.link(written[identity], new)
                 except OSError as error:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ccfi.commands import output_of
 from ccfi.debian import reach
+from ccfi.debian.buildinfo import record_ccfi
 from ccfi.debian.trees import Tree
 from ccfi.failure import Failure, run_program
 
@@ -35,10 +36,15 @@ def parse_arguments() -> argparse.Namespace:
         type=Path,
         help="add dependencies to misc:Depends in FILE, not to the control file",
     )
+    parser.add_argument(
+        "--buildinfo",
+        action="store_true",
+        help="only record CCFI in the .buildinfo file that debian/files lists",
+    )
     return parser.parse_args()
 
 
-def listed_packages() -> list[Path]:
+def listed(*suffixes: str) -> list[Path]:
     """dpkg-buildpackage runs its hook in a source-only build too."""
     listing = Path("debian/files")
     if not listing.exists():
@@ -46,7 +52,7 @@ def listed_packages() -> list[Path]:
             raise Failure("name a package, or run this in a source tree")
         return []
     names = listing.read_text(encoding="utf-8").split()
-    return [Path("..", name) for name in names if name.endswith((".deb", ".udeb"))]
+    return [Path("..", name) for name in names if name.endswith(suffixes)]
 
 
 def flag_reached(package: Path, arguments: argparse.Namespace) -> bool:
@@ -69,9 +75,11 @@ def finish_tree(
     """Return whether anything has changed."""
     tree = Tree(root, excluded)
     tree.remove_flags()
-    if libraries := tree.hardened_libraries():
-        tree.add_private_library(libraries)
-        tree.add_dependency(substvars)
+    if tree.wrap_archives():
+        tree.add_dependency(b"libccfi-dev", substvars)
+    # Many a udeb lists its libraries by hand.
+    if name.suffix == ".udeb" and tree.has_hardened_code():
+        tree.add_dependency(b"libccfi2-udeb")
     tree.commit()
     for change in tree.changes:
         print(f"ccfi-finish: {name}: {change}")
@@ -107,7 +115,11 @@ def finish_deb(deb: Path, excluded: list[str]) -> None:
 
 def main() -> int:
     arguments = parse_arguments()
-    packages: list[Path] = arguments.packages or listed_packages()
+    if arguments.buildinfo:
+        for buildinfo in listed(".buildinfo") if listed(".deb", ".udeb") else []:
+            record_ccfi(buildinfo)
+        return 0
+    packages: list[Path] = arguments.packages or listed(".deb", ".udeb")
     # Unpacking must keep the files' owners.
     if os.geteuid() != 0 and any(package.is_file() for package in packages):
         os.execvp("fakeroot", ["fakeroot", "--", sys.executable, *sys.orig_argv[1:]])

@@ -14,6 +14,8 @@ SPECS = (Path(__file__).resolve().parents[3], Path("/usr/share/ccfi"))
 BUILD_FLAG = b"|".join(
     re.escape(os.fsencode(f"-specs={directory}/debian.specs")) for directory in SPECS
 )
+# This follows ours, which Clang would else warn of.
+QUIET_FLAG = "-Wno-unused-command-line-argument"
 PLUGIN_FLAG = (
     rb"-fplugin=(?:[\w/.+-]*/)?ccfi(?:\.so)?|-specs=(?:[\w/.+-]*/)?ccfi\.specs"
 )
@@ -25,6 +27,10 @@ QUOTE = rb"(?:\\?[\"'])"
 SPACE = rb"(?:\\?[ \t]|\\\r?\n)"
 # Between the words of a command, or the items of a list.
 GAP = rb"(?:%b*[,;]\s*|%b+)" % (SPACE, SPACE)
+# Between two pieces of one string.
+SEAM = rb""" (?:'\s+'|"\s+")"""
+QUIET = rb"(?:%b?(?:%b|\s+)%b?|%b)%b" % (QUOTE, GAP, QUOTE, SEAM, QUIET_FLAG.encode())
+BOTH_FLAGS = rb"(?:%b)(?:%b)?" % (BUILD_FLAG, QUIET)
 
 # An option of the compiler that takes no further word.
 OPTION = (
@@ -38,12 +44,20 @@ CARRIER = (
 )
 
 # The start of an assignment, of a field, or of what a script prints.
-LISTING = rb"(?m:^[ \t]*[\w.]+[:=]|\becho\b)[^\n|;&(`]*"
+LISTING = (
+    rb"(?m:^[ \t]*(?:[\w.]+[:=]|CONFIG\[.*\] =)|\becho\b)(?:[^\n|;&(`]|\$\(\w+\))*"
+)
 
 # A line that tells dpkg-buildflags what to give.
 REQUEST = (
     rb"[ \t]*(?:APPEND|PREPEND|SET|STRIP)[ \t]"
     rb"|.*\bDEB_[A-Z_]+_(?:APPEND|PREPEND|SET|STRIP)\b"
+)
+
+# The files that exist to list flags for others.
+LIST_OF_FLAGS = re.compile(
+    r".*(?:\.pc|\.la|-config|Config\.sh)"
+    r"|Config\.pm|Config_heavy\.pl|config\.sh.*|_sysconfig.*\.(?:py|json)|rbconfig\.rb"
 )
 
 # How far to look to either side, which bounds the work on a very long line.
@@ -166,10 +180,9 @@ def remove(flag: bytes, text: bytes, lists_flags: bool, unless: bytes) -> bytes:
 
 def without_flags(name: str, text: bytes) -> bytes:
     """Return the TEXT of the file NAME, for users who may have no CCFI."""
-    # These exist to list flags for others.
-    lists_flags = name.endswith((".pc", ".la", "-config"))
-    any_flag = BUILD_FLAG + b"|" + PLUGIN_FLAG
-    result = remove(any_flag if lists_flags else BUILD_FLAG, text, lists_flags, REQUEST)
+    lists_flags = bool(LIST_OF_FLAGS.fullmatch(name))
+    any_flag = BOTH_FLAGS + b"|" + PLUGIN_FLAG
+    result = remove(any_flag if lists_flags else BOTH_FLAGS, text, lists_flags, REQUEST)
     if result == text and not lists_flags:
         return text
     # GCC refuses the arguments of a plugin that it has not loaded.

@@ -42,16 +42,21 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def check(packages: list[Path], arguments: argparse.Namespace) -> str:
-    """Return the JSON."""
-    return output_of(
-        "ccfi-check",
-        "--json",
-        "--allow-empty",
-        "--level=fast",
-        f"--min-coverage={arguments.min_coverage}",
-        *(f"--exclude={text}" for text in arguments.exclude),
+def command(min_coverage: int, excluded: list[str]) -> list[str]:
+    """The packages come after these words."""
+    return [
+        *("ccfi-check", "--json", "--allow-empty", "--level=fast"),
+        f"--min-coverage={min_coverage}",
+        *(f"--exclude={text}" for text in excluded),
         "--",
-        *packages,
-        statuses=(0, 1),
-    )
+    ]
+
+
+def check(
+    packages: list[Path],
+    arguments: argparse.Namespace,
+    statuses: tuple[int, ...] = (0, 1),
+) -> str:
+    """Return the JSON.  With the status 2, it has errors."""
+    words = command(arguments.min_coverage, arguments.exclude)
+    return output_of(*words, *packages, statuses=statuses)

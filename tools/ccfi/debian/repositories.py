@@ -14,6 +14,12 @@ from ccfi.commands import Command, output_of
 from ccfi.failure import Failure
 
 
+class NotFetched(Failure):
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"cannot fetch {name}: {cause}")
+        self.cause = cause
+
+
 def configured_path(setting: str) -> Path:
     assignment = output_of("apt-config", "shell", "path", setting)
     return Path("".join(shlex.split(assignment)).removeprefix("path="))
@@ -88,5 +94,5 @@ def download(name: str, directory: Path) -> Path:
             cause = next((line for line in lines if line.startswith("E:")), lines[0])
             if "deb-src" in cause:
                 cause = "apt's sources name no repository"
-            raise Failure(f"cannot fetch {name}: {cause}") from failure
+            raise NotFetched(name, cause) from failure
     return next(directory.glob("*.dsc"))

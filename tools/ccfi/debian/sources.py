@@ -1,6 +1,7 @@
 """Gets a source package into a directory of its own."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+import argparse
 import os
 import re
 from datetime import timedelta
@@ -14,6 +15,12 @@ from ccfi.debian.repositories import download
 from ccfi.failure import Failure
 
 PACKAGE_NAME = re.compile(r"[a-z0-9][a-z0-9+.-]+(?:=[\w.+:~-]+)?")
+
+
+def version_suffix(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9.+~]*", text):
+        raise argparse.ArgumentTypeError("may hold only letters, digits and . + ~")
+    return text
 
 
 def name_of(source: str) -> str:
@@ -32,15 +39,18 @@ def name_of(source: str) -> str:
     raise Failure(f"{source} does not exist, and is not the name of a package")
 
 
+def must_fetch_p(source: str) -> bool:
+    return not Path(source, "debian/rules").is_file() and not source.endswith(".dsc")
+
+
 def unpack(source: str, tree: Path) -> None:
     """A directory is copied, so that the user's own stays as it is."""
-    path = Path(source).resolve()
-    if (path / "debian/rules").is_file():
-        copy_tree(path, tree)
+    if Path(source, "debian/rules").is_file():
+        copy_tree(Path(source).resolve(), tree)
         return
     # A .dsc that is a link has its tarballs beside the link.
     path = Path(source).absolute()
-    if path.suffix != ".dsc":
+    if must_fetch_p(source):
         path = download(source, tree.parent)
     output_of("dpkg-source", "--extract", path, tree)
     if not (tree / "debian").resolve().is_relative_to(tree):

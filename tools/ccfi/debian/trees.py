@@ -12,7 +12,12 @@ from ccfi.debian import flags
 from ccfi.debian.edits import Edits
 from ccfi.failure import Failure
 
-STATIC_RUNTIME_PACKAGE = b"libccfi-dev"
+RUNTIME = "libccfi.so.2"
+WRAPPED = ".ccfi.a"
+SCRIPT = b"""/* GNU ld script.  The archive is hardened, and so needs CCFI's runtime.  */
+INPUT ("%b" -lccfi)
+"""
+MOST_LINKS = 40
 DOCUMENTATION = ("usr/share/doc", "usr/share/help", "usr/share/info", "usr/share/man")
 
 
@@ -49,11 +54,14 @@ class Tree:
         self.links = [path for path in entries if path.is_symlink()]
         self.files = [x for x in entries if not x.is_symlink() and x.is_file()]
         self.edits = Edits()
+        self.new_links: dict[Path, str] = {}
         self.changes: list[str] = []
         self.warnings: list[str] = []
 
     def commit(self) -> None:
         self.edits.commit()
+        for link, text in self.new_links.items():
+            link.symlink_to(text)
 
     def control_file(self, name: str) -> Path:
         if (self.root / "DEBIAN").is_symlink():
@@ -61,18 +69,23 @@ class Tree:
         return self.root / "DEBIAN" / name
 
     def rewrite(self, path: Path, contents: bytes, change: str) -> None:
-        """Keep PATH's checksum in order."""
         if contents == self.edits.read(path):
             return
         self.edits.write(path, contents)
-        name = path.relative_to(self.root)
-        self.changes.append(f"{name}: {change}")
+        self.changes.append(f"{path.relative_to(self.root)}: {change}")
+        self.record_checksum(path)
 
+    def record_checksum(self, path: Path) -> None:
         sums = self.control_file("md5sums")
-        if sums.exists():
-            digest = hashlib.md5(contents, usedforsecurity=False).hexdigest().encode()
-            entry = rb"(?m)^\w{32}(?= [ *](?:\./)?%b$)" % re.escape(os.fsencode(name))
-            self.edits.write(sums, re.sub(entry, digest, self.edits.read(sums)))
+        if not sums.exists():
+            return
+        name = os.fsencode(path.relative_to(self.root))
+        digest = hashlib.md5(self.edits.read(path), usedforsecurity=False).hexdigest()
+        entry = rb"(?m)^\w{32}(?= [ *](?:\./)?%b$)" % re.escape(name)
+        text = re.sub(entry, digest.encode(), self.edits.read(sums))
+        if not path.exists():
+            text += b"%b  %b\n" % (digest.encode(), name)
+        self.edits.write(sums, text)
 
     def remove_flags(self) -> None:
         """A package's users may have another compiler, or no CCFI."""
@@ -92,90 +105,78 @@ class Tree:
                 for line in flags.lines_with_flag(contents)
             ]
 
-    def hardened_libraries(self) -> set[bytes]:
-        """Return the file names of the archives that need the runtime."""
-        names = {
-            path.name
+    def wrap_archives(self) -> bool:
+        """Put a script for the linker in place of each hardened archive, since an
+        archive cannot name the libraries it needs.  Return whether there is any."""
+        archives = [x for x in self.files if x.suffix == ".a" and needs_runtime(x)]
+        names: dict[Path, str] = {}
+        for path in archives:
+            if path.name.endswith(WRAPPED):
+                continue
+            wrapped = path.with_suffix(WRAPPED)
+            if os.path.lexists(wrapped) or '"' in path.name:
+                raise Failure(f"{path} cannot become {wrapped}; nothing was changed")
+            names[path] = wrapped.name
+            self.edits.write(wrapped, self.edits.read(path), like=path)
+            self.record_checksum(wrapped)
+            script = SCRIPT % os.fsencode(wrapped.name)
+            self.rewrite(path, script, f"now links {wrapped.name} and libccfi")
+        # The linker looks for the archive beside the name that it was given.
+        for link in self.links:
+            if (target := self.target_of(link)) in names:
+                beside, wrapped = (
+                    link.with_name(names[target]),
+                    target.with_suffix(WRAPPED),
+                )
+                if beside != wrapped and not os.path.lexists(beside):
+                    self.new_links[beside] = os.path.relpath(wrapped, link.parent)
+        return bool(archives)
+
+    def target_of(self, link: Path) -> Path:
+        """An absolute link means the installed file."""
+        for _ in range(MOST_LINKS):
+            if not link.is_symlink():
+                break
+            text = os.readlink(link)
+            start = self.root if os.path.isabs(text) else link.parent
+            link = Path(os.path.normpath(start / text.lstrip("/")))
+        return link
+
+    def has_hardened_code(self) -> bool:
+        return any(
+            head_of(path).startswith(b"\x7fELF")
+            and f"[{RUNTIME}]" in output_of("readelf", "-d", path, statuses=(0, 1))
             for path in self.files
-            if path.suffix == ".a"
-            and head_of(path).startswith(b"!<arch>\n")
-            and needs_runtime(path)
-        }
-        # By name, since an absolute link means the installed file.
-        links = {(path.name, path.readlink().name) for path in self.links}
-        while more := {name for name, target in links if target in names} - names:
-            names |= more
-        return set(map(os.fsencode, names))
+        )
 
-    def add_private_library(self, libraries: set[bytes]) -> None:
-        """Add -lccfi to each .pc file that links one of LIBRARIES."""
-        for path in self.files:
-            if path.suffix != ".pc":
-                continue
-            text = self.edits.read(path)
-            linked = linked_by(text)
-            if b"libccfi.a" in linked or not linked & libraries:
-                continue
-            text, count = re.subn(
-                rb"(?mi)^[ \t]*Libs\.private[ \t]*:(?:\\\r?\n|.)*?(?=[ \t\r]*(?:#|$))",
-                rb"\g<0> -lccfi",
-                text,
-                count=1,
-            )
-            if not count:
-                text = text.rstrip(b"\n") + b"\nLibs.private: -lccfi\n"
-            self.rewrite(path, text, "added -lccfi to Libs.private")
-
-    def add_dependency(self, substvars: Path | None) -> None:
+    def add_dependency(self, package: bytes, substvars: Path | None = None) -> None:
         """In SUBSTVARS if given, else in the control file."""
         path = substvars or self.control_file("control")
         field = b"misc:Depends=" if substvars else b"Depends:"
         text = self.edits.read(path) if path.exists() or not substvars else b""
-        old = re.search(rb"(?mi)^%b((?:.*\n[ \t])*.*?)[, \t]*$" % field, text)
-        named = rb"(?:^|,)\s*%b(?![\w.+-])[^,|]*(?:,|$)" % STATIC_RUNTIME_PACKAGE
-        if old and re.search(named, old[1]):
+        value = rb"%b((?:.*\n[ \t])*.*?)[, \t]*$" % field
+        named = rb"(?:^|,)\s*%b(?![\w.+-])[^,|]*(?:,|$)" % package
+        if any(
+            re.search(named, x) for x in re.findall(rb"(?mi)^(?:Pre-)?" + value, text)
+        ):
             return
         space = b"" if substvars else b" "
-        if old:
-            addition = (b", " if old[1].strip() else space) + STATIC_RUNTIME_PACKAGE
+        if old := re.search(rb"(?mi)^" + value, text):
+            addition = (b", " if old[1].strip() else space) + package
             text = text[: old.end(1)] + addition + text[old.end() :]
         else:
-            line = field + space + STATIC_RUNTIME_PACKAGE + b"\n"
+            line = field + space + package + b"\n"
             text = text.rstrip(b"\n") + b"\n" if text else text
             text = re.sub(rb"(?m)^(?=Description:)|\Z", line, text, count=1)
         self.edits.write(path, text)
-        self.changes.append(
-            f"added the dependency on {STATIC_RUNTIME_PACKAGE.decode()}"
-        )
+        self.changes.append(f"added the dependency on {package.decode()}")
 
 
 def needs_runtime(archive: Path) -> bool:
     """The runtime's own archive defines what it uses."""
+    if not head_of(archive).startswith(b"!<arch>\n"):
+        return False
     # With no target, nm may list a fat object's LTO symbols in place of its code's.
     command = ("nm", "--extern-only", "--target=elf64-x86-64", archive.absolute())
     symbols = output_of(*command, statuses=(0, 1))
     return set(re.findall(r" (\w) __ccfi_sysv_start_module\w*\n", symbols)) == {"U"}
-
-
-def linked_by(pc_file: bytes) -> set[bytes]:
-    """Return the file names of its archives, with its own variables filled in."""
-    variables: dict[bytes, bytes] = {}
-    words: list[bytes] = []
-    text = re.sub(rb"\\\r?\n", b" ", pc_file)
-    line = rb"(?m)^[ \t]*([\w.]+)[ \t]*([:=])([^#\n]*)"
-    for name, sign, value in re.findall(line, text):
-        filled = re.sub(
-            rb"\$\{([\w.]+)\}", lambda use: variables.get(use[1], b""), value
-        )
-        if sign == b"=":
-            variables[name] = filled.strip()
-        elif name.lower() in (b"libs", b"libs.private"):
-            words += re.findall(rb"(?:-l\s+)?[^\s\"',]+", filled)
-    return set(map(archive_named_by, words))
-
-
-def archive_named_by(word: bytes) -> bytes:
-    if not word.startswith(b"-l"):
-        return os.path.basename(word)
-    name = word[2:].strip()
-    return name[1:] if name.startswith(b":") else b"lib%b.a" % name

@@ -1,0 +1,38 @@
+"""What the usual test harnesses print, and the counts that this stands for."""
+
+import unittest
+
+from ccfi.debian.tallies import Tally, count_tests
+
+LOGS = [
+    (3, 1, "PASS: a|FAIL: b|# TOTAL: 5|# PASS:  3|# SKIP:  1|# FAIL:  1|# ERROR: 0"),
+    (5, 0, "All 2 tests passed|\x1b[0;32mAll 3 tests passed\x1b[m"),
+    (7, 0, "7 tests were successful.|2 tests were skipped."),
+    (8, 2, "ERROR: 10 tests were run,|2 failed unexpectedly."),
+    (3, 1, "1: [  PASSED  ] 9 tests.|75% tests passed, 1 tests failed out of 4"),
+    (4, 1, "ok 1 inner|Ok:   4|Expected Fail: 2|Fail:  0  |Timeout: 1"),
+    (9, 2, "# of expected passes\t\t9|# of unexpected failures\t2"),
+    (11, 1, "t/a.t (Wstat: 256 (exited 1) Tests: 4 Failed: 1)|Files=2, Tests=12,  0 w"),
+    (6, 1, "[  PASSED  ] 6 tests.|[  FAILED  ] 1 test, listed below:"),
+    (2, 1, "Ran 3 tests in 0.1s||FAILED (failures=1)"),
+    (5, 2, "===== 2 failed, 5 passed in 1s ====="),
+    (1, 1, "ok 1|not ok 2|not ok 3 # TODO|ok 4 # SKIP"),
+    (2, 0, "one ... ok|Testing two: OK"),
+    (1, 0, "   dh_auto_test|\tmake -j2 check|./run-all|   dh_auto_install"),
+    # None of these is a test.
+    (0, 0, "checking whether it works... ok|-- Performing Test X: passed"),
+    (0, 0, "   dh_auto_test|\tmake check|make[1]: Nothing to be done for 'check'."),
+    (0, 0, "   dh_auto_test|gcc -c ok.c|   dh_auto_install|./install-sh a b"),
+    (0, 0, "   dh_auto_test|No tests were found!!!"),
+    (0, 0, "# TOTAL: 1|# PASS:  0|# SKIP:  1|All 0 tests passed"),
+]
+
+
+class Counting(unittest.TestCase):
+    def test_logs(self):
+        for passed, failed, log in LOGS:
+            with self.subTest(log):
+                self.assertEqual(count_tests(log.split("|")), Tally(passed, failed))
+
+
+unittest.main()
