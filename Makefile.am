@@ -6,10 +6,12 @@ AM_DISTCHECK_CONFIGURE_FLAGS = CC='$(CC)' CXX='$(CXX)'
 CLEANFILES =
 EXTRA_DIST = .clang-format .clang-tidy benchmarks debian examples scripts
 dist_doc_DATA = NEWS README.md HACKING.md COPYING libccfi/LICENSE \
-  docs/architecture.md docs/corpus.md docs/counters.md docs/evidence.md \
+  docs/architecture.md docs/corpus.md docs/counters.md docs/distribution.md \
+  docs/evidence.md \
   docs/glossary.md docs/how-it-works.md docs/levels.md docs/packaging.md \
   docs/performance.md docs/performance.svg docs/pinned.md docs/security.md \
-  docs/testing.md docs/troubleshooting.md docs/tuning.md docs/usage.md
+  docs/testing.md docs/troubleshooting.md docs/tuning.md docs/upstream.md \
+  docs/usage.md
 
 include plugin/local.am
 include libccfi/local.am
@@ -59,6 +61,14 @@ check-debian:
 	$(MAKE) $(AM_MAKEFLAGS) distdir distdir=debian-tests/source
 	$(srcdir)/testsuite/debian/run debian-tests/source debian-tests
 
+check-rebuild: distdir
+	DEB_BUILD_OPTIONS=nocheck $(srcdir)/testsuite/debian/with-packages $(distdir) \
+	  debian-tests -- $(abs_srcdir)/testsuite/debian/test-rebuild $(abs_builddir)/debian-tests
+
+distribution: distdir
+	$(srcdir)/testsuite/distribution/run $(distdir) \
+	  "$${CCFI_CORPUS_WORK:-corpus-work}/distribution" $$CCFI_CORPUS
+
 corpus: distdir
 	$(srcdir)/testsuite/corpus/run $(distdir) "$${CCFI_CORPUS_WORK:-corpus-work}" \
 	  $$CCFI_CORPUS
@@ -99,4 +109,4 @@ clean-local:
 
 .PHONY: $(evidence_targets) benchmark check-audits check-corpus-spills check-debian \
   check-evidence check-linkers check-other-versions check-programs check-secrecy \
-  check-versions corpus emulator microbenchmark other-versions
+  check-rebuild check-versions corpus distribution emulator microbenchmark other-versions

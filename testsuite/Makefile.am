@@ -20,4 +20,4 @@ clean-local:
 CLEANFILES = ccfi.log ccfi.sum site.exp
 EXTRA_DIST = .clang-tidy ccfi.compat ccfi.compile ccfi.detect ccfi.levels \
   ccfi.mixed ccfi.pinned ccfi.runtime ccfi.tools config corpus debian emulator \
-  evidence after-link include lib linkers programs run-dejagnu versions
+  distribution evidence after-link include lib linkers programs run-dejagnu versions

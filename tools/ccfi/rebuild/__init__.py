@@ -1,0 +1,2 @@
+"""ccfi-rebuild."""
+# SPDX-License-Identifier: GPL-3.0-or-later
