@@ -152,6 +152,14 @@ start_library (int argc, char **argv, char **environment)
   if (!ccfi_own_copy_p () || CCFI_MODULE_START == start_module)
     start_runtime (environment, 0);
 }
+
+CCFI_COLD void
+ccfi_start_in_program (int argc, char **argv, char **environment)
+{
+  start_library (argc, argv, environment);
+  if (ccfi_checking_p ())
+    ccfi_refuse_hidden_sigaction (&ccfi_state.modules[0]);
+}
 #endif
 
 void

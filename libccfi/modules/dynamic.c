@@ -329,6 +329,7 @@ ccfi_function_symbol_any (const struct ccfi_module *module,
 {
   const Elf64_Sym *symbols = table_of (module, DT_SYMTAB);
   const char *strings = table_of (module, DT_STRTAB);
+  const Elf64_Half *versions = table_of (module, DT_VERSYM);
   for (size_t i = 0, end = symbol_limit (module); i < end; i++)
     {
       unsigned type = ELF64_ST_TYPE (symbols[i].st_info);
@@ -337,7 +338,8 @@ ccfi_function_symbol_any (const struct ccfi_module *module,
 	  && test (
 	      &(struct ccfi_function_symbol){
 		  strings + symbols[i].st_name,
-		  module->bias + symbols[i].st_value, type == STT_GNU_IFUNC },
+		  module->bias + symbols[i].st_value, type == STT_GNU_IFUNC,
+		  versions && versions[i] > VER_NDX_GLOBAL },
 	      data))
 	return true;
     }

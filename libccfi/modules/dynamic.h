@@ -70,6 +70,7 @@ struct ccfi_function_symbol
   const char *name;
   uintptr_t address;
   bool indirect; /* Then ADDRESS is its resolver's.  */
+  bool versioned;
 };
 
 typedef bool ccfi_symbol_test (const struct ccfi_function_symbol *symbol,

@@ -6,6 +6,7 @@
 #include "libccfi/modules/digest.h"
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/late.h"
+#include "libccfi/support/variant.h"
 
 #include <string.h>
 
@@ -205,12 +206,24 @@ marker_p (struct ccfi_span function)
 	 && *(const uint8_t *)function.start == 0xcc;
 }
 
+/* Another copy's vault is known by lying among the constants.  */
+static bool
+linked_runtime_p (const struct ccfi_module *module, uintptr_t function)
+{
+  return !CCFI_RUNTIME_IN_LIBC
+	 && (ccfi_runtime_code_p (function, false)
+	     || !(ccfi_module_rights (module, function) & PF_X));
+}
+
 bool
 ccfi_own_function_p (const struct ccfi_module *module,
 		     const struct ccfi_own_code *own,
 		     struct ccfi_span function)
 {
-  if (function.start == function.end || marker_p (function))
+  /* A link without our specs has no markers around the runtime, and a vault
+     cannot be read.  */
+  if (function.start == function.end
+      || linked_runtime_p (module, function.start) || marker_p (function))
     return false;
   if (ccfi_own_code_p (own, function.start))
     return own->exact || !toolchain_function_p (module, function.start);

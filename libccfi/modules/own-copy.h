@@ -18,4 +18,7 @@ ccfi_own_copy_p (void)
   return !CCFI_RUNTIME_IN_LIBC && &__ccfi_own_copy_2;
 }
 
+/* Start the runtime that -static-libccfi has linked.  */
+void ccfi_start_in_program (int argc, char **argv, char **environment);
+
 #endif

@@ -14,4 +14,8 @@ void ccfi_refuse_other_version (const struct ccfi_module *module);
    other namespaces, which each have their own libc too.  */
 void ccfi_refuse_other_copy (const struct ccfi_module *module);
 
+/* Or if the libraries cannot see the sigaction of the runtime in PROGRAM.
+   Their handlers' frames would then show the key.  */
+void ccfi_refuse_hidden_sigaction (const struct ccfi_module *program);
+
 #endif

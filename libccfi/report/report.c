@@ -115,7 +115,7 @@ announce (const void *data)
   ccfi_announce (&line);
   struct ccfi_module module;
   if (ccfi_module_find (violation->caller, &module))
-    ccfi_offer_to_catcher (&line, ccfi_path_of (&module));
+    ccfi_offer_to_catcher (&line, module.path);
 }
 
 static void

@@ -13,6 +13,8 @@ enum
   MOST_LEVELS = 24
 };
 
+static const char program[] = "/proc/self/exe";
+
 static bool
 append_if_owned (struct ccfi_line *line, const char *path, uid_t owner)
 {
@@ -30,16 +32,30 @@ append_if_owned (struct ccfi_line *line, const char *path, uid_t owner)
   return written;
 }
 
+/* Put the directory of the module PATH in NAME.  A program may have been
+   started by a link, or have left the directory since.  */
+static void
+name_directory (struct ccfi_line *name, const char *path)
+{
+  if (*path)
+    ccfi_add_bytes (name, path, strlen (path));
+  else
+    ccfi_try_syscall (SYS_readlink, (long)program, (long)name->text,
+		      sizeof name->text - 1);
+  const char *slash = strrchr (name->text, '/');
+  name->length = slash ? slash + 1 - name->text : 0;
+}
+
 void
 ccfi_offer_to_catcher (struct ccfi_line *line, const char *path)
 {
   struct stat module;
-  if (ccfi_try_syscall6 (SYS_newfstatat, AT_FDCWD, (long)path, (long)&module,
-			 0, 0, 0))
+  if (ccfi_try_syscall6 (SYS_newfstatat, AT_FDCWD,
+			 (long)(*path ? path : program), (long)&module, 0, 0,
+			 0))
     return;
-  const char *slash = strrchr (path, '/');
   struct ccfi_line name = { .length = 0 };
-  ccfi_add_bytes (&name, path, slash ? slash + 1 - path : 0);
+  name_directory (&name, path);
   for (int level = 0; level < MOST_LEVELS; level++)
     {
       size_t directory = name.length;

@@ -7,7 +7,8 @@
 
 #include "libccfi/support/line.h"
 
-/* Append LINE to the nearest one above the file PATH, if there is any.  */
+/* Append LINE to the nearest one above the module PATH, if there is any.  The
+   program's PATH is empty.  */
 void ccfi_offer_to_catcher (struct ccfi_line *line, const char *path);
 
 #endif

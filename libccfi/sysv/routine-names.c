@@ -5,7 +5,9 @@
 #include "libccfi/include/abi.h"
 #include "libccfi/include/landmarks.h"
 
-#define NAME_TEXT(symbol) __asm__ (CCFI_LANDMARK (#symbol, #symbol));
+/* By an alias that the makefile gives it, since a shared library cannot hold
+   the address of a symbol that may be preempted.  */
+#define NAME_TEXT(symbol) __asm__ (CCFI_LANDMARK (#symbol, "own" #symbol));
 #define NAME(symbol) NAME_TEXT (symbol)
 #define NAME_ROUTINE(name, ...) NAME_TEXT (__ccfi_##name)
 

@@ -91,8 +91,12 @@ ccfi_in_vault_p (uintptr_t address)
 static inline bool
 ccfi_runtime_code_p (uintptr_t address, bool in_libccfi_so)
 {
-  (void)address;
-  return in_libccfi_so;
+  /* Only libccfi.a has these.  */
+  extern char ccfi_code_start[] CCFI_INTERNAL __attribute__ ((weak));
+  extern char ccfi_code_end[] CCFI_INTERNAL __attribute__ ((weak));
+  return in_libccfi_so || ccfi_in_vault_p (address)
+	 || (address >= (uintptr_t)ccfi_code_start
+	     && address < (uintptr_t)ccfi_code_end);
 }
 
 /* A stock setcontext checks nothing.  */

@@ -11,16 +11,19 @@ as_builder() {
   runuser --user ccfi-rebuilder -- "$@"
 }
 
+debian_mirror() {
+  # shellcheck disable=SC2016 # apt expands this.
+  apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | grep -m 1 ^http
+}
+
 # The commands of docs/distribution.md, with this system's mirror.
 make_chroot() {
-  local mirror includes
-  # shellcheck disable=SC2016 # apt expands this.
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | grep -m 1 ^http)
+  local includes
   mkdir -p $home/debs
   cp "$1"/{libccfi2,libccfi-dev,ccfi,ccfi-gcc-{common,14},dh-ccfi,ccfi-buildenv}_*.deb $home/debs
   includes=("$home"/debs/*.deb)
   as_builder mmdebstrap --variant=buildd --hook-dir=/usr/share/mmdebstrap/hooks/file-mirror-automount \
-    "${includes[@]/#/--include=}" trixie "$chroot" "$mirror"
+    "${includes[@]/#/--include=}" trixie "$chroot" "$(debian_mirror)"
 }
 
 # set_up_builder WORK

@@ -24,7 +24,6 @@ Variant = Literal["enforce", "audit", "stock"]
 
 MOST_CORES = 4  # For one build.
 GRACE_SECONDS = 60
-TIMED_OUT = (124, 137)  # Statuses of timeout(1).
 KEPT = "/var/tmp/ccfi"  # In the chroot.  It is copied out at the end.
 
 # sbuild adds deb-src lines only where there is one repository.
@@ -66,6 +65,24 @@ def as_text(word: str | Path) -> str:
     return shlex.quote(str(word)).replace("%", "%%")
 
 
+def ends_p(process: subprocess.Popen[bytes], seconds: float) -> bool:
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(seconds)
+    return process.returncode is not None
+
+
+def stop(sbuild: subprocess.Popen[bytes]) -> None:
+    """It needs its helpers to delete the chroot.  A signal that comes just before
+    a build starts does not stop that build, so there are many."""
+    for _ in range(GRACE_SECONDS):
+        sbuild.terminate()
+        if ends_p(sbuild, 1):
+            break
+    with suppress(ProcessLookupError):
+        os.killpg(sbuild.pid, signal.SIGKILL)
+    sbuild.wait()
+
+
 class Sbuild:
     def __init__(self, job: Job, variant: Variant, directory: Path) -> None:
         self.job, self.variant, self.directory = job, variant, directory
@@ -103,9 +120,6 @@ class Sbuild:
     def command(self, version: str | None) -> list[str]:
         settings = self.job.settings
         return [
-            # sbuild can delete its chroot only if its helpers are left to it.
-            *("timeout", "--foreground", f"--kill-after={GRACE_SECONDS}"),
-            f"{settings.minutes}m",
             *("sbuild", "--chroot-mode=unshare", f"--chroot={settings.chroot}"),
             *("--dist=rebuild", "--nolog", f"--build-dir={self.directory}"),
             *("--no-arch-all", "--no-source", f"--append-to-version={settings.suffix}"),
@@ -119,7 +133,7 @@ class Sbuild:
             f"{self.job.name}_{version}" if version else self.job.name,
         ]
 
-    def wait_for(self, command: list[str]) -> int:
+    def ends_in_time_p(self, command: list[str]) -> bool:
         cores = min(len(os.sched_getaffinity(0)), MOST_CORES)
         options = f"parallel={cores} {self.job.settings.build_options}".strip()
         environment = dict(os.environ, DEB_BUILD_OPTIONS=options, LC_ALL="C.UTF-8")
@@ -139,12 +153,9 @@ class Sbuild:
                 start_new_session=True,
             )
         try:
-            return process.wait()
+            return ends_p(process, 60 * self.job.settings.minutes)
         finally:
-            process.terminate()
-            process.wait()
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            stop(process)
 
     def lines(self) -> Iterator[str]:
         with self.log.open(errors="replace") as lines:
@@ -176,7 +187,7 @@ class Sbuild:
     def run(self, version: str | None) -> Attempt:
         """Raise Failure where the fault is not the package's."""
         self.directory.mkdir()
-        status = self.wait_for(self.command(version))
+        in_time = self.ends_in_time_p(self.command(version))
         for line in self.lines():
             if line.startswith("| Summary"):
                 self.summary = {}
@@ -184,7 +195,7 @@ class Sbuild:
                 self.summary[field[1]] = field[2]
         stage = self.summary.get("Fail-Stage")
         attempt = Attempt(tests=count_tests(self.lines_of_build()))
-        if status in TIMED_OUT or status < 0:
+        if not in_time:
             attempt.failure = f"it took more than {self.job.settings.minutes:g} minutes"
         elif stage in OBSTACLES:
             attempt.obstacle, attempt.failure = OBSTACLES[stage]
