@@ -25,19 +25,30 @@ struct text
   size_t length;
 };
 
+enum source
+{
+  ROOTS_FILE,
+  /* In a user namespace the file is never root's.  Only its lock counts, since
+     that can weaken nothing.  */
+  OTHERS_FILE,
+  VARIABLE
+};
+
 struct reader
 {
   struct ccfi_options options;
-  const char *source;
+  enum source source;
   size_t line; /* Or 0.  */
   bool mistaken;
 };
 
 CCFI_COLD static void
-complain (struct reader *reader, struct text text, const char *problem)
+remark (const struct reader *reader, struct text text, const char *problem,
+	const char *outcome)
 {
   struct ccfi_line line;
-  ccfi_begin (&line, reader->source);
+  ccfi_begin (&line,
+	      reader->source == VARIABLE ? "CCFI_OPTIONS" : CONFIGURATION);
   if (reader->line)
     {
       ccfi_add (&line, ":");
@@ -47,9 +58,26 @@ complain (struct reader *reader, struct text text, const char *problem)
   ccfi_add_bytes (&line, text.start, text.length < 200 ? text.length : 200);
   ccfi_add (&line, "' ");
   ccfi_add (&line, problem);
-  ccfi_add (&line, "; protection stays on");
+  ccfi_add (&line, outcome);
   ccfi_print (&line);
-  reader->mistaken = true;
+}
+
+static bool
+locked_out_p (const struct reader *reader)
+{
+  return reader->source == VARIABLE && reader->options.locked;
+}
+
+CCFI_COLD static void
+complain (struct reader *reader, struct text text, const char *problem)
+{
+  if (locked_out_p (reader))
+    remark (reader, text, problem, "; the mode is locked");
+  else if (reader->source != OTHERS_FILE)
+    {
+      remark (reader, text, problem, "; protection stays on");
+      reader->mistaken = true;
+    }
 }
 
 static struct text
@@ -127,6 +155,33 @@ set_stats (struct text path)
   return fits;
 }
 
+CCFI_COLD static void
+read_lock (struct reader *reader, struct text setting, struct text value,
+	   bool applies)
+{
+  if (reader->source == VARIABLE)
+    {
+      complain (reader, setting, "belongs in " CONFIGURATION);
+      return;
+    }
+  if (!equal_p (value, "0") && !equal_p (value, "1"))
+    complain (reader, setting, "is neither lock=0 nor lock=1");
+  /* Whoever mistyped it meant to lock.  */
+  if (applies)
+    reader->options.locked = !equal_p (value, "0");
+}
+
+/* Whether CHOSEN, or a new LOG, would undo what root has LOCKED.  In audit
+   mode a log takes the reports away from syslog.  */
+static bool
+breaks_lock_p (struct ccfi_options locked, struct ccfi_options chosen,
+	       bool log)
+{
+  return chosen.mode != locked.mode || chosen.require_xom < locked.require_xom
+	 || chosen.no_syslog > locked.no_syslog
+	 || (log && (locked.mode == CCFI_AUDIT || *ccfi_state.log_path));
+}
+
 /* Check SETTING, and obey it if it APPLIES to this program.  */
 CCFI_COLD static void
 read_setting (struct reader *reader, struct text setting, bool applies)
@@ -137,7 +192,13 @@ read_setting (struct reader *reader, struct text setting, bool applies)
   struct ccfi_options chosen = reader->options;
   bool mode = equal_p (key, "mode");
   bool log = equal_p (key, "log");
+  bool has_path = (log || equal_p (key, "stats")) && value.length;
 
+  if (equal_p (key, "lock"))
+    {
+      read_lock (reader, setting, value, applies);
+      return;
+    }
   if (mode && equal_p (value, "enforce"))
     chosen.mode = CCFI_ENFORCE;
   else if (mode && equal_p (value, "audit"))
@@ -152,17 +213,22 @@ read_setting (struct reader *reader, struct text setting, bool applies)
   else if (equal_p (key, "syslog")
 	   && (equal_p (value, "0") || equal_p (value, "1")))
     chosen.no_syslog = *value.start == '0';
-  else if ((!log && !equal_p (key, "stats")) || value.length == 0)
+  else if (!has_path)
     complain (reader, setting,
 	      "is none of mode=enforce, mode=audit, mode=off, log=PATH, "
-	      "stats=PATH, syslog=0, syslog=1, require_xom=0 and "
-	      "require_xom=1");
-  else if (applies
+	      "stats=PATH, syslog=0, syslog=1, lock=0, lock=1, "
+	      "require_xom=0 and require_xom=1");
+
+  if (!applies || reader->source == OTHERS_FILE)
+    return;
+  if (locked_out_p (reader)
+      && breaks_lock_p (reader->options, chosen, log && has_path))
+    remark (reader, setting, "is ignored: ", CONFIGURATION " has lock=1");
+  else if (has_path
 	   && !(log ? set_path (ccfi_state.log_path, value)
 		    : set_stats (value)))
     complain (reader, setting, "has too long a path");
-
-  if (applies)
+  else
     reader->options = chosen;
 }
 
@@ -270,18 +336,18 @@ read_configuration (struct reader *reader)
     return;
 
   struct stat status = { 0 };
-  if (ccfi_syscall (SYS_fstat, fd, (long)&status, 0) < 0
-      || !S_ISREG (status.st_mode) || status.st_uid != 0
+  ccfi_syscall (SYS_fstat, fd, (long)&status, 0);
+  if (!S_ISREG (status.st_mode) || status.st_uid != 0
       || (status.st_mode & (S_IWGRP | S_IWOTH)))
     {
       complain (reader, name,
 		"is ignored: it must be a file of root's that no one else may "
 		"write");
-      /* In a user namespace it is never root's, and CCFI_OPTIONS should still
-	 work there.  */
+      /* With no lock, CCFI_OPTIONS should still work in a user namespace.  */
       reader->mistaken = false;
+      reader->source = OTHERS_FILE;
     }
-  else if (status.st_size)
+  if (S_ISREG (status.st_mode) && status.st_size)
     {
       char *bytes = ccfi_map (status.st_size);
       long length = ccfi_syscall (SYS_read, fd, (long)bytes, status.st_size);
@@ -322,9 +388,9 @@ conclusion (struct reader *reader)
 struct ccfi_options
 ccfi_read_options (char **environment)
 {
-  struct reader file = { { .mode = CCFI_ENFORCE }, CONFIGURATION, 0, false };
+  struct reader file = { { .mode = CCFI_ENFORCE }, ROOTS_FILE, 0, false };
   read_configuration (&file);
-  struct reader variable = { conclusion (&file), "CCFI_OPTIONS", 0, false };
+  struct reader variable = { conclusion (&file), VARIABLE, 0, false };
   if (!getauxval (AT_SECURE))
     read_environment (&variable, environment);
 

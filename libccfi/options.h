@@ -11,6 +11,7 @@ struct ccfi_options
   enum ccfi_mode mode;
   bool require_xom;
   bool no_syslog;
+  bool locked; /* Against CCFI_OPTIONS.  */
 };
 
 /* Read /etc/ccfi.conf and then, unless the process is privileged, CCFI_OPTIONS

@@ -96,11 +96,14 @@ start_runtime (char **environment, uintptr_t block)
   if (options.mode != CCFI_OFF)
     start_protection (block);
   ccfi_state.mode = options.mode;
+  ccfi_state.mode_locked = options.locked;
   /* ccfi-check --pid finds this code in the process, and the mode from it.  */
   __asm__ ("1:\n" CCFI_LANDMARK ("start", "1b")
 	       CCFI_LANDMARK ("mode", "ccfi_state + %c0")
+		   CCFI_LANDMARK ("locked", "ccfi_state + %c1")
 	   :
-	   : "i"(offsetof (struct ccfi_state, mode)));
+	   : "i"(offsetof (struct ccfi_state, mode)),
+	     "i"(offsetof (struct ccfi_state, mode_locked)));
   ccfi_seal (&ccfi_state, sizeof ccfi_state);
   /* A second copy of libc may be unloaded again.  */
   if (options.mode != CCFI_OFF && ccfi_first_runtime_p ())

@@ -64,6 +64,7 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   struct ccfi_counters *counters; /* Null unless stats= is set.  */
   bool under_valgrind;
   enum ccfi_mode mode;
+  bool mode_locked; /* Only ccfi-check reads it.  */
   bool require_xom;
   bool no_syslog;
   bool started_unfiltered; /* By seccomp.  */
