@@ -47,6 +47,7 @@ struct entry
 std::map<std::string, std::vector<entry>> entries;
 std::vector<std::string> paths;
 std::string all_text;
+std::vector<list_summary> summaries;
 /* Each function asks, and a tuned list is long.  */
 bool has_fast, all_fast;
 
@@ -205,6 +206,7 @@ private:
   unsigned m_section = PROTECT_ALL;
   bool m_expressions = false;
   brace_expander m_braces;
+  list_summary m_summary;
 };
 
 /* As in Clang, a star is short for ".*", and all of the name must match.  */
@@ -261,6 +263,7 @@ list_reader::read_heading ()
   if (m_line.back () != ']')
     return reject ("lacks its closing bracket");
 
+  m_summary.lines.push_back ({ "", m_line });
   std::string inside = m_line.substr (1, m_line.size () - 2);
   unsigned section = 0;
   /* A regular expression has its own use for the bar.  */
@@ -287,6 +290,7 @@ list_reader::read_entry ()
 	"starts with none of src:, fun:, type:, field: and global:");
 
   std::string text = m_line.substr (colon + 1);
+  m_summary.lines.push_back ({ prefix + ':', trimmed (text) });
   size_t equals = find_category (text);
   std::string category
       = equals == std::string::npos ? "" : trimmed (text.substr (equals + 1));
@@ -374,6 +378,12 @@ list_reader::read (const std::string &contents)
       read_line ({ next, end });
       next = end + (startswith (end, "\r\n") ? 2 : *end != '\0');
     }
+  if (m_summary.lines.empty ())
+    return;
+  m_summary.lines.insert (
+      m_summary.lines.begin (),
+      { "#!special-case-list-", m_expressions ? "v1" : "v2" });
+  summaries.push_back (std::move (m_summary));
 }
 
 } // namespace
@@ -409,6 +419,12 @@ const std::string &
 ignorelist_text ()
 {
   return all_text;
+}
+
+const std::vector<list_summary> &
+ignorelist_summaries ()
+{
+  return summaries;
 }
 
 bool

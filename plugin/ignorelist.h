@@ -30,6 +30,19 @@ void read_ignorelist (const char *path);
 const std::vector<std::string> &ignorelist_paths ();
 const std::string &ignorelist_text ();
 
+/* The lines of one list that have an effect.  The first names its syntax.  */
+struct list_summary
+{
+  struct line
+  {
+    std::string prefix; /* With its colon; empty for a heading.  */
+    std::string rest;
+  };
+  std::vector<line> lines;
+};
+
+const std::vector<list_summary> &ignorelist_summaries ();
+
 /* Whether any entry has PREFIX, so that names for it are worth making.  */
 bool ignorelist_has_p (const char *prefix);
 

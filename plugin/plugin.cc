@@ -7,6 +7,7 @@
 #include "plugin/environment.h"
 #include "plugin/gcc-changes.h"
 #include "plugin/ignorelist.h"
+#include "plugin/list-record.h"
 #include "plugin/lto.h"
 #include "plugin/names.h"
 #include "plugin/notes.h"
@@ -107,6 +108,7 @@ finish_unit (void *, void *)
 	record_classes ();
     }
   finish_notes ();
+  record_ignorelists ();
 }
 
 } // namespace
@@ -134,6 +136,8 @@ ccfi_start (plugin_name_args *plugin)
   register_callback (name, PLUGIN_START_UNIT, start_unit, nullptr);
   register_callback (name, PLUGIN_ALL_IPA_PASSES_START,
 		     demand_plugin_at_link_time, nullptr);
+  register_callback (name, PLUGIN_ALL_IPA_PASSES_START,
+		     send_ignorelists_to_link, nullptr);
   register_callback (name, PLUGIN_PASS_EXECUTION, hide_marks_from_estimates,
 		     nullptr);
   register_callback (name, PLUGIN_OVERRIDE_GATE, spare_the_scheduler, nullptr);

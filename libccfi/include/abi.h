@@ -123,6 +123,10 @@
 #define CCFI_NOTE_UNIT 0x43460001
 #define CCFI_INTERFACE_VERSION 2
 
+/* For ccfi-check alone, and never loaded: a string for each ignorelist, with
+   its lines but no comments.  Each starts with Clang's line for its syntax.  */
+#define CCFI_IGNORELIST_SECTION ".ccfi.ignorelist"
+
 /* For libccfi, it describes itself in blocks of records.  A block is the magic
    word, its whole size in bytes, the records, and the size again.  So all the
    blocks in the section can be found from any one, in whatever order.  Symbols
