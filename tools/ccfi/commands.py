@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ccfi.failure import Failure
 
-PACKAGES = {"dpkg-deb": "dpkg", "/sbin/ldconfig": "libc-bin"}
+PACKAGES = {"dpkg-deb": "dpkg", "/sbin/ldconfig": "libc-bin", "llvm-symbolizer": "llvm"}
 MANY_LINES = 1 << 16  # In bytes.
 
 

@@ -10,11 +10,21 @@ import json
 import os
 import signal
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ccfi.failure import Failure, run_program
+from ccfi.failure import Failure, cause_of, run_program
+
+if TYPE_CHECKING:
+    from ccfi.check.debug_files import DebugFiles
+    from ccfi.check.root import Root
 
 JSON_FORMAT = 1
 MAX_CODE = 32  # In MiB.  Each takes about 55 MiB of memory.
+MAX_UNPACKED = 4096  # In MiB.
 
 
 def percentage(text: str) -> float:
@@ -37,10 +47,19 @@ def parse_arguments() -> argparse.Namespace:
         "paths",
         metavar="PATH",
         nargs="*",
-        help="an ELF file, an archive, a Debian package, or a directory of them",
+        help="an ELF file, an archive, a Debian package, a tar file, a wheel, a container"
+        " image, or a directory of them",
     )
     add("-p", "--pid", type=int, action="append", default=[], help="a running process")
     add("--host", action="store_true", help="what this machine offers")
+    add("--packages", action="store_true", help="list the installed packages")
+    add("--processes", action="store_true", help="list the running processes")
+    add("--inventory", action="store_true", help="list both, with states and modes")
+    add(
+        "--root",
+        metavar="IMAGE",
+        help="check the system in a directory, a tar file or a container image",
+    )
     add("--json", action="store_true", help="print one JSON object")
     add(
         "-v",
@@ -54,6 +73,18 @@ def parse_arguments() -> argparse.Namespace:
         type=percentage,
         default=0,
         help="fail a file that has less of its functions covered",
+    )
+    add(
+        "--count-assembly",
+        action="store_true",
+        help="count hand-written assembly against that share",
+    )
+    add(
+        "--max-loose",
+        metavar="PERCENT",
+        type=percentage,
+        default=100,
+        help="fail a file that has more of its loads loose",
     )
     add(
         "--strict",
@@ -73,6 +104,13 @@ def parse_arguments() -> argparse.Namespace:
         type=int,
         default=MAX_CODE,
         help="refuse a file with more code than this (default: %(default)s)",
+    )
+    add(
+        "--max-unpacked",
+        metavar="MIB",
+        type=count,
+        default=MAX_UNPACKED,
+        help="refuse a file that unpacks to more than this (default: %(default)s)",
     )
     add(
         "-j",
@@ -99,16 +137,66 @@ def parse_arguments() -> argparse.Namespace:
         help="give the file and line of each report in LOG (- for standard input),"
         " as comments in an ignorelist that settles them",
     )
+    add(
+        "--debug-dir",
+        metavar="DIR",
+        type=Path,
+        action="append",
+        default=[],
+        help="also look in DIR for debugging files, by build ID, and for split DWARF",
+    )
     arguments = parser.parse_args()
-    subjects = arguments.paths or arguments.pid or arguments.host
-    if bool(subjects) == (arguments.explain is not None):
-        parser.error("give either --explain LOG, or some of PATH, --pid and --host")
-    if arguments.json and not subjects:
-        parser.error("--explain prints an ignorelist, not JSON")
+    settle_subjects(parser, arguments)
     return arguments
 
 
-def check(arguments: argparse.Namespace) -> int:
+def settle_subjects(
+    parser: argparse.ArgumentParser, arguments: argparse.Namespace
+) -> None:
+    rooted, explains = arguments.root is not None, arguments.explain is not None
+    if arguments.root == "":
+        parser.error("--root is empty")
+    if rooted and (arguments.pid or arguments.processes):
+        parser.error("nothing runs under --root; leave out --pid and --processes")
+    arguments.parts = {
+        part
+        for part in ("packages", "processes")
+        if getattr(arguments, part)
+        or (arguments.inventory and not (rooted and part == "processes"))
+    }
+    subjects = arguments.paths or arguments.pid or arguments.host or arguments.parts
+    if rooted and not (subjects or explains):
+        subjects = arguments.paths = ["/"]
+    if bool(subjects) == explains:
+        parser.error(
+            "give either --explain LOG,"
+            " or some of PATH, --pid, --host, --inventory and --root"
+        )
+    if arguments.json and not subjects:
+        parser.error("--explain prints an ignorelist, not JSON")
+
+
+@contextmanager
+def root_of(arguments: argparse.Namespace) -> Iterator["Root"]:
+    from ccfi.check.containers import open_root
+    from ccfi.check.root import THIS_SYSTEM
+    from ccfi.check.unpacking import Allowance
+
+    if arguments.root is None:
+        yield THIS_SYSTEM
+        return
+    allowance = Allowance(arguments.max_unpacked)
+    with tempfile.TemporaryDirectory(prefix="ccfi-check.") as scratch:
+        try:
+            root = open_root(Path(arguments.root), Path(scratch), allowance)
+        except (Failure, OSError) as error:
+            raise Failure(f"{arguments.root}: {cause_of(error)}") from error
+        yield root
+
+
+def check(
+    arguments: argparse.Namespace, root: "Root", debug_files: "DebugFiles"
+) -> int:
     """Return 0 if all is sound, 1 if not, and 2 if something was not checked."""
     from ccfi.check.assess import Demands
     from ccfi.check.progress import progress
@@ -116,22 +204,28 @@ def check(arguments: argparse.Namespace) -> int:
     from ccfi.check.text import print_survey
 
     demands = Demands(
-        arguments.min_coverage,
-        arguments.strict,
-        arguments.level == "fast",
-        arguments.verbose,
-        arguments.max_code,
-        arguments.jobs,
+        min_coverage=arguments.min_coverage,
+        strict=arguments.strict,
+        allows_fast=arguments.level == "fast",
+        verbose=arguments.verbose,
+        max_code=arguments.max_code,
+        jobs=arguments.jobs,
+        max_loose=arguments.max_loose,
+        counts_assembly=arguments.count_assembly,
+        max_unpacked=arguments.max_unpacked,
+        debug_files=debug_files,
     )
     survey = Survey()
     with progress.running():
         survey.add_paths(
-            arguments.paths, arguments.exclude, arguments.allow_empty, demands
+            arguments.paths, root, arguments.exclude, arguments.allow_empty, demands
         )
         for pid in arguments.pid:
             survey.add_process(pid, demands)
         if arguments.host:
-            survey.add_host(demands)
+            survey.add_host(root, demands)
+        if arguments.parts:
+            survey.add_inventory(arguments.parts, root, arguments.exclude, demands)
 
     if arguments.json:
         print(
@@ -139,7 +233,7 @@ def check(arguments: argparse.Namespace) -> int:
         )
     else:
         print_survey(survey, arguments.verbose)
-    return 2 if survey.errors else 0 if survey.sound() else 1
+    return 2 if survey.errors else 0 if survey.sound(arguments.strict) else 1
 
 
 def main() -> int:
@@ -150,11 +244,15 @@ def main() -> int:
     arguments = parse_arguments()
     if not importlib.util.find_spec("elftools"):
         raise Failure("pyelftools is missing; install python3-pyelftools")
-    if arguments.explain is not None:
+    from ccfi.check.debug_files import DebugFiles
+
+    with root_of(arguments) as root:
+        debug_files = DebugFiles(arguments.debug_dir, root)
+        if arguments.explain is None:
+            return check(arguments, root, debug_files)
         from ccfi.check.explain import explain
 
-        return explain(arguments.explain)
-    return check(arguments)
+        return explain(arguments.explain, root, debug_files)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from ccfi.check.elf import ELF_MAGIC, MIB, Elf, NothingToCheck, mapped, read_elf
 from ccfi.commands import lines_of
 from ccfi.failure import Failure
 
-ARCHIVE_MAGICS = (b"!<arch>\n", b"!<thin>\n")
+THIN_MAGIC = b"!<thin>\n"
+ARCHIVE_MAGICS = (b"!<arch>\n", THIN_MAGIC)
 BITCODE_MAGIC = b"BC\xc0\xde"
 ENTRY = re.compile(r"\S+ \S+ +(\d+) \w+ +\d+ \S+ \d+ (.*?)(?: 0x([0-9a-f]+))?")
 MAGIC_SIZE, HEADER_SIZE = 8, 60

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ccfi.check.archives import ARCHIVE_MAGICS, read_members
+from ccfi.check.archives import ARCHIVE_MAGICS, THIN_MAGIC, read_members
+from ccfi.check.assembly import Assembly, find_assembly
 from ccfi.check.code_survey import Branches, Checks, CodeSurvey, Finding, Functions
+from ccfi.check.debug_files import DebugFiles
 from ccfi.check.dependencies import Files, dependencies_of
 from ccfi.check.elf import MIB, Elf, NothingToCheck, read_file
 from ccfi.check.inputs import Finder, Input, header_of
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from ccfi.check.strength import Strength
 
 OUTDATED = "it was built with CCFI 0.1.0, and needs a rebuild"
+UNOPENED = "a tar or zip file here is only data; name it to have it searched"
 FINDING_KINDS = (
     "stock_function",
     "fast_function",
@@ -35,6 +38,10 @@ class Demands:
     verbose: bool
     max_code: int  # In MiB.
     jobs: int
+    max_loose: float
+    counts_assembly: bool
+    max_unpacked: int  # In MiB.
+    debug_files: DebugFiles
 
 
 @dataclass
@@ -45,11 +52,14 @@ class FileReport:
     kind: str = "skipped"
     abis: list[str] = field(default_factory=list)
     protections: list[str] = field(default_factory=list)
+    ignorelists: list[list[str]] | None = None
     functions: Functions | None = None
+    assembly: list[Assembly] = field(default_factory=list)
     returns: Checks | None = None
     indirect_branches: Checks | None = None
     local_jumps: int | None = None
     loads_by_class: dict[str, int] | None = None
+    loose_percent: float | None = None
     static_slots: int | None = None
     key_uses: int | None = None
     relro: bool | None = None
@@ -67,6 +77,20 @@ def nameless_p(elf: Elf) -> bool:
     return bool(elf.notes.abis) and not named and elf.kind == "program"
 
 
+def ignorelists_of(members: list[Elf]) -> list[list[str]] | None:
+    """They are unknown if a hardened member has lost its record of them."""
+    records = [elf.ignorelists for elf in members if elf.notes.abis]
+    if not records or None in records:
+        return None
+    texts = {text for record in records for text in record or ()}
+    return [text.removesuffix("\n").split("\n") for text in sorted(texts)]
+
+
+def loose_loads(loads: dict[str, int]) -> int:
+    """What cannot be known never passes."""
+    return loads["loose"] + loads.get("unknown", 0)
+
+
 def describe_code(
     report: FileReport, path: Path, members: list[Elf], demands: Demands
 ) -> Branches:
@@ -74,8 +98,10 @@ def describe_code(
     key_kinds = ("key_use",) if "pinned" in report.abis else ()
     # An object from assembly has no note, and may be meant for a pinned link.
     keyed = "pinned" in report.abis or (not report.abis and report.relro is None)
-    survey = CodeSurvey(FINDING_KINDS if verbose else key_kinds, keyed)
-    if report.kind == "archive":
+    survey = CodeSurvey(
+        FINDING_KINDS if verbose else key_kinds, keyed, bool(report.abis)
+    )
+    if archive := report.kind == "archive":
         survey.add_archive(path, members, demands.jobs)
     else:
         survey.add_file(path, members, archive=False)
@@ -83,11 +109,22 @@ def describe_code(
     if members and members[0].has_runtime_inside and not survey.any_hardened:
         report.abis, report.protections = [], []  # The notes are the runtime's.
     report.functions = survey.functions
+    if survey.suspects and report.abis:
+        report.assembly = find_assembly(
+            path, members, archive, survey.suspects, survey.habits, demands.debug_files
+        )
+        survey.functions.assembly = len(report.assembly)
+        survey.functions.stock -= len(report.assembly)
+    if report.abis:
+        report.ignorelists = ignorelists_of(members)
     report.findings = survey.findings if verbose or report.abis else []
     report.returns, report.indirect_branches = survey.returns, survey.branches
     report.local_jumps = survey.local_jumps
     report.key_uses = survey.key_uses if keyed else None
-    report.loads_by_class = dict.fromkeys(CLASSES, 0) | survey.loads
+    report.loads_by_class = loads = dict.fromkeys(CLASSES, 0) | survey.loads
+    if all_loads := sum(loads.values()):
+        # Round up, so that 0% means none.
+        report.loose_percent = -(-1000 * loose_loads(loads) // all_loads) / 10
     return Branches(
         survey.returns.checked + survey.branches.checked,
         survey.returns.unchecked + survey.branches.unchecked,
@@ -113,15 +150,27 @@ def find_problems(report: FileReport, demands: Demands) -> list[str]:
         for checks in (report.returns, report.indirect_branches)
         if checks
     )
+    excused = 0 if demands.counts_assembly else report.functions.assembly
+    total -= excused
     enough = (covered or fast) and covered * 100 >= total * demands.min_coverage
     refused_fast = 0 if demands.allows_fast else fast
     besides = f"; {fast} more are fast, see --level" if refused_fast else ""
+    besides += f"; {excused} more are assembly" if excused else ""
+    assert report.loads_by_class
+    loose, loads = (
+        loose_loads(report.loads_by_class),
+        sum(report.loads_by_class.values()),
+    )
     faults = (
         (len(report.abis) > 1, "it mixes the ABIs"),
         ("unknown" in report.abis, "its ABI is not one that this checker knows"),
         (
-            total and not enough,
+            report.functions.total and not enough,
             f"only {covered} of {total} functions are covered{besides}",
+        ),
+        (
+            loose * 100 > loads * demands.max_loose,
+            f"{loose} of {loads} loads are loose, which is over {demands.max_loose:g}%",
         ),
         (demands.strict and refused_fast, f"{fast} functions are fast"),
         ("pinned" in report.abis and report.key_uses, "its code endangers the key"),
@@ -170,7 +219,13 @@ def assess(
 ) -> tuple[FileReport, Branches]:
     """With no FINDER, its libraries are not looked for, and it gets no strength."""
     report = FileReport(subject.name)
-    archive = header_of(subject.path).startswith(ARCHIVE_MAGICS)
+    if subject.unopened:
+        report.remarks.append(UNOPENED)
+        return report, Branches()
+    header = header_of(subject.path)
+    if header.startswith(THIN_MAGIC) and subject.place.confined:
+        raise Failure("is a thin archive, whose members may be anywhere")
+    archive = header.startswith(ARCHIVE_MAGICS)
     try:
         members = read_members(subject.path) if archive else [read_file(subject.path)]
         if not archive and members[0].only_debugging:

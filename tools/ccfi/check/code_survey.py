@@ -11,9 +11,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ccfi.check.archives import Share, shares_of
+from ccfi.check.assembly import Habits, Suspect
 from ccfi.check.branches import Interiors, Surroundings, examine
 from ccfi.check.code import Instruction
 from ccfi.check.elf import Elf
+from ccfi.check.handwriting import Handwriting
 from ccfi.check.key_uses import key_uses
 from ccfi.check.members import Member, members_of
 from ccfi.check.workers import results_of
@@ -29,6 +31,8 @@ class Functions:
     total: int = 0
     covered: int = 0  # At the full level.
     fast: int = 0
+    assembly: int = 0
+    stock: int = 0  # The others that CCFI did not build.
 
 
 @dataclass
@@ -64,11 +68,16 @@ class Branches:
 
 
 class CodeSurvey:
-    def __init__(self, listed_kinds: Collection[str], finds_key_uses: bool) -> None:
+    def __init__(
+        self, listed_kinds: Collection[str], finds_key_uses: bool, finds_assembly: bool
+    ) -> None:
         self.listed_kinds, self.finds_key_uses = listed_kinds, finds_key_uses
+        self.finds_assembly = finds_assembly
         self.functions, self.returns, self.branches = Functions(), Checks(), Checks()
         self.local_jumps = self.key_uses = 0
         self.any_hardened = False
+        self.suspects: list[Suspect] = []
+        self.habits = Habits()
         self.loads: Counter[str] = Counter()
         self.findings: list[Finding] = []
         self.loose_sites: list[tuple[str, int, int | None]] = []
@@ -91,6 +100,7 @@ class CodeSurvey:
             Interiors(functions) if linked else (),
         )
         claimed = notes.functions | notes.exempt_functions
+        handwriting = Handwriting(member)
         for function in functions:
             listed = function.addresses[0] in claimed if linked else bool(notes.abis)
             self.functions.total += 1
@@ -111,7 +121,7 @@ class CodeSurvey:
             self.note("unchecked_return", member, tally.unchecked_returns)
             self.note("unchecked_branch", member, tally.unchecked_branches)
 
-            hardened = listed or tally.calls_runtime
+            built = hardened = listed or tally.calls_runtime
             self.any_hardened |= hardened
             # With protect=return alone, cold parts have no record.
             hardened |= notes.protections == {"return"}
@@ -130,6 +140,15 @@ class CodeSurvey:
             )
             self.functions.covered += covered and not fast
             self.functions.fast += covered and fast
+            self.functions.stock += not (built or covered)
+            if built:
+                self.habits.omits_unwind_entries |= not handwriting.unwound_p(function)
+                self.habits.traps_after_returns |= handwriting.traps_p(function)
+            elif self.finds_assembly and not covered:
+                signs = handwriting.unwound_p(function), handwriting.sign_in(function)
+                self.suspects.append(
+                    Suspect(member.elf.position, member.name, place, *signs)
+                )
         if self.finds_key_uses:
             uses = list(key_uses(member.code))
             self.key_uses += len(uses)
@@ -139,6 +158,10 @@ class CodeSurvey:
         self.functions.total += later.functions.total
         self.functions.covered += later.functions.covered
         self.functions.fast += later.functions.fast
+        self.functions.stock += later.functions.stock
+        self.suspects += later.suspects
+        self.habits.omits_unwind_entries |= later.habits.omits_unwind_entries
+        self.habits.traps_after_returns |= later.habits.traps_after_returns
         for own, other in (
             (self.returns, later.returns),
             (self.branches, later.branches),
@@ -158,7 +181,7 @@ class CodeSurvey:
             self.add(member)
 
     def of_share(self, share: Share) -> "CodeSurvey | None":
-        survey = CodeSurvey(self.listed_kinds, self.finds_key_uses)
+        survey = CodeSurvey(self.listed_kinds, self.finds_key_uses, self.finds_assembly)
         with suppress(Exception):
             survey.add_file(share.path, share.headers, archive=True)
             return survey

@@ -12,9 +12,14 @@ from pathlib import Path
 
 from ccfi.check.dynamic import Dynamic
 from ccfi.check.elf import Elf
-from ccfi.check.inputs import Finder, Input
+from ccfi.check.inputs import Finder, Input, Place
 from ccfi.check.libraries import WEAK_STATES, Dependency, Library, library_at
-from ccfi.check.loader import system_libraries, system_loader, system_preloads
+from ccfi.check.loader import (
+    system_libraries,
+    system_loader,
+    system_preloads,
+    uncached_directories,
+)
 
 TOKEN = re.compile(r"\$(?:(ORIGIN|LIB|PLATFORM)\b|\{(ORIGIN|LIB|PLATFORM)\})", re.A)
 MOST_LINKS = 8
@@ -53,24 +58,27 @@ def displaces_p(checked: Path, system: list[Path]) -> bool:
 class Search:
     """Where a name leads.  If SECURE, as for a set-user-ID program."""
 
-    def __init__(self, finder: Finder, packaged: bool, secure: bool) -> None:
-        self.checked = finder.libraries
-        self.roots = finder.package_roots if packaged else []
+    def __init__(self, finder: Finder, place: Place, secure: bool) -> None:
+        self.root = root = place.root
+        self.loader = system_loader(root)
+        self.checked = {} if root.foreign else finder.libraries
+        own = [place.tree] if place.tree else []
+        self.trees = finder.package_roots if place.packaged else own
         self.secure = secure
 
     def variable(self, name: str) -> str:
-        return "" if self.secure else os.environ.get(name, "")
+        return "" if self.secure or self.root.foreign else os.environ.get(name, "")
 
     def installed(self, path: Path) -> Path:
         """Return the name that a file of a package would have once installed."""
-        root = next((each for each in self.roots if each in path.parents), None)
-        return Path("/", path.relative_to(root)) if root else path
+        trees = (x for x in (*self.trees, self.root) if x.directory in path.parents)
+        return next((tree.name_of(path) for tree in trees), path)
 
     def expanded(self, text: str, module: Module) -> str | None:
-        values = system_loader().tokens | {"ORIGIN": str(module.origin)}
+        values = self.loader.tokens | {"ORIGIN": str(module.origin)}
         result = TOKEN.sub(lambda token: values[token[1] or token[2]], text)
         if self.secure and not module.loader and re.search(r"\$\{?ORIGIN", text):
-            trusted = tuple(system_loader().system_directories)
+            trusted = tuple(self.loader.system_directories)
             if not f"{os.path.normpath(result)}/".startswith(trusted):
                 return None
         return result
@@ -98,13 +106,13 @@ class Search:
 
     def in_packages(self, path: Path, links: int = 0) -> Path:
         """The packages' files hide the system's, as if all were installed."""
-        for root in self.roots if path.is_absolute() and links < MOST_LINKS else ():
-            file = root / os.path.normpath(path).lstrip("/")
+        for tree in self.trees if path.is_absolute() and links < MOST_LINKS else ():
+            file = tree.entry_at(os.path.normpath(path))
             if os.path.islink(file):
                 return self.in_packages(path.parent / file.readlink(), links + 1)
             if os.path.exists(file):
                 return file
-        return path
+        return self.root.file_at(path)
 
     def checked_places(self, name: str) -> list[Path]:
         """Of several with one name, any might be installed: take the worst."""
@@ -127,7 +135,7 @@ class Search:
             if path := self.expanded(name, user):
                 yield Path(path)
             return
-        loader = system_loader()
+        loader = self.loader
 
         def within(directories: list[str]) -> Iterator[Path]:
             for directory in directories:
@@ -136,7 +144,9 @@ class Search:
         yield from within(self.own_directories(user))
         default = user.dynamic.default_libraries
         system = list(within(loader.system_directories)) if default else []
-        if cached := system_libraries().get(name):
+        if default:
+            system[:0] = within(uncached_directories(self.root))
+        if cached := system_libraries(self.root).get(name):
             if default or not cached.startswith(tuple(loader.system_directories)):
                 system.insert(0, Path(cached))
         checked = self.checked_places(name) if default else []
@@ -145,9 +155,13 @@ class Search:
         yield from checked
 
     def find(self, name: str, user: Module) -> tuple[Path, Library] | None:
-        for place in map(self.installed, self.places(name, user)):
-            if library := library_at(self.in_packages(place)):
-                return place, library
+        places = self.places(name, user)
+        for place in places if self.root.foreign else map(self.installed, places):
+            try:
+                if library := library_at(self.in_packages(place)):
+                    return place, library
+            except OSError:  # Its links form a loop.
+                continue
         return None
 
 
@@ -175,14 +189,14 @@ class Namespace:
         path, library = result
         self.found[Dependency(name, library.state)] = None
         # A file that is loaded again under another name is still the same module.
-        file = os.path.realpath(path)
+        file = self.search.root.real_name(path)
         known = file in self.names
         self.names |= {key, file}
         if not known:
             self.files[name] = self.search.in_packages(path)
         if library.elf and (dynamic := library.elf.dynamic) and not known:
             self.names.add(dynamic.soname)
-            module = Module(path.absolute().parent, dynamic, user)
+            module = Module(self.search.root.absolute(path).parent, dynamic, user)
             (self.pending.appendleft if first else self.pending.append)(module)
 
     def complete(self) -> None:
@@ -213,7 +227,7 @@ def load_all(
     if program:
         auditors = search.variable("LD_AUDIT").split(":") + auditors
         preloads = re.split("[ :]", search.variable("LD_PRELOAD"))
-        for name in preloads + system_preloads():
+        for name in preloads + system_preloads(search.root):
             namespace.load(name, main, optional=True)
     namespace.complete()
     if elf.interpreter:
@@ -234,7 +248,7 @@ def dependencies_of(
     if not elf.dynamic or (elf.kind == "program" and not elf.interpreter):
         return [], {}
     found: dict[Dependency, None] = {}
-    files = load_all(Search(finder, subject.packaged, False), subject.path, elf, found)
+    files = load_all(Search(finder, subject.place, False), subject.path, elf, found)
     if privileged_p(subject.path):
-        load_all(Search(finder, subject.packaged, True), subject.path, elf, found)
+        load_all(Search(finder, subject.place, True), subject.path, elf, found)
     return list(found), files

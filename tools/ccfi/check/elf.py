@@ -28,6 +28,8 @@ LARGEST_TABLE = 256 * MIB
 
 # See libccfi/include/landmarks.h.
 LANDMARKS = ".ccfi.landmarks"
+# See plugin/list-record.cc.
+IGNORELISTS = ".ccfi.ignorelist"
 # Each hardened unit's constructor calls one of these.
 MODULE_STARTS = (b"__ccfi_sysv_start_module", b"__ccfi_pinned_start_module")
 
@@ -43,12 +45,15 @@ class Elf:
     notes: Notes = field(default_factory=Notes)
     dynamic: Dynamic | None = None
     landmarks: dict[str, int] = field(default_factory=dict)
+    ignorelists: list[str] | None = None
     build_id: str = ""
     interpreter: str = ""
     code_size: int = 0
     position: int = 0  # Among all the members of its archive.
     has_sections: bool = False
     has_symbols: bool = False
+    has_debugging: bool = False
+    has_unwind_entries: bool = False
     has_bytecode: bool = False
     only_bytecode: bool = False
     only_debugging: bool = False
@@ -58,6 +63,7 @@ class Elf:
     # The addresses of each segment, and its offset in the file.
     read_only: dict[range, int] = field(default_factory=dict)
     loaded: dict[range, int] = field(default_factory=dict)
+    code_sections: list[tuple[str, range]] = field(default_factory=list)
     unwind_groups: list[list[range]] | None = None  # Read when first needed.
 
     @property
@@ -181,6 +187,8 @@ class Reader:
             refuse_large_table(section["sh_size"])
         if section["sh_flags"] & SHF_EXECINSTR:
             elf.code_size += section["sh_size"]
+            span = range(section["sh_addr"], section["sh_addr"] + section["sh_size"])
+            elf.code_sections.append((section.name, span))
         elif section.name == ".text" and section["sh_size"]:
             raise Failure("damaged: .text is not marked as code")
         elif kind == "SHT_NOTE":
@@ -200,6 +208,11 @@ class Reader:
             self.find_fast_functions(section)
         elif section.name == LANDMARKS and elf.kind != "object":
             self.read_landmarks(self.contents(*extent), section["sh_addr"])
+        elif section.name == IGNORELISTS:
+            texts = self.contents(*extent).decode(errors="replace").split("\0")
+            elf.ignorelists = [*(elf.ignorelists or ()), *filter(None, texts)]
+        elf.has_debugging |= section.name == ".debug_info"
+        elf.has_unwind_entries |= section.name == ".eh_frame"
         elf.has_bytecode |= section.name.startswith(".gnu.lto_")
 
     def find_fast_functions(self, relocations: Any) -> None:
@@ -240,7 +253,9 @@ class Reader:
 def read_elf(stream: BinaryIO) -> Elf:
     header = stream.read(HEADER_SIZE)
     if not header.startswith(ELF_MAGIC):
-        raise Failure("neither an ELF file, an archive nor a Debian package")
+        raise Failure(
+            "neither an ELF file, an archive, a package, a tar file nor a wheel"
+        )
     if len(header) >= 20:
         if header[4] not in (1, 2) or header[5] not in (1, 2):
             raise Failure("damaged: its class or byte order is unknown")

@@ -4,9 +4,11 @@
 import re
 from collections import Counter
 
+from ccfi.check.debug_files import DebugFiles
 from ccfi.check.logs import Report, read_log
 from ccfi.check.messages import complain, printable
-from ccfi.check.sites import Frame, Site, demangled, locate
+from ccfi.check.root import Root
+from ccfi.check.sites import Frame, Locator, Site, demangled
 from ccfi.failure import Failure
 
 
@@ -72,13 +74,15 @@ def describe(report: Report, count: int, site: Site, names: dict[str, str]) -> s
         )
     elif site.doubtful:
         lines.append("The log cannot show that this is the build that wrote it.")
+    if site.caveat:
+        lines.append(site.caveat)
     if report.writer:
         lines.append(f"If this is no attack, {report.writer} probably wrote it.")
     return "# " + "\n#   ".join(printable(line) for line in lines)
 
 
-def print_ignorelist(counts: Counter[Report], logs: list[str]) -> None:
-    sites = locate(counts, logs)
+def print_ignorelist(counts: Counter[Report], locator: Locator) -> None:
+    sites = locator.locate(counts)
     names = demangled(
         [report.name for report in counts if report.kind == "vptr"]
         + [frame.function for site in sites.values() for frame in site.frames]
@@ -102,7 +106,7 @@ def print_ignorelist(counts: Counter[Report], logs: list[str]) -> None:
             print(printable(line[1]))
 
 
-def explain(logs: list[str]) -> int:
+def explain(logs: list[str], root: Root, debug_files: DebugFiles) -> int:
     """Print an ignorelist whose comments explain the reports in LOGS."""
     counts: Counter[Report] = Counter()
     status = 0
@@ -117,5 +121,5 @@ def explain(logs: list[str]) -> int:
             if counts.total() == before:
                 print(f"# {printable(log)} has no reports.")
     if counts:
-        print_ignorelist(counts, logs)
+        print_ignorelist(counts, Locator(logs, root, debug_files))
     return status

@@ -117,7 +117,7 @@ def divided(code: Code, entries: list[range]) -> Iterator[tuple[range | None, Co
 
 
 def functions_of_module(path: Path, elf: Elf, code: Code) -> Iterator[Function]:
-    ownership = Ownership(path, elf, code)
+    ownership = Ownership(path, elf)
     start_file_seen, after_start = ownership.markers.encloses, False
     for entry, run in divided(without_toolchain_sections(code), ownership.entries):
         if all(map(PADDING.match, run.lines)):

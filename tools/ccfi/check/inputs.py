@@ -1,25 +1,44 @@
-"""Finds the binaries in directories and Debian packages."""
+"""Finds the binaries in what the user has named: files, directories, packages,
+bundles and images."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import os
 import stat
-import subprocess
-import tarfile
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ccfi.check.archives import ARCHIVE_MAGICS
-from ccfi.check.elf import ELF_MAGIC, MIB
-from ccfi.commands import lines_of
+from ccfi.check.bundles import BUNDLE_NAME, bundle_p
+from ccfi.check.containers import images_in, unpack_image
+from ccfi.check.debug_files import DebugFiles, debug_packages_of, staged_debug_folder
+from ccfi.check.elf import ELF_MAGIC
+from ccfi.check.root import THIS_SYSTEM, Root
+from ccfi.check.unpacking import Allowance, new_root, unpack_bundle, unpack_package
 from ccfi.failure import Failure
 
 PACKAGE_MAGIC = b"!<arch>\ndebian-binary"
-LARGEST_PACKAGE = 4096 * MIB  # When unpacked.
 DEEPEST_PACKAGE = 2
+KERNEL_DIRECTORIES = ("dev", "proc", "sys")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a file was found."""
+
+    root: Root = THIS_SYSTEM  # Whose libraries it gets.
+    tree: Root | None = None  # The package or bundle that it was unpacked into.
+    packaged: bool = False
+    # What is installed as it is, as by a package, is data to us.
+    opens_bundles: bool = True
+    depth: int = 0
+    allowance: Allowance | None = None
+
+    @property
+    def confined(self) -> bool:
+        return self.root.foreign or self.tree is not None
 
 
 @dataclass(frozen=True)
@@ -27,7 +46,8 @@ class Input:
     name: str  # For the user.
     path: Path
     named: bool  # On the command line, and not just found.
-    packaged: bool = False
+    place: Place = Place()
+    unopened: bool = False  # It is a bundle.
 
 
 def header_of(path: Path) -> bytes:
@@ -37,78 +57,133 @@ def header_of(path: Path) -> bytes:
         return file.read(len(PACKAGE_MAGIC))
 
 
-def refuse_large_package(package: str) -> None:
-    """Each file's size comes before its contents.  Damage is left to the unpacking."""
-    command = ("dpkg-deb", "--fsys-tarfile", package)
-    output, quiet = subprocess.PIPE, subprocess.DEVNULL
-    with (
-        subprocess.Popen(command, stdout=output, stderr=quiet) as tool,
-        suppress(tarfile.TarError),
-        tarfile.open(fileobj=tool.stdout, mode="r|") as files,
-    ):
-        size = 0
-        for file in files:
-            if (size := size + file.size) > LARGEST_PACKAGE:
-                limit = LARGEST_PACKAGE // MIB
-                raise Failure(f"too large: it unpacks to over {limit} MiB")
+def staged_package_p(directory: Path) -> bool:
+    """Whether it is a tree such as debian/NAME."""
+    return (directory / "DEBIAN").is_dir() or (directory.parent / "control").is_file()
 
 
 class Finder:
-    """Unpacks packages under SCRATCH, and notes the libraries that it passes.
-    NOTING_ERRORS keeps one bad file from hiding the others."""
+    """Unpacks under SCRATCH, and notes the libraries and debugging files that it
+    passes.  NOTING_ERRORS keeps one bad file from hiding the others."""
 
     def __init__(
         self,
         scratch: Path,
         excluded: list[str],
+        max_unpacked: int,
+        debug_files: DebugFiles,
         noting_errors: Callable[[str], AbstractContextManager[None]],
     ) -> None:
         self.scratch = scratch
         self.excluded = excluded
+        self.max_unpacked = max_unpacked
+        self.debug_files = debug_files
         self.noting_errors = noting_errors
         self.libraries: dict[str, list[Path]] = defaultdict(list)
-        self.package_roots: list[Path] = []
+        self.package_roots: list[Root] = []
 
-    def find(self, name: str) -> Iterator[Input]:
-        path = Path(name)
-        if stat.S_ISDIR(os.stat(name).st_mode):
-            yield from self.search(path, os.path.join(name, ""), 0)
+    def find(self, name: str, root: Root) -> Iterator[Input]:
+        path, place = root.file_at(name), Place(root, opens_bundles=not root.foreign)
+        if stat.S_ISDIR(os.stat(path if root.foreign else name).st_mode):
+            yield from self.in_directory(path, name, place)
         elif header_of(path) == PACKAGE_MAGIC:
-            yield from self.unpack(path, name, 1)
+            yield from self.in_package(path, name, place)
+        elif bundle_p(path) and not header_of(path).startswith(ELF_MAGIC):
+            yield from self.in_bundle(path, name, place)
         else:
             self.libraries[path.name].append(path)
-            yield Input(name, path, named=True)
+            yield Input(name, path, True, place)
 
-    def unpack(self, package: Path, name: str, depth: int) -> Iterator[Input]:
-        if depth > DEEPEST_PACKAGE:
+    def add_debug_packages(self, names: list[str]) -> None:
+        """Those beside the packages NAMES.  They only give evidence, and with less
+        of it more counts against a file."""
+        named = set(map(Path, names))
+        for package in (x for name in names for x in debug_packages_of(Path(name))):
+            if package not in named:
+                with suppress(Failure, OSError):
+                    tree = new_root(self.scratch)
+                    unpack_package(package, tree, Allowance(self.max_unpacked))
+                    self.debug_files.add_system(tree)
+
+    def deeper(self, place: Place) -> tuple[Place, Root, Allowance]:
+        if place.depth >= DEEPEST_PACKAGE:
             raise Failure(f"packages are nested more than {DEEPEST_PACKAGE} deep")
-        file = str(package.absolute())
-        list(lines_of("dpkg-deb", "--info", file, harmless="warning: "))
-        refuse_large_package(file)
-        root = Path(tempfile.mkdtemp(dir=self.scratch)).resolve()
-        list(lines_of("dpkg-deb", "-x", file, str(root), harmless="time stamp"))
-        self.package_roots.append(root)
-        yield from self.search(root, f"{name}:/", depth)
+        tree = new_root(self.scratch)
+        self.debug_files.add_system(tree)
+        allowance = place.allowance or Allowance(self.max_unpacked)
+        inner = replace(place, tree=tree, depth=place.depth + 1, allowance=allowance)
+        return inner, tree, allowance
 
-    def search(self, root: Path, prefix: str, depth: int) -> Iterator[Input]:
+    def in_directory(self, path: Path, name: str, place: Place) -> Iterator[Input]:
+        real = Root(path.resolve())
+        if not place.root.foreign:
+            if real.foreign and (images := list(self.images(real, name, place))):
+                for image in images:
+                    yield from self.search(*image)
+                return
+            if staged_package_p(real.directory):
+                place = replace(place, opens_bundles=False)
+                self.debug_files.add_system(staged_debug_folder(real.directory))
+        yield from self.search(path, os.path.join(name, ""), place)
+
+    def in_package(self, package: Path, name: str, place: Place) -> Iterator[Input]:
+        place, tree, allowance = self.deeper(place)
+        unpack_package(package, tree, allowance)
+        self.package_roots.append(tree)
+        place = replace(place, packaged=True, opens_bundles=False)
+        yield from self.search(tree.directory, f"{name}:/", place)
+
+    def in_bundle(self, bundle: Path, name: str, place: Place) -> Iterator[Input]:
+        place, tree, allowance = self.deeper(place)
+        unpack_bundle(bundle, tree, allowance)
+        plain = tree.directory, f"{name}:/", replace(place, packaged=False)
+        for each in list(self.images(tree, name, place)) or [plain]:
+            yield from self.search(*each)
+
+    def images(
+        self, layout: Root, name: str, place: Place
+    ) -> Iterator[tuple[Path, str, Place]]:
+        """Yield what to search for each.  An image is a system of its own."""
+        allowance = place.allowance or Allowance(self.max_unpacked)
+        images = images_in(layout)
+        for number, layers in enumerate(images, 1):
+            root = unpack_image(layout, layers, self.scratch, allowance)
+            self.debug_files.add_system(root)
+            prefix = f"{name}#{number}:/" if len(images) > 1 else f"{name}:/"
+            yield root.directory, prefix, Place(root, None, False, False, 1, allowance)
+
+    def files_under(self, top: Path, prefix: str, root: Root) -> Iterator[Path]:
         def note(error: OSError) -> None:
-            with self.noting_errors(prefix + os.path.relpath(error.filename, root)):
+            with self.noting_errors(prefix + os.path.relpath(error.filename, top)):
                 raise error
 
-        real_root = root.resolve()
-        for path in sorted(
-            Path(directory, name)
-            for directory, _, names in os.walk(root, onerror=note)
-            for name in names
-        ):
-            within = str(path.relative_to(root))
-            if ".so" in path.name and real_root in Path(os.path.realpath(path)).parents:
-                self.libraries[path.name].append(path)
+        for directory, below, names in os.walk(top, onerror=note):
+            if Path(directory) == root.directory:
+                below[:] = (
+                    name
+                    for name in below
+                    if name not in KERNEL_DIRECTORIES
+                    or not os.path.ismount(Path(directory, name))
+                )
+            yield from (Path(directory, name) for name in names)
+
+    def search(self, top: Path, prefix: str, place: Place) -> Iterator[Input]:
+        real_top = top.resolve()
+        for path in sorted(self.files_under(top, prefix, place.root)):
+            within = str(path.relative_to(top))
+            if ".so" in path.name and not place.root.foreign:
+                if real_top in Path(os.path.realpath(path)).parents:
+                    self.libraries[path.name].append(path)
             if any(text in f"/{within}" for text in self.excluded):
                 continue
-            with self.noting_errors(prefix + within):
+            with self.noting_errors(name := prefix + within):
                 header = header_of(path) if stat.S_ISREG(path.lstat().st_mode) else b""
                 if header == PACKAGE_MAGIC:
-                    yield from self.unpack(path, prefix + within, depth + 1)
+                    yield from self.in_package(path, name, place)
                 elif header.startswith((ELF_MAGIC, *ARCHIVE_MAGICS)):
-                    yield Input(prefix + within, path, False, packaged=depth > 0)
+                    yield Input(name, path, False, place)
+                elif header and BUNDLE_NAME.fullmatch(path.name):
+                    if place.opens_bundles:
+                        yield from self.in_bundle(path, name, place)
+                    else:
+                        yield Input(name, path, False, place, unopened=True)

@@ -18,6 +18,7 @@ BASE_SYSTEM = re.compile(
 )
 RUNTIME = re.compile(r"libccfi\.so\.\d+ CCFI_\d+")
 
+BUILT_WITH_CCFI = {"hardened", "fast", "outdated"}
 # What --strict refuses, worst first.
 WEAK_STATES = ("outdated", "stock", "unknown", "missing", "fast")
 ADVICE = {

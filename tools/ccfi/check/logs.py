@@ -1,17 +1,17 @@
 """Reads the reports in a log.  libccfi/report/report.c writes them."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-import bz2
-import gzip
 import io
 import lzma
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
+from ccfi.check.bundles import DECOMPRESSORS
+from ccfi.check.journal import reader_for
 from ccfi.check.messages import complain
 from ccfi.failure import Failure, cause_of
 
@@ -38,6 +38,10 @@ REPORT = re.compile(
     r"(?:; if this is no attack, probably written by (?P<writer>.*)|; .*)?$"
 )
 REPEATED_BY_SYSLOG = re.compile(r"message repeated (\d{1,9}) times: \[(.*)\]$")
+# In the journal's verbose form.  SYSLOG_RAW may repeat the message.
+OTHER_FIELD = re.compile(r" {4}(?!MESSAGE=)[A-Z_][A-Z0-9_]*=")
+# What journalctl writes for a message that is not printable.
+WITHHELD = "B blob data]"
 # No text has these, but whatever is packed does.
 CONTROL = re.compile(r"[\x01-\x06]")
 COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
@@ -47,11 +51,6 @@ LONGEST_LINE = 8192  # Well above what libccfi and a prefix come to.
 MOST_COMPLAINTS = 20
 MOST_LAYERS = 8
 
-DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-}
 NO_LOGS = {
     b"\x7fELF": "is an ELF file; --explain takes a log of reports",
     b"\x28\xb5\x2f\xfd": "is compressed with zstd; pipe zstdcat into --explain -",
@@ -101,9 +100,11 @@ def our_lines(text: IO[str], binary: list[int]) -> Iterator[tuple[int, str]]:
             binary.append(number + chunk.count("\n", 0, found.start()))
         # A log that was truncated under its writer starts with a hole.
         whole, newline, rest = (rest + chunk.replace("\0", "")).rpartition("\n")
-        if "ccfi:" in whole:
+        if "ccfi:" in whole or WITHHELD in whole:
             lines = enumerate(whole.split("\n"), number)
-            yield from (each for each in lines if "ccfi:" in each[1])
+            yield from (
+                each for each in lines if "ccfi:" in each[1] or WITHHELD in each[1]
+            )
         number += whole.count("\n") + len(newline)
         if len(rest) > LONGEST_LINE:
             if "ccfi:" in rest[:-LONGEST_LINE]:
@@ -113,12 +114,19 @@ def our_lines(text: IO[str], binary: list[int]) -> Iterator[tuple[int, str]]:
         yield number, rest
 
 
-def count_reports(text: IO[str], name: str, counts: Counter[Report]) -> None:
-    strange, before = 0, counts.total()
+def count_reports(stream: Any, name: str, counts: Counter[Report]) -> None:
+    strange, withheld, before = 0, 0, counts.total()
     binary: list[int] = []
-    for number, line in our_lines(text, binary):
+    if reader := reader_for(stream.peek(64)):
+        lines = reader(stream, name)
+    else:
+        lines = our_lines(io.TextIOWrapper(stream, "utf-8", "surrogateescape"), binary)
+    for number, line in lines:
         # A log that was pasted from a terminal or a web page.
         plain = COLOUR.sub("", line[-LONGEST_LINE:]).replace("\xa0", " ").rstrip()
+        if OTHER_FIELD.match(plain):
+            continue
+        withheld += plain.endswith(WITHHELD)
         repeated = REPEATED_BY_SYSLOG.search(plain)
         times, plain = (int(repeated[1]), repeated[2]) if repeated else (1, plain)
         if match := REPORT.search(plain.rstrip()):
@@ -127,6 +135,8 @@ def count_reports(text: IO[str], name: str, counts: Counter[Report]) -> None:
             complain(f"{name}:{number}: not a report: {plain}")
     if strange > MOST_COMPLAINTS:
         complain(f"{name}: {strange - MOST_COMPLAINTS} more lines are not reports")
+    if withheld:
+        complain(f"{name}: journalctl withheld {withheld} messages; give it --all")
     for number in binary:
         problem = f"{name}:{number}: not text; unpack it, or convert it to UTF-8"
         if counts.total() == before:
@@ -138,8 +148,6 @@ def read_log(name: str, counts: Counter[Report]) -> None:
     """Add to COUNTS how often each site is reported, in the order of the log."""
     try:
         with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
-            stream = decompressed(file, name)
-            text = io.TextIOWrapper(stream, "utf-8", "surrogateescape")
-            count_reports(text, name, counts)
+            count_reports(decompressed(file, name), name, counts)
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise Failure(f"cannot read {name}: {cause_of(error)}") from error

@@ -45,8 +45,9 @@ def parse_mappings(data: bytes) -> list[Mapping]:
     ]
 
 
-def read_mappings(proc: Path) -> list[Mapping]:
-    return parse_mappings((proc / "smaps").read_bytes())
+def read_mappings(proc: Path, details: bool = True) -> list[Mapping]:
+    """For the DETAILS, the kernel walks all the page tables."""
+    return parse_mappings((proc / ("smaps" if details else "maps")).read_bytes())
 
 
 def mapped_file(proc: Path, mapping: Mapping) -> Path | None:

@@ -15,7 +15,7 @@ CLASSES = ("private", "package", "installed", "loose", "read_only")
 
 RECORDS_SECTION, BLOCK_MAGIC = ".ccfi.records", 0xCCF1B10C
 FUNCTION_KINDS, EXEMPT_FUNCTION = (1, 2, 3), 4
-OWN_CODE_BEGINS, OWN_CODE_ENDS = 6, 7
+CONSTRUCTOR, OWN_CODE_BEGINS, OWN_CODE_ENDS = 5, 6, 7
 SLOTS_KINDS = (9, 10)
 SIGNS, SIGNS_ON_DEMAND = 14, 15
 FAST, LABEL, TYPE_MASK = 0x200, 0x5CCE0000, 0x1FFFF
@@ -50,6 +50,7 @@ class Notes:
     protections: set[str] = field(default_factory=set)
     pointer_units: set[str] = field(default_factory=set)  # Their protections.
     outdated: bool = False
+    units: int = 0
     static_slots: int = 0
     signing: set[int] = field(default_factory=set)  # The kinds of those records.
     # By section and address.  In a linked file the section is empty.
@@ -60,6 +61,7 @@ class Notes:
     records: range = range(0)
     functions: set[int] = field(default_factory=set)
     exempt_functions: set[int] = field(default_factory=set)
+    constructors: list[range] = field(default_factory=list)  # The plugin's own.
     # Those of boundary.S, in link order: the kind, the pair and the address.
     markers: list[tuple[int, int, int]] = field(default_factory=list)
 
@@ -90,6 +92,7 @@ class Notes:
         if version > INTERFACE_VERSION:
             raise Failure("it was built with a later CCFI than this ccfi-check")
         self.outdated |= version < INTERFACE_VERSION
+        self.units += 1
         self.abis.add(ABI_NAMES.get(abi, "unknown"))
         protections = {name for name, bit in PROTECTIONS.items() if bits & bit}
         self.protections |= protections
@@ -118,6 +121,9 @@ class Notes:
             self.signing.add(kind)
         elif kind == EXEMPT_FUNCTION:
             self.exempt_functions.add(target)
+        elif kind == CONSTRUCTOR:
+            size = struct.unpack_from("<I", data, 12)[0]
+            self.constructors.append(range(target, target + size))
         elif kind in (OWN_CODE_BEGINS, OWN_CODE_ENDS):
             self.markers.append((kind, word >> 12, target))
         elif kind in SLOTS_KINDS:

@@ -7,7 +7,6 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from ccfi.check.code import Code, runs_of
 from ccfi.check.elf import Elf
 from ccfi.check.notes import OWN_CODE_BEGINS
 from ccfi.commands import MANY_LINES, lines_of
@@ -33,9 +32,9 @@ def unwind_entries(path: Path, elf: Elf) -> list[list[range]]:
     return elf.unwind_groups
 
 
-def marked_sections(code: Code, markers: set[int]) -> list[range]:
-    runs, addresses = runs_of(code.sections) if markers else (), code.addresses
-    spans = (range(addresses[run.start], addresses[run.stop - 1] + 1) for run in runs)
+def marked_sections(elf: Elf) -> list[range]:
+    markers = {address for _, _, address in elf.notes.markers}
+    spans = (span for _, span in elf.code_sections)
     return [span for span in spans if any(marker in span for marker in markers)]
 
 
@@ -67,12 +66,22 @@ class Markers:
     def enclosed_p(self, address: int) -> bool:
         return any(address in span for span in self.spans) and not self.hole_p(address)
 
+    def within(self, extent: range) -> list[range]:
+        """Return the parts of EXTENT that lie between a pair."""
+        parts = (
+            range(max(extent.start, span.start), min(extent.stop, span.stop))
+            for span in self.spans
+        )
+        return [
+            x for x in parts if x and not (self.hole_p(x[0]) and self.hole_p(x[-1]))
+        ]
+
 
 class Ownership:
     """The markers of boundary.S enclose the user's part of their section.  A link
     may sort functions out of it, but leaves their unwind entries in order."""
 
-    def __init__(self, path: Path, elf: Elf, code: Code) -> None:
+    def __init__(self, path: Path, elf: Elf) -> None:
         groups = unwind_entries(path, elf)
         self.entries = sorted(
             (entry for group in groups for entry in group),
@@ -83,7 +92,7 @@ class Ownership:
         # Only the base system of abi=pinned is hardened.
         ours = notes.functions | notes.exempt_functions
         self.listed = set() if "pinned" in notes.abis else ours
-        self.sections = marked_sections(code, {at for _, _, at in notes.markers})
+        self.sections = marked_sections(elf)
 
         self.base = {
             entry
@@ -97,9 +106,12 @@ class Ownership:
                 if not self.own_p(entry.start):
                     self.base.add(entry)
 
+    def marked_p(self, address: int) -> bool:
+        return any(address in span for span in self.sections)
+
     def own_p(self, address: int) -> bool:
         return (
-            not any(address in span for span in self.sections)
+            not self.marked_p(address)
             or address in self.listed
             or self.markers.enclosed_p(address)
         )

@@ -8,19 +8,20 @@ from pathlib import Path
 
 from ccfi.check.assess import Demands, FileReport, assess
 from ccfi.check.code_survey import Branches
-from ccfi.check.elf import Elf
 from ccfi.check.inputs import Input
-from ccfi.check.libraries import ADVICE, Dependency, Library, library_at, library_faults
-from ccfi.check.mappings import Mapping, mapped_file, read_mappings, read_word
+from ccfi.check.libraries import (
+    ADVICE,
+    BUILT_WITH_CCFI,
+    Dependency,
+    Library,
+    library_at,
+    library_faults,
+)
+from ccfi.check.mappings import Mapping, mapped_file, read_mappings
+from ccfi.check.modes import Runtime, running_mode, runtime_in
 from ccfi.check.process_strength import strength_of_process
 from ccfi.check.strength import Strength
 from ccfi.failure import Failure
-
-# As enum ccfi_mode.
-MODES = {0: "starting", 1: "enforce", 2: "audit", 3: "off"}
-WORST_FIRST = ("off", "starting", "audit", "unknown", "enforce")
-
-BUILT_WITH_CCFI = {"hardened", "fast", "outdated"}
 
 
 @dataclass
@@ -31,6 +32,7 @@ class ProcessReport:
     program: str
     key: str = "none"  # Or hidden, readable, or registers.
     mode: str | None = None  # One of WORST_FIRST, if it has the runtime.
+    locked: bool | None = None
     seccomp: bool = False
     left_out: list[str] = field(default_factory=list)
     options: str | None = None  # CCFI_OPTIONS, as it was at the start.
@@ -40,40 +42,20 @@ class ProcessReport:
     problems: list[str] = field(default_factory=list)
 
 
-def address_of_mode(elf: Elf, code: Mapping) -> int | None:
-    """Return it if CODE maps the place in ELF where the runtime starts."""
-    start = elf.landmarks.get("start")
-    offset = None if start is None else elf.offset_of(start)
-    if start is None or offset is None:
-        return None
-    running = code.addresses.start + offset - code.offset
-    return (
-        running - start + elf.landmarks["mode"] if running in code.addresses else None
-    )
-
-
-def mode_at(proc: Path, address: int) -> str:
-    """/etc/ccfi.conf and the environment may have changed since the start."""
-    try:
-        return MODES.get(read_word(proc, address), "unknown")
-    except OSError:
-        return "unknown"
-
-
 def describe_runtime(
-    report: ProcessReport, proc: Path, mappings: list[Mapping], modes: set[int]
+    report: ProcessReport, proc: Path, mappings: list[Mapping], runtimes: set[Runtime]
 ) -> None:
-    """MODES has an address for each copy of the runtime."""
     vaults = [each for each in mappings if each.vault]
-    found = [mode_at(proc, address) for address in modes]
-    report.mode = min(found, key=WORST_FIRST.index, default="unknown")
+    report.mode, report.locked = running_mode(proc, runtimes)
     if any("pinned" in file.abis for file in report.files):
         report.key = "registers"
     elif report.mode in ("enforce", "audit") or (report.mode == "unknown" and vaults):
         hidden = vaults and all(each.has_protection_key for each in vaults)
         report.key = "hidden" if hidden else "readable"
 
-    states = [each for each in mappings if any(x in each.addresses for x in modes)]
+    states = [
+        each for each in mappings if any(x.mode in each.addresses for x in runtimes)
+    ]
     if report.key != "none" and states and not any(x.has_flag("sl") for x in states):
         report.left_out.append("mseal")
 
@@ -115,7 +97,7 @@ def examine_process(pid: int, demands: Demands) -> ProcessReport:
     report.options = environment.get("CCFI_OPTIONS")
 
     seen: set[tuple[str, int]] = set()
-    modes: set[int] = set()
+    runtimes: set[Runtime] = set()
     files: dict[str, Path | None] = {}
     branches: dict[str, Branches] = {}
     for mapping in mappings:
@@ -124,8 +106,8 @@ def examine_process(pid: int, demands: Demands) -> ProcessReport:
             continue
         path = mapped_file(proc, mapping)
         library = (library_at(path) if path else None) or Library("unknown")
-        if library.elf and (address := address_of_mode(library.elf, mapping)):
-            modes.add(address)
+        if library.elf and (runtime := runtime_in(library.elf, mapping)):
+            runtimes.add(runtime)
         if (name, mapping.inode) in seen:
             continue
         seen.add((name, mapping.inode))
@@ -138,7 +120,7 @@ def examine_process(pid: int, demands: Demands) -> ProcessReport:
             report.files.append(file)
 
     if report.files:
-        describe_runtime(report, proc, mappings, modes)
+        describe_runtime(report, proc, mappings, runtimes)
         preloads = environment.get("LD_PRELOAD", "")
         report.strength = strength_of_process(
             proc, mappings, files, branches, preloads, report.key == "registers"

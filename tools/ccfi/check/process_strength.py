@@ -9,6 +9,7 @@ from ccfi.check.code_survey import Branches
 from ccfi.check.loader import system_preloads
 from ccfi.check.mappings import Mapping
 from ccfi.check.modules import Module
+from ccfi.check.root import THIS_SYSTEM
 from ccfi.check.space import Loaded, Space, library_module
 from ccfi.check.strength import Strength, measure
 from ccfi.check.vault_openers import OVERLAP, in_mapping
@@ -19,7 +20,7 @@ def in_load_order(modules: list[Loaded], program: str, preloads: str) -> list[Lo
     """What neither the program nor a preload needs has come by dlopen."""
     by_name = {name: each for each in modules for name in each.names}
     order = [each for each in modules if each.name == program]
-    wanted = re.split("[ :]", preloads) + system_preloads()
+    wanted = re.split("[ :]", preloads) + system_preloads(THIS_SYSTEM)
     for user in order:
         for name in (*wanted, *user.module.elf.needed, user.module.elf.interpreter):
             library = by_name.get(os.path.basename(name))

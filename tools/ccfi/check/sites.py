@@ -4,17 +4,21 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ccfi.check.debug_files import DebugFiles
 from ccfi.check.elf import Elf, mapped, read_file
 from ccfi.check.inlined import inlined_name
 from ccfi.check.logs import Report
+from ccfi.check.root import Root
+from ccfi.check.split_dwarf import split_file_of
+from ccfi.check.units import Unit, units_at
 from ccfi.commands import lines_of
 from ccfi.failure import Failure, cause_of
 
-DEBUG_FILES = Path("/usr/lib/debug/.build-id")
 OTHER_BUILD = "that file is not the build that wrote the log"
 
 # Opcode E8, or FF /2 with each length that its operand can have.
@@ -38,6 +42,7 @@ class Site:
     frames: list[Frame] = field(default_factory=list)
     why_none: str = "that file is not here"
     doubtful: bool = False
+    caveat: str = ""
 
 
 def demangled(symbols: Iterable[str]) -> dict[str, str]:
@@ -45,18 +50,33 @@ def demangled(symbols: Iterable[str]) -> dict[str, str]:
     return dict(zip(mangled, lines_of("c++filt", given=mangled))) if mangled else {}
 
 
-def frames_at(path: Path, offsets: set[str]) -> dict[int, list[Frame]]:
-    command = ("addr2line", "-a", "-f", "-i", f"--exe={path.absolute()}")
+def frames_from(lines: Iterator[str]) -> dict[int, list[Frame]]:
     frames: dict[int, list[Frame]] = defaultdict(list)
-    lines = lines_of(*command, given=offsets, harmless=".")
     address = 0
     for line in lines:
-        if re.fullmatch("0x[0-9a-f]{16}", line):
+        if re.fullmatch("0x[0-9a-f]+", line):
             address = int(line, 16)
             continue
         place = re.sub(r" \(discriminator \d+\)$", "", next(lines, "??"))
         if not place.startswith(("??", ":")) and not place.endswith(":?"):
             frames[address].append(Frame(line, place))
+    return frames
+
+
+def split_frames_at(
+    path: Path, file: Path, addresses: set[int]
+) -> dict[int, list[Frame]]:
+    """addr2line does not read split DWARF."""
+    command = ("llvm-symbolizer", "--output-style=GNU", "--addresses", "--no-demangle")
+    sources = (f"--obj={path.absolute()}", f"--dwp={file.absolute()}")
+    return frames_from(
+        lines_of(*command, *sources, given=map(hex, addresses), harmless=".")
+    )
+
+
+def frames_at(path: Path, offsets: set[str]) -> dict[int, list[Frame]]:
+    command = ("addr2line", "-a", "-f", "-i", f"--exe={path.absolute()}")
+    frames = frames_from(lines_of(*command, given=offsets, harmless="."))
     for address, (inner, *outer) in frames.items():
         if outer and took_outer_name_p(inner.function, outer[-1].function):
             name = inlined_name(path, address) or inner.function
@@ -92,17 +112,9 @@ def ends_call_p(path: Path, elf: Elf, address: int) -> bool:
     return bool(ENDS_IN_CALL.search(code))
 
 
-def sites_in(path: Path, reports: list[Report]) -> dict[Report, Site]:
-    """All REPORTS name one module, with one build ID."""
-    try:
-        elf = read_file(path)
-    except (Failure, OSError) as error:
-        why = f"that file cannot be read: {cause_of(error)}"
-        return dict.fromkeys(reports, Site([], why))
-    if reports[0].build_id not in ("", elf.build_id):
-        return dict.fromkeys(reports, Site([], OTHER_BUILD))
-
-    frames = frames_at(path, {report.offset for report in reports})
+def judged(
+    path: Path, elf: Elf, reports: list[Report], frames: dict[int, list[Frame]]
+) -> dict[Report, Site]:
     full_names = demangled(each[-1].function for each in frames.values())
     # Only the reports of 0.1.0 leave out a build ID that their module has.
     newer = bool(elf.build_id and elf.notes.abis and not elf.outdated)
@@ -127,26 +139,69 @@ def sites_in(path: Path, reports: list[Report]) -> dict[Report, Site]:
     return sites
 
 
-def candidates(module: str, build_id: str, logs: list[str]) -> list[Path]:
-    """A relative path is tried from here, and from where the logs are.  The
-    debugging file of an older build may still be installed."""
-    paths = [Path(module), *(Path(log).parent / module for log in logs)]
-    if build_id:
-        paths.append(DEBUG_FILES / build_id[:2] / f"{build_id[2:]}.debug")
-    return [path for path in dict.fromkeys(paths) if os.path.isfile(path)]
+class Locator:
+    def __init__(self, logs: list[str], root: Root, debug_files: DebugFiles) -> None:
+        self.logs, self.root, self.debug_files = logs, root, debug_files
 
+    def candidates(self, module: str, build_id: str) -> Iterator[Path]:
+        """A relative path is tried from here, and from where the logs are.  The
+        debugging file of an older build may still be installed."""
+        near = [] if self.root.foreign else [Path(x).parent / module for x in self.logs]
+        with suppress(OSError, ValueError):
+            near.insert(0, self.root.file_at(module))
+        yield from filter(os.path.isfile, dict.fromkeys(near))
+        yield from self.debug_files.with_build_id(build_id)
 
-def locate(reports: Iterable[Report], logs: list[str]) -> dict[Report, Site]:
-    by_build: dict[tuple[str, str], list[Report]] = defaultdict(list)
-    for report in reports:
-        by_build[report.module, report.build_id].append(report)
+    def add_split_frames(
+        self, path: Path, module: str, frames: dict[int, list[Frame]], places: set[int]
+    ) -> dict[int, str]:
+        """Return a caveat for each of PLACES whose inlined calls stay unknown."""
+        by_unit: dict[Unit, set[int]] = defaultdict(set)
+        with path.open("rb") as stream:
+            for address, unit in units_at(stream, places).items():
+                if unit.split_file:
+                    by_unit[unit].add(address)
+        caveats = {}
+        for unit, addresses in by_unit.items():
+            try:
+                file = split_file_of(unit, path, module, self.root, self.debug_files)
+                frames.update(split_frames_at(path, file, addresses))
+            except Failure as failure:
+                caveat = f"It may be in an inlined function: {failure}."
+                caveats.update(dict.fromkeys(addresses, caveat))
+        return caveats
 
-    sites: dict[Report, Site] = {}
-    for (module, build_id), unplaced in by_build.items():
-        for path in candidates(module, build_id, logs) if module else ():
-            for report, site in sites_in(path, unplaced).items():
-                if site.frames or report not in sites:
-                    sites[report] = site
-            if not (unplaced := [each for each in unplaced if not sites[each].frames]):
-                break
-    return sites
+    def sites_in(self, path: Path, reports: list[Report]) -> dict[Report, Site]:
+        """All REPORTS name one module, with one build ID."""
+        try:
+            elf = read_file(path)
+        except (Failure, OSError) as error:
+            why = f"that file cannot be read: {cause_of(error)}"
+            return dict.fromkeys(reports, Site([], why))
+        if reports[0].build_id not in ("", elf.build_id):
+            return dict.fromkeys(reports, Site([], OTHER_BUILD))
+
+        # A report of 0.1.0 has no build ID, but its module may have one.
+        source = self.debug_files.of(elf) or path
+        places = {int(report.offset, 16) for report in reports}
+        frames = frames_at(source, set(map(hex, places)))
+        caveats = self.add_split_frames(source, reports[0].module, frames, places)
+        sites = judged(path, elf, reports, frames)
+        for report, site in sites.items():
+            site.caveat = caveats.get(int(report.offset, 16), "")
+        return sites
+
+    def locate(self, reports: Iterable[Report]) -> dict[Report, Site]:
+        by_build: dict[tuple[str, str], list[Report]] = defaultdict(list)
+        for report in reports:
+            by_build[report.module, report.build_id].append(report)
+
+        sites: dict[Report, Site] = {}
+        for (module, build_id), unplaced in by_build.items():
+            for path in self.candidates(module, build_id) if module else ():
+                for report, site in self.sites_in(path, unplaced).items():
+                    if site.frames or report not in sites:
+                        sites[report] = site
+                if not (unplaced := [x for x in unplaced if not sites[x].frames]):
+                    break
+        return sites

@@ -6,20 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ccfi.check.exposure import BASE_VALUES, COPIED, FILLED
+from ccfi.check.messages import abridged
 from ccfi.check.strength import LooseSite, Strength
 
-FEW = 3
 ACCESSES = {
     FILLED: "may be filled by",
     COPIED: "may be copied by",
     BASE_VALUES: "may hold the functions of",
 }
-
-
-def abridged(items: list[str], verbose: bool) -> list[str]:
-    if verbose or len(items) <= FEW + 1:
-        return items
-    return [*items[:FEW], f"and {len(items) - FEW} more"]
 
 
 def site_text(site: LooseSite, several_modules: bool) -> str:

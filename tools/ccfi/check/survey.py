@@ -11,19 +11,15 @@ from typing import TYPE_CHECKING
 from ccfi.check.assess import Demands, FileReport, assess
 from ccfi.check.host import HostReport, examine_host
 from ccfi.check.inputs import Finder, Input
-from ccfi.check.messages import complain
+from ccfi.check.messages import complain, reason_for
 from ccfi.check.progress import progress
+from ccfi.check.root import Root
 from ccfi.check.workers import WorkerLost, results_of
-from ccfi.failure import Failure, cause_of
+from ccfi.failure import Failure
 
 if TYPE_CHECKING:
+    from ccfi.check.inventory import Inventory
     from ccfi.check.process import ProcessReport
-
-
-def reason_for(error: Exception) -> str:
-    """Damaged code can upset any step."""
-    expected = isinstance(error, (Failure, OSError))
-    return cause_of(error) if expected else f"cannot be analysed: {error!r}"
 
 
 @dataclass
@@ -31,13 +27,15 @@ class Survey:
     files: list[FileReport] = field(default_factory=list)
     processes: list["ProcessReport"] = field(default_factory=list)
     host: HostReport | None = None
+    inventory: "Inventory | None" = None
     errors: list[str] = field(default_factory=list)
 
-    def sound(self) -> bool:
+    def sound(self, strict: bool) -> bool:
         return not (
             any(file.problems for file in self.files)
             or any(process.problems for process in self.processes)
             or (self.host and self.host.problems)
+            or (strict and self.inventory and not self.inventory.all_enforced_p())
         )
 
     def note_error(self, subject: str, reason: str) -> None:
@@ -78,18 +76,31 @@ class Survey:
                     self.files.append(outcome)
 
     def add_paths(
-        self, names: list[str], excluded: list[str], allow_empty: bool, demands: Demands
+        self,
+        names: list[str],
+        root: Root,
+        excluded: list[str],
+        allow_empty: bool,
+        demands: Demands,
     ) -> None:
         with tempfile.TemporaryDirectory(prefix="ccfi-check.") as scratch:
-            finder = Finder(Path(scratch), excluded, self.noting_errors)
+            finder = Finder(
+                Path(scratch),
+                excluded,
+                demands.max_unpacked,
+                demands.debug_files,
+                self.noting_errors,
+            )
             inputs: list[Input] = []
             progress.activity = "looking for files"
             for name in names:
                 with self.noting_errors(name):
-                    errors, found = len(self.errors), list(finder.find(name))
+                    errors, found = len(self.errors), list(finder.find(name, root))
                     if not (found or allow_empty or len(self.errors) > errors):
                         raise Failure("holds no ELF file and no archive")
                     inputs += found
+            if not root.foreign:
+                finder.add_debug_packages(names)
             self.add_inputs(inputs, demands, finder)
         if self.files and not (allow_empty or self.errors):
             with self.noting_errors(", ".join(names)):
@@ -103,7 +114,21 @@ class Survey:
         with self.noting_errors(f"process {pid}"):
             self.processes.append(examine_process(pid, demands))
 
-    def add_host(self, demands: Demands) -> None:
+    def add_host(self, root: Root, demands: Demands) -> None:
         progress.activity = "checking this host"
         with self.noting_errors("this host"):
-            self.host = examine_host(demands.strict)
+            self.host = examine_host(demands.strict, root)
+
+    def add_inventory(
+        self, parts: set[str], root: Root, excluded: list[str], demands: Demands
+    ) -> None:
+        from ccfi.check.grades import Grades
+        from ccfi.check.inventory import Inventory
+
+        self.inventory, grades = Inventory(), Grades(demands)
+        if "packages" in parts:
+            with self.noting_errors("packages"):
+                self.inventory.add_packages(root, excluded, grades, self.note_error)
+        if "processes" in parts:
+            with self.noting_errors("processes"):
+                self.inventory.add_processes(grades, self.note_error)

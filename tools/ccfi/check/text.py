@@ -1,14 +1,16 @@
 """Prints a survey for people."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ccfi.check.assembly import Assembly
 from ccfi.check.assess import FileReport
 from ccfi.check.code_survey import Functions
 from ccfi.check.host import HostReport
 from ccfi.check.libraries import WEAK_STATES, Dependency, names_in
-from ccfi.check.messages import printable
+from ccfi.check.messages import abridged, printable
 from ccfi.check.survey import Survey
 
 if TYPE_CHECKING:
@@ -16,11 +18,19 @@ if TYPE_CHECKING:
 
 Row = tuple[str, str]
 
+GLOB_SYNTAX = "#!special-case-list-v2"
+MANY_LINES = 20
 KEY_STATES = {
     "none": "none",
     "hidden": "in the vault, hidden by a protection key",
     "readable": "in the vault, which can be read",
     "registers": "in registers",
+}
+EVIDENCE = {
+    "debugging": "the debugging information says so",
+    "symbol": "their symbols have no type or size",
+    "instructions": "no compiler writes such instructions",
+    "unwinding": "they have no unwind entries, among other signs",
 }
 
 
@@ -32,7 +42,33 @@ def coverage(functions: Functions) -> str:
     """Round down, so that 100% means all."""
     share = functions.covered * 1000 // functions.total / 10 if functions.total else 100
     fast = f", {functions.fast} more at the fast level" if functions.fast else ""
-    return f"{functions.covered} of {functions.total} covered ({share:g}%){fast}"
+    assembly = f", {functions.assembly} in assembly" if functions.assembly else ""
+    return (
+        f"{functions.covered} of {functions.total} covered ({share:g}%){fast}{assembly}"
+    )
+
+
+def assembly_rows(functions: list[Assembly], verbose: bool) -> Iterator[Row]:
+    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for each in functions:
+        name = each.function or f"{each.address:#x}"
+        groups[each.source or each.member, each.evidence].append(name)
+    for (source, evidence), names in groups.items():
+        origin = f" in {source}" if source else ""
+        shown = ", ".join(abridged(names, verbose))
+        yield "assembly", f"{shown}{origin} ({EVIDENCE[evidence]})"
+
+
+def ignorelist_rows(file: FileReport, verbose: bool) -> Iterator[Row]:
+    """A tuned list has hundreds of lines."""
+    if file.ignorelists is None and file.functions and file.abis:
+        yield "ignorelist", "unknown, since its record is missing"
+    for syntax, *lines in file.ignorelists or ():
+        lines = [syntax] * (syntax != GLOB_SYNTAX) + lines
+        shown = lines if verbose else lines[:MANY_LINES]
+        yield from (("ignorelist", line) for line in shown)
+        if more := len(lines) - len(shown):
+            yield "ignorelist", f"and {more} more lines, which -v shows"
 
 
 def listed(counts: dict[str, int]) -> str:
@@ -48,6 +84,7 @@ def library_rows(libraries: list[Dependency]) -> Iterator[Row]:
 def file_rows(file: FileReport, verbose: bool) -> Iterator[Row]:
     if file.functions:
         yield "functions", coverage(file.functions)
+    yield from assembly_rows(file.assembly, verbose)
     for title, checks in (
         ("returns", file.returns),
         ("indirect branches", file.indirect_branches),
@@ -59,12 +96,15 @@ def file_rows(file: FileReport, verbose: bool) -> Iterator[Row]:
         yield "local jumps", f"{file.local_jumps}, by a switch or a computed goto"
     if file.abis and file.loads_by_class:
         yield "loads by class", listed(file.loads_by_class)
+    if file.abis and file.loose_percent:
+        yield "loose share", f"{file.loose_percent:g}% of those loads"
     if file.static_slots:
         yield "static slots", f"{file.static_slots}, signed at start-up"
     if file.key_uses is not None:
         yield "pinned key", f"endangered by {file.key_uses} of its instructions"
     if file.relro is not None:
         yield "RELRO, BIND_NOW", f"{yes_or_no(file.relro)}, {yes_or_no(file.bind_now)}"
+    yield from ignorelist_rows(file, verbose)
     yield from library_rows(file.dependencies)
     if file.strength:
         from ccfi.check.strength_text import strength_rows
@@ -79,7 +119,7 @@ def file_rows(file: FileReport, verbose: bool) -> Iterator[Row]:
 def process_rows(process: "ProcessReport", verbose: bool) -> Iterator[Row]:
     yield "key", KEY_STATES[process.key]
     if process.mode:
-        yield "mode", process.mode
+        yield "mode", process.mode + ", locked" * bool(process.locked)
     if process.left_out:
         why = "under a seccomp filter" if process.seccomp else "the kernel lacks it"
         yield "left out", f"{', '.join(process.left_out)} ({why})"
@@ -128,6 +168,10 @@ def print_survey(survey: Survey, verbose: bool) -> None:
             print_file(file, verbose)
     if survey.host:
         print_section("this host", host_rows(survey.host), survey.host.problems)
+    if survey.inventory:
+        from ccfi.check.inventory_text import print_inventory
+
+        print_inventory(survey.inventory, verbose)
     if len(survey.files) > 1:
         failed = sum(bool(file.problems) for file in survey.files)
         print(f"{len(survey.files)} files, {failed} failed")

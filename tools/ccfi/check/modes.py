@@ -1,0 +1,49 @@
+"""Reads the mode of a process from its memory.  /etc/ccfi.conf and the environment
+may have changed since its start."""
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from ccfi.check.elf import Elf
+from ccfi.check.mappings import Mapping, read_word
+
+# As enum ccfi_mode.
+MODES = {0: "starting", 1: "enforce", 2: "audit", 3: "off"}
+WORST_FIRST = ("off", "starting", "audit", "unknown", "enforce")
+
+
+class Runtime(NamedTuple):
+    """Where one copy of the runtime keeps these, and where its module lies."""
+
+    mode: int
+    locked: int | None
+    module: range
+
+
+def runtime_in(elf: Elf, code: Mapping) -> Runtime | None:
+    """Return it if CODE maps the place in ELF where the runtime starts."""
+    start = elf.landmarks.get("start")
+    offset = None if start is None else elf.offset_of(start)
+    if start is None or offset is None:
+        return None
+    running = code.addresses.start + offset - code.offset
+    if running not in code.addresses:
+        return None
+    bias, locked = running - start, elf.landmarks.get("locked")
+    first, last = min(x.start for x in elf.loaded), max(x.stop for x in elf.loaded)
+    module = range(bias + first, bias + last)
+    return Runtime(bias + elf.landmarks["mode"], locked and bias + locked, module)
+
+
+def running_mode(proc: Path, runtimes: Collection[Runtime]) -> tuple[str, bool | None]:
+    """Return the worst of their modes, and whether all are locked."""
+    try:
+        modes = [MODES.get(read_word(proc, x.mode), "unknown") for x in runtimes]
+        locks = [x.locked and read_word(proc, x.locked) & 0xFF for x in runtimes]
+    except OSError:
+        return "unknown", None
+    if not modes:
+        return "unknown", None
+    return min(modes, key=WORST_FIRST.index), all(locks)
