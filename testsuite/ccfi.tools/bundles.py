@@ -115,6 +115,7 @@ FILES = {
     "cut.whl": WHEEL[:-30],
     "text.gz": gzip.compress(b"text" * 200),
     "bomb.whl": wheel(("zeros", bytes(2 << 20))),
+    "masked.tar": tar(("manifest.json", b'[{"Layers": []}]'), ("a.so", STOCK)),
     "layerless.tar": tar(("manifest.json", b'[{"Layers": ["../outside/stock.so"]}]')),
 }
 

@@ -19,8 +19,8 @@ from typing import TYPE_CHECKING
 from ccfi.failure import Failure, cause_of, run_program
 
 if TYPE_CHECKING:
-    from ccfi.check.debug_files import DebugFiles
     from ccfi.check.root import Root
+    from ccfi.check.survey import Survey
 
 JSON_FORMAT = 1
 MAX_CODE = 32  # In MiB.  Each takes about 55 MiB of memory.
@@ -194,14 +194,10 @@ def root_of(arguments: argparse.Namespace) -> Iterator["Root"]:
         yield root
 
 
-def check(
-    arguments: argparse.Namespace, root: "Root", debug_files: "DebugFiles"
-) -> int:
-    """Return 0 if all is sound, 1 if not, and 2 if something was not checked."""
+def survey_of(arguments: argparse.Namespace, root: "Root") -> "Survey":
     from ccfi.check.assess import Demands
-    from ccfi.check.progress import progress
+    from ccfi.check.debug_files import DebugFiles
     from ccfi.check.survey import Survey
-    from ccfi.check.text import print_survey
 
     demands = Demands(
         min_coverage=arguments.min_coverage,
@@ -213,20 +209,30 @@ def check(
         max_loose=arguments.max_loose,
         counts_assembly=arguments.count_assembly,
         max_unpacked=arguments.max_unpacked,
-        debug_files=debug_files,
+        debug_files=DebugFiles(arguments.debug_dir, root),
     )
     survey = Survey()
-    with progress.running():
-        survey.add_paths(
-            arguments.paths, root, arguments.exclude, arguments.allow_empty, demands
-        )
-        for pid in arguments.pid:
-            survey.add_process(pid, demands)
-        if arguments.host:
-            survey.add_host(root, demands)
-        if arguments.parts:
-            survey.add_inventory(arguments.parts, root, arguments.exclude, demands)
+    survey.add_paths(
+        arguments.paths, root, arguments.exclude, arguments.allow_empty, demands
+    )
+    for pid in arguments.pid:
+        survey.add_process(pid, demands)
+    if arguments.host:
+        survey.add_host(root, demands)
+    if arguments.parts:
+        survey.add_inventory(arguments.parts, root, arguments.exclude, demands)
+    return survey
 
+
+def check(arguments: argparse.Namespace) -> int:
+    """Return 0 if all is sound, 1 if not, and 2 if something was not checked."""
+    from ccfi.check.progress import progress
+    from ccfi.check.text import print_survey
+
+    # An unpacked image is removed before a closed pipe can end us.
+    progress.activity = "unpacking the root"
+    with progress.running(), root_of(arguments) as root:
+        survey = survey_of(arguments, root)
     if arguments.json:
         print(
             json.dumps({"format": JSON_FORMAT, **dataclasses.asdict(survey)}, indent=1)
@@ -244,15 +250,13 @@ def main() -> int:
     arguments = parse_arguments()
     if not importlib.util.find_spec("elftools"):
         raise Failure("pyelftools is missing; install python3-pyelftools")
+    if arguments.explain is None:
+        return check(arguments)
     from ccfi.check.debug_files import DebugFiles
+    from ccfi.check.explain import explain
 
     with root_of(arguments) as root:
-        debug_files = DebugFiles(arguments.debug_dir, root)
-        if arguments.explain is None:
-            return check(arguments, root, debug_files)
-        from ccfi.check.explain import explain
-
-        return explain(arguments.explain, root, debug_files)
+        return explain(arguments.explain, root, DebugFiles(arguments.debug_dir, root))
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def docker_images(layout: Root) -> list[Layers]:
     try:
         manifest = json.loads(layout.text_at("manifest.json") or "[]")
         return [tuple(map(str, each["Layers"])) for each in manifest]
-    except (ValueError, LookupError, TypeError):
+    except (Failure, ValueError, LookupError, TypeError):
         return []
 
 

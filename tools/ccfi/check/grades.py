@@ -82,8 +82,8 @@ def grade_hardened(grade: Grade, path: Path, elf: Elf, demands: Demands) -> None
         count_functions(grade, path, demands)
     if binary.state == "stock":
         return
-    if missing := [name for name in PROTECTIONS if name not in notes.protections]:
-        binary.reasons.append(f"it does not protect {', '.join(missing)}")
+    if missing := [name for name in PROTECTIONS if name in notes.lacking]:
+        binary.reasons.append(f"some code does not protect {', '.join(missing)}")
     if notes.fast_functions:
         fast = binary.remarks if demands.allows_fast else binary.reasons
         fast.append(f"{len(notes.fast_functions)} functions are fast")

@@ -5,7 +5,7 @@ bundles and images."""
 import os
 import stat
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -115,42 +115,42 @@ class Finder:
         return inner, tree, allowance
 
     def in_directory(self, path: Path, name: str, place: Place) -> Iterator[Input]:
-        real = Root(path.resolve())
-        if not place.root.foreign:
-            if real.foreign and (images := list(self.images(real, name, place))):
-                for image in images:
-                    yield from self.search(*image)
-                return
-            if staged_package_p(real.directory):
-                place = replace(place, opens_bundles=False)
-                self.debug_files.add_system(staged_debug_folder(real.directory))
-        yield from self.search(path, os.path.join(name, ""), place)
+        real, prefix = Root(path.resolve()), os.path.join(name, "")
+        if place.root.foreign or not real.foreign:
+            return self.search(path, prefix, place)
+        if staged_package_p(real.directory):
+            place = replace(place, opens_bundles=False)
+            self.debug_files.add_system(staged_debug_folder(real.directory))
+        return self.in_tree(path, name, prefix, place)
 
     def in_package(self, package: Path, name: str, place: Place) -> Iterator[Input]:
         place, tree, allowance = self.deeper(place)
         unpack_package(package, tree, allowance)
         self.package_roots.append(tree)
         place = replace(place, packaged=True, opens_bundles=False)
-        yield from self.search(tree.directory, f"{name}:/", place)
+        return self.search(tree.directory, f"{name}:/", place)
 
     def in_bundle(self, bundle: Path, name: str, place: Place) -> Iterator[Input]:
-        place, tree, allowance = self.deeper(place)
+        place, tree, allowance = self.deeper(replace(place, packaged=False))
         unpack_bundle(bundle, tree, allowance)
-        plain = tree.directory, f"{name}:/", replace(place, packaged=False)
-        for each in list(self.images(tree, name, place)) or [plain]:
-            yield from self.search(*each)
+        return self.in_tree(tree.directory, name, f"{name}:/", place)
 
-    def images(
-        self, layout: Root, name: str, place: Place
-    ) -> Iterator[tuple[Path, str, Place]]:
-        """Yield what to search for each.  An image is a system of its own."""
+    def in_tree(
+        self, top: Path, name: str, prefix: str, place: Place
+    ) -> Iterator[Input]:
+        """Each image in it is a system of its own.  A manifest hides no other file."""
+        layout = Root(top.resolve())
         allowance = place.allowance or Allowance(self.max_unpacked)
         images = images_in(layout)
         for number, layers in enumerate(images, 1):
             root = unpack_image(layout, layers, self.scratch, allowance)
             self.debug_files.add_system(root)
-            prefix = f"{name}#{number}:/" if len(images) > 1 else f"{name}:/"
-            yield root.directory, prefix, Place(root, None, False, False, 1, allowance)
+            start = f"{name}#{number}:/" if len(images) > 1 else f"{name}:/"
+            inside = Place(root, opens_bundles=False, depth=1, allowance=allowance)
+            yield from self.search(root.directory, start, inside)
+        files = (layout.file_at(layer) for layers in images for layer in layers)
+        done = {top / file.relative_to(layout.directory) for file in files}
+        yield from self.search(top, prefix, place, done)
 
     def files_under(self, top: Path, prefix: str, root: Root) -> Iterator[Path]:
         def note(error: OSError) -> None:
@@ -167,14 +167,16 @@ class Finder:
                 )
             yield from (Path(directory, name) for name in names)
 
-    def search(self, top: Path, prefix: str, place: Place) -> Iterator[Input]:
+    def search(
+        self, top: Path, prefix: str, place: Place, done: Container[Path] = ()
+    ) -> Iterator[Input]:
         real_top = top.resolve()
         for path in sorted(self.files_under(top, prefix, place.root)):
             within = str(path.relative_to(top))
             if ".so" in path.name and not place.root.foreign:
                 if real_top in Path(os.path.realpath(path)).parents:
                     self.libraries[path.name].append(path)
-            if any(text in f"/{within}" for text in self.excluded):
+            if path in done or any(text in f"/{within}" for text in self.excluded):
                 continue
             with self.noting_errors(name := prefix + within):
                 header = header_of(path) if stat.S_ISREG(path.lstat().st_mode) else b""

@@ -20,6 +20,7 @@ LOADER = "/lib64/ld-linux-x86-64.so.2"
 PRELOADS, CACHE, CONFIGURATION = (
     f"/etc/ld.so.{x}" for x in ("preload", "cache", "conf")
 )
+MOST_MATCHES = 10_000  # Links may multiply them.
 # $LIB, by the directory that has a system's libc.
 LAYOUTS = ("lib/x86_64-linux-gnu", "lib64", "lib")
 CACHE_ENTRY = re.compile(r'\t(.+?) \(libc6,x86-64(?:.*hwcap: "(.*)")?.*\) => (.*)')
@@ -93,6 +94,10 @@ def matches_of(root: Root, pattern: str) -> list[str]:
                 else [step]
             )
         ]
+        if len(found) > MOST_MATCHES:
+            raise Failure(
+                f"too large: {pattern} in {CONFIGURATION} fits too many files"
+            )
     return found
 
 

@@ -49,6 +49,7 @@ class Notes:
     abis: set[str] = field(default_factory=set)
     protections: set[str] = field(default_factory=set)
     pointer_units: set[str] = field(default_factory=set)  # Their protections.
+    lacking: set[str] = field(default_factory=set)  # The protections, in any unit.
     outdated: bool = False
     units: int = 0
     static_slots: int = 0
@@ -96,6 +97,8 @@ class Notes:
         self.abis.add(ABI_NAMES.get(abi, "unknown"))
         protections = {name for name, bit in PROTECTIONS.items() if bits & bit}
         self.protections |= protections
+        if protections:  # Not the note of a pinned link.
+            self.lacking |= PROTECTIONS.keys() - protections
         if protections != {"return"}:
             self.pointer_units |= protections
 

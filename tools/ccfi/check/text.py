@@ -96,10 +96,10 @@ def file_rows(file: FileReport, verbose: bool) -> Iterator[Row]:
         yield "local jumps", f"{file.local_jumps}, by a switch or a computed goto"
     if file.abis and file.loads_by_class:
         yield "loads by class", listed(file.loads_by_class)
-    if file.abis and file.loose_percent:
-        yield "loose share", f"{file.loose_percent:g}% of those loads"
     if file.static_slots:
         yield "static slots", f"{file.static_slots}, signed at start-up"
+    if file.abis and file.loose_percent:
+        yield "loose share", f"{file.loose_percent:g}% of its loads"
     if file.key_uses is not None:
         yield "pinned key", f"endangered by {file.key_uses} of its instructions"
     if file.relro is not None:

@@ -125,6 +125,7 @@ class Unpacker:
             return
         remove(file)
         if source:
+            self.allowance.spend(source.lstat().st_size)  # It is checked again.
             os.link(source, file, follow_symlinks=False)
         elif entry.kind == Kind.DIRECTORY:
             file.mkdir()
