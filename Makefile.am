@@ -6,10 +6,11 @@ AM_DISTCHECK_CONFIGURE_FLAGS = CC='$(CC)' CXX='$(CXX)'
 CLEANFILES =
 EXTRA_DIST = .clang-format .clang-tidy benchmarks debian examples scripts
 dist_doc_DATA = NEWS README.md HACKING.md COPYING libccfi/LICENSE \
-  docs/architecture.md docs/corpus.md docs/counters.md docs/evidence.md \
-  docs/glossary.md docs/how-it-works.md docs/levels.md docs/packaging.md \
-  docs/performance.md docs/performance.svg docs/pinned.md docs/security.md \
-  docs/testing.md docs/troubleshooting.md docs/tuning.md docs/usage.md
+  docs/architecture.md docs/auditing.md docs/corpus.md docs/counters.md \
+  docs/evidence.md docs/glossary.md docs/how-it-works.md docs/levels.md \
+  docs/packaging.md docs/performance.md docs/performance.svg docs/pinned.md \
+  docs/security.md docs/testing.md docs/troubleshooting.md docs/tuning.md \
+  docs/usage.md
 
 include plugin/local.am
 include libccfi/local.am
