@@ -124,7 +124,7 @@
 #define CCFI_INTERFACE_VERSION 2
 
 /* For ccfi-check alone, and never loaded: a string for each ignorelist, with
-   its lines but no comments.  Each starts with Clang's line for its syntax.  */
+   its lines but no comments.  The first is Clang's name for its syntax.  */
 #define CCFI_IGNORELIST_SECTION ".ccfi.ignorelist"
 
 /* For libccfi, it describes itself in blocks of records.  A block is the magic

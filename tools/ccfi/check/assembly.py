@@ -4,6 +4,7 @@ evidence: a function with none counts as compiled."""
 
 import io
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -144,8 +145,18 @@ def all_sources_hardened_p(members: list[Elf], origins: dict[int, Origins]) -> b
     return None not in counts and sum(filter(None, counts)) == units
 
 
+def mostly_signed(suspects: list[Suspect]) -> set[int]:
+    """Return the positions of the members in which most functions have a sign.  A
+    member is one source, so the rest is assembly too."""
+    balance: Counter[int] = Counter()
+    for each in suspects:
+        if each.member:
+            balance[each.position] += -1 if each.sign == Sign.NONE else 1
+    return {position for position, excess in balance.items() if excess >= 0}
+
+
 def evidence_for(
-    suspect: Suspect, origins: Origins, habits: Habits, all_hardened: bool
+    suspect: Suspect, origins: Origins, habits: Habits, second_sign: bool
 ) -> str | None:
     if unit := origins.units.get(suspect.spot):
         return "debugging" if unit.assembly else None
@@ -158,7 +169,7 @@ def evidence_for(
         return "instructions"
     if suspect.unwound or habits.omits_unwind_entries:
         return None
-    return "unwinding" if all_hardened or sign == Sign.WEAK else None
+    return "unwinding" if second_sign or sign == Sign.WEAK else None
 
 
 def find_assembly(
@@ -171,10 +182,11 @@ def find_assembly(
 ) -> list[Assembly]:
     by_position = origins_by_position(path, members, archive, suspects, debug_files)
     all_hardened = all_sources_hardened_p(members, by_position)
-    found = []
+    signed, found = mostly_signed(suspects), []
     for each in suspects:
         origins = by_position[each.position]
-        if evidence := evidence_for(each, origins, habits, all_hardened):
+        second_sign = all_hardened or each.position in signed
+        if evidence := evidence_for(each, origins, habits, second_sign):
             name, unit = origins.names.get(each.spot, ""), origins.units.get(each.spot)
             source = unit.source if unit else ""
             found.append(Assembly(each.member, name, each.spot[1], source, evidence))

@@ -70,7 +70,7 @@ class Configuration:
 
     def __init__(self, root: Root) -> None:
         self.sections = [Section(["*"])]
-        self.faults: list[str] = []  # With any, it means mode=enforce.
+        self.faults: list[str] = []
         self.private = False
         text = root.text_at(CONFIGURATION)
         self.lines = [x.strip(SPACES) for x in re.split(r"\r\n|\r|\n", text or "")]
@@ -79,14 +79,17 @@ class Configuration:
         status = root.file_at(CONFIGURATION).stat()
         shared = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
         if shared or (status.st_uid and not root.foreign):
-            self.faults.append(f"{CONFIGURATION} is not root's alone to write")
+            self.note(f"{CONFIGURATION} is not root's alone to write")
         self.private = not status.st_mode & stat.S_IROTH
         if "\0" in text:
-            self.faults.append(f"{CONFIGURATION} has null bytes")
+            self.note(f"{CONFIGURATION} has null bytes")
             return
         for number, line in enumerate(self.lines, 1):
             for bad in self.read_line(line.partition("#")[0].strip(SPACES)):
-                self.faults.append(f"{CONFIGURATION}:{number}: '{bad}' is bad")
+                self.note(f"{CONFIGURATION}:{number}: '{bad}' is bad")
+
+    def note(self, fault: str) -> None:
+        self.faults.append(f"{fault}, so the file means mode=enforce")
 
     def read_line(self, line: str) -> Iterator[str]:
         """Yield its bad parts."""

@@ -58,7 +58,7 @@ def examine_host(strict: bool, root: Root) -> HostReport:
     report.remarks += filter(
         None, (idle_heading(x, root) for x in report.configuration)
     )
-    report.remarks += (f"{x}, so it means mode=enforce" for x in configuration.faults)
+    report.remarks += configuration.faults
     weaknesses = report.problems if strict else report.remarks
     for mode in sorted(configuration.values_of("mode") & {"audit", "off"}):
         weaknesses.append(

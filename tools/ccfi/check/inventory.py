@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ccfi.check.configuration import CONFIGURATION, Configuration
 from ccfi.check.grades import Grades
+from ccfi.check.messages import complain
 from ccfi.check.packages import PackageEntry, list_packages
 from ccfi.check.root import Root
 from ccfi.check.running import ProcessEntry, list_processes, some_hidden_p
@@ -34,6 +35,8 @@ class Inventory:
     ) -> None:
         try:
             configuration = Configuration(root)
+            for fault in configuration.faults:
+                complain(fault)
         except (Failure, OSError) as error:
             configuration = None
             note_error(CONFIGURATION, cause_of(error))

@@ -4,6 +4,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 from ccfi.check.elf import MIB
@@ -18,6 +19,11 @@ LEAD = rb"(?:\xef\xbb\xbf)?\s*(?:\x1e|data: )?"
 JSON_START = re.compile(LEAD + rb'(?=\{\s*"[A-Z_])')
 ENTRY_START = re.compile(LEAD + rb"(?=\{)")
 EXPORT_START = re.compile(rb"__(?:CURSOR|REALTIME_TIMESTAMP)=")
+QUOTED_MESSAGE = re.compile(r'"MESSAGE" ?: ?("(?:[^"\\]|\\.)*")')
+# In the verbose form, and in JSON.
+OTHER_FIELD = re.compile(
+    r' {4}(?!MESSAGE=)[A-Z_][A-Z0-9_]*=|\s+"(?!MESSAGE")[A-Z_]+" ?:'
+)
 FIELD_NAME = re.compile(rb"[A-Z0-9_]+\n")
 
 
@@ -89,6 +95,15 @@ def export_lines(stream: IO[bytes], name: str) -> Iterator[tuple[int, str]]:
         if key == b"MESSAGE":
             yield from ours_in(value, number)
         number += value.count(b"\n") if b"=" not in line else 0
+
+
+def message_of(line: str) -> str:
+    """For a log that is read by lines, in which a part of the journal may be pasted.
+    Return nothing for another field: SYSLOG_RAW may repeat the message."""
+    if quoted := QUOTED_MESSAGE.search(line):
+        with suppress(ValueError):
+            return str(json.loads(quoted[1]))
+    return "" if OTHER_FIELD.match(line) else line
 
 
 def reader_for(start: bytes) -> Reader | None:

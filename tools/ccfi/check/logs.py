@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from ccfi.check.bundles import DECOMPRESSORS
-from ccfi.check.journal import reader_for
+from ccfi.check.journal import message_of, reader_for
 from ccfi.check.messages import complain
 from ccfi.failure import Failure, cause_of
 
@@ -38,8 +38,6 @@ REPORT = re.compile(
     r"(?:; if this is no attack, probably written by (?P<writer>.*)|; .*)?$"
 )
 REPEATED_BY_SYSLOG = re.compile(r"message repeated (\d{1,9}) times: \[(.*)\]$")
-# In the journal's verbose form.  SYSLOG_RAW may repeat the message.
-OTHER_FIELD = re.compile(r" {4}(?!MESSAGE=)[A-Z_][A-Z0-9_]*=")
 # What journalctl writes for a message that is not printable.
 WITHHELD = "B blob data]"
 # No text has these, but whatever is packed does.
@@ -124,8 +122,7 @@ def count_reports(stream: Any, name: str, counts: Counter[Report]) -> None:
     for number, line in lines:
         # A log that was pasted from a terminal or a web page.
         plain = COLOUR.sub("", line[-LONGEST_LINE:]).replace("\xa0", " ").rstrip()
-        if OTHER_FIELD.match(plain):
-            continue
+        plain = message_of(plain)
         withheld += plain.endswith(WITHHELD)
         repeated = REPEATED_BY_SYSLOG.search(plain)
         times, plain = (int(repeated[1]), repeated[2]) if repeated else (1, plain)
