@@ -16,7 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ccfi.failure import Failure, cause_of, run_program
+from ccfi.failure import Failure, run_program
 
 if TYPE_CHECKING:
     from ccfi.check.root import Root
@@ -179,6 +179,7 @@ def settle_subjects(
 @contextmanager
 def root_of(arguments: argparse.Namespace) -> Iterator["Root"]:
     from ccfi.check.containers import open_root
+    from ccfi.check.messages import printable, reason_for
     from ccfi.check.root import THIS_SYSTEM
     from ccfi.check.unpacking import Allowance
 
@@ -189,8 +190,9 @@ def root_of(arguments: argparse.Namespace) -> Iterator["Root"]:
     with tempfile.TemporaryDirectory(prefix="ccfi-check.") as scratch:
         try:
             root = open_root(Path(arguments.root), Path(scratch), allowance)
-        except (Failure, OSError) as error:
-            raise Failure(f"{arguments.root}: {cause_of(error)}") from error
+        except Exception as error:
+            message = f"{arguments.root}: {reason_for(error)}"
+            raise Failure(printable(message)) from error
         yield root
 
 
