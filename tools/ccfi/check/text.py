@@ -53,10 +53,13 @@ def assembly_rows(functions: list[Assembly], verbose: bool) -> Iterator[Row]:
     for each in functions:
         name = each.function or f"{each.address:#x}"
         groups[each.source or each.member, each.evidence].append(name)
-    for (source, evidence), names in groups.items():
+    rows = list(groups.items())
+    for (source, evidence), names in rows if verbose else rows[:MANY_LINES]:
         origin = f" in {source}" if source else ""
         shown = ", ".join(abridged(names, verbose))
         yield "assembly", f"{shown}{origin} ({EVIDENCE[evidence]})"
+    if not verbose and (more := sum(len(names) for _, names in rows[MANY_LINES:])):
+        yield "assembly", f"and {more} more functions, which -v names"
 
 
 def ignorelist_rows(file: FileReport, verbose: bool) -> Iterator[Row]:
