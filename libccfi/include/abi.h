@@ -122,6 +122,7 @@
 #define CCFI_NOTE_OWNER "CCFI"
 #define CCFI_NOTE_UNIT 0x43460001
 #define CCFI_INTERFACE_VERSION 2
+#define CCFI_SONAME "libccfi.so.2"
 
 /* For ccfi-check alone, and never loaded: a string for each ignorelist, with
    its lines but no comments.  The first is Clang's name for its syntax.  */
