@@ -124,6 +124,10 @@
 #define CCFI_INTERFACE_VERSION 2
 #define CCFI_SONAME "libccfi.so.2"
 
+/* For ccfi-check alone, and never loaded: a string for each ignorelist, with
+   its lines but no comments.  The first is Clang's name for its syntax.  */
+#define CCFI_IGNORELIST_SECTION ".ccfi.ignorelist"
+
 /* For libccfi, it describes itself in blocks of records.  A block is the magic
    word, its whole size in bytes, the records, and the size again.  So all the
    blocks in the section can be found from any one, in whatever order.  Symbols
