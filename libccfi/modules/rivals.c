@@ -53,16 +53,20 @@ ccfi_refuse_other_copy (const struct ccfi_module *module)
 }
 
 static bool
-plain_sigaction_p (const struct ccfi_function_symbol *symbol, void *data)
+plainly_named_p (const struct ccfi_function_symbol *symbol, void *name)
 {
-  (void)data;
-  return !symbol->versioned && strcmp (symbol->name, "sigaction") == 0;
+  return !symbol->versioned && strcmp (symbol->name, name) == 0;
 }
 
 CCFI_COLD void
 ccfi_refuse_hidden_sigaction (const struct ccfi_module *program)
 {
-  if (!ccfi_function_symbol_any (program, plain_sigaction_p, NULL))
-    ccfi_refuse_to_start ("its version script keeps libccfi's sigaction from "
-			  "the libraries; drop that, or -static-libccfi");
+  static const char names[][14]
+      = { "sigaction",	 "signal",	  "bsd_signal", "ssignal",
+	  "sysv_signal", "__sysv_signal", "sigset" };
+  for (size_t i = 0; i < ARRAY_LENGTH (names); i++)
+    if (!ccfi_function_symbol_any (program, plainly_named_p, (void *)names[i]))
+      ccfi_refuse_to_start (
+	  "its version script keeps libccfi's sigaction, or its kin, from "
+	  "the libraries; drop that, or -static-libccfi");
 }

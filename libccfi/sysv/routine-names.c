@@ -11,6 +11,9 @@
 #define NAME(symbol) NAME_TEXT (symbol)
 #define NAME_ROUTINE(name, ...) NAME_TEXT (__ccfi_##name)
 
+__asm__ (CCFI_LANDMARK ("code_start", "ccfi_code_start")
+	     CCFI_LANDMARK ("code_end", "ccfi_code_end - 1"));
+
 CCFI_ROUTINES (NAME_ROUTINE)
 NAME (CCFI_SYSV_SIGN_RETURN)
 NAME (CCFI_SYSV_CHECK_RETURN)

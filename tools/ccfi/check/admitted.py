@@ -45,6 +45,12 @@ def answers_of(module: Module) -> set[int]:
     } - {0}
 
 
+@functools.lru_cache(KEPT_LIBRARIES)
+def installers_of(module: Module) -> set[int]:
+    names = INSTALLERS.split()
+    return {x.address for x in module.symbols if x.defined and x.name in names}
+
+
 class Admitted:
     """GIVEN are the nodes that lead to stock code."""
 
@@ -109,8 +115,7 @@ class Admitted:
         elif each.role == Role.BASE:
             found = self.in_base(each)
         elif each.role == Role.RUNTIME:
-            names = INSTALLERS.split()
-            found = {x.address for x in module.symbols if x.defined and x.name in names}
+            found = installers_of(module)
         else:
             found = set(filter(module.image.code_p, self.imported[each]))
             found = {x for x in found if module.unwound.start_of(x) in (None, x)}
@@ -181,8 +186,12 @@ class Admitted:
         taken = code.named | self.self_imported[each]
         found, typed = set(), set()
         imported = filter(module.image.code_p, self.imported[each])
+        marks = module.elf.landmarks
+        runtime = range(marks.get("code_start", 0), marks.get("code_end", 0))
         for target in code.entries.union(imported):
-            if not (piece := module.records.piece_at(target)):
+            if target in runtime:
+                valid = target in installers_of(module)
+            elif not (piece := module.records.piece_at(target)):
                 valid = target in taken or self.unrecorded_valid_p(each, target)
             elif target != piece.start:
                 valid = target in code.named

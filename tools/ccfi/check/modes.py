@@ -40,8 +40,11 @@ def runtime_in(elf: Elf, code: Mapping) -> Runtime | None:
 def running_mode(proc: Path, runtimes: Collection[Runtime]) -> tuple[str, bool | None]:
     """Return the worst of their modes, and whether all are locked."""
     try:
-        modes = [MODES.get(read_word(proc, x.mode), "unknown") for x in runtimes]
-        locks = [x.locked and read_word(proc, x.locked) & 0xFF for x in runtimes]
+        found = {x: MODES.get(read_word(proc, x.mode), "unknown") for x in runtimes}
+        # Beside a program's own copy, libccfi.so never starts.
+        active = [x for x in runtimes if found[x] != "starting"] or runtimes
+        modes = [found[x] for x in active]
+        locks = [x.locked and read_word(proc, x.locked) & 0xFF for x in active]
     except OSError:
         return "unknown", None
     if not modes:

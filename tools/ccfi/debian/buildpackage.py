@@ -147,6 +147,10 @@ def check_packages(
         f"Hardened:  {found.binaries - len(found.problems)} of {found.binaries}"
         f" binaries, {found.covered} of {found.functions} functions"
     )
+    if found.assembly:
+        lines.append(
+            f"Assembly:  {found.assembly} of the others; check.json names them"
+        )
     if not found.problems:
         return lines, HARDENED
     lines += (f"           {problem}" for problem in found.problems)

@@ -15,6 +15,7 @@ class Findings:
     functions: int = 0
     covered: int = 0
     fast: int = 0
+    assembly: int = 0
     bound_loads: int = 0
     loose_loads: int = 0
     exposed: list[str] = field(default_factory=list)
@@ -29,6 +30,7 @@ class Findings:
             self.functions += counts["total"]
             self.covered += counts["covered"]
             self.fast += counts["fast"]
+            self.assembly += counts["assembly"]
         if loads := file["loads_by_class"]:
             self.loose_loads += loads["loose"]
             self.bound_loads += loads["private"] + loads["package"] + loads["installed"]

@@ -60,7 +60,11 @@ def flag_reached(package: Path, arguments: argparse.Namespace) -> bool:
     if not output_of("ccfi-buildflags").strip():
         return True
     report = reach.check([package], arguments)
-    files = [file for file in json.loads(report)["files"] if file["problems"]]
+    checked = json.loads(report)["files"]
+    for file in checked:
+        if names := [x["function"] or hex(x["address"]) for x in file["assembly"]]:
+            print(f"ccfi-finish: {file['path']}: assembly, not hardened:", *names)
+    files = [file for file in checked if file["problems"]]
     for file in files:
         problems = "; ".join(file["problems"])
         print(f"ccfi-finish: error: {file['path']}: {problems}", file=sys.stderr)

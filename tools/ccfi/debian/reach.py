@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ccfi.commands import output_of
 
-# Assembly, and a stock static library, count against a file too.
+# A stock static library counts against a file too.
 MIN_COVERAGE = 90
 
 ADVICE = (

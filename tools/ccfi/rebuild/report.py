@@ -41,8 +41,8 @@ pre { background: #f4f4f4; padding: .5em; white-space: pre-wrap; }
 .fails-in-stock, .not-built, .not-fetched { background: #eee; }
 </style>
 <h1>Packages rebuilt with CCFI</h1>"""
-LEGEND = """<p><i>Tests</i> are those that passed. <i>Coverage</i> is the share of functions
-that have all their checks. <i>Bound</i> is the share of the code's checked loads whose
+LEGEND = """<p><i>Tests</i> are those that passed. <i>Coverage</i> is the share of functions,
+other than assembly, that have all their checks. <i>Bound</i> is the share of the code's checked loads whose
 slots carry a tag. <i>Exposed</i> counts the types and variables whose pointers stock
 code may write.</p>"""
 
@@ -60,7 +60,7 @@ def cells_of(result: Result) -> list[str]:
         result.version or "",
         WORDS[Verdict.PASSED] if result.verdict == Verdict.PASSED else result.words,
         f"{tests.passed:,}" if tests else "",
-        share(found.covered, found.functions),
+        share(found.covered, found.functions - found.assembly),
         share(found.bound_loads, found.bound_loads + found.loose_loads),
         str(len(found.exposed)) if found.binaries else "",
         result.ccfi or "",
