@@ -296,7 +296,7 @@ ccfi_check_callable (ccfi_code value)
   return ccfi_callable_slowly (CCFI_CALLER (), value, CCFI_ANY_TYPE);
 }
 
-CCFI_COLD void
+void
 ccfi_allow (uintptr_t function)
 {
   /* Before start-up, only such a key can sign.  */
