@@ -2,7 +2,7 @@
 
 import unittest
 
-from ccfi.debian.tallies import Tally, count_tests
+from ccfi.debian.tallies import count_tests
 
 LOGS = [
     (3, 1, "PASS: a|FAIL: b|# TOTAL: 5|# PASS:  3|# SKIP:  1|# FAIL:  1|# ERROR: 0"),
@@ -17,13 +17,22 @@ LOGS = [
     (2, 1, "Ran 3 tests in 0.1s||FAILED (failures=1)"),
     (5, 2, "===== 2 failed, 5 passed in 1s ====="),
     (1, 1, "ok 1|not ok 2|not ok 3 # TODO|ok 4 # SKIP"),
-    (2, 0, "one ... ok|Testing two: OK"),
+    (2, 0, "   dh_auto_test|one ... ok|Testing two: OK"),
     (1, 0, "   dh_auto_test|\tmake -j2 check|./run-all|   dh_auto_install"),
+    (1, 2, "Ran 3 tests in 0.1s|FAILED (failures=1, errors=1)"),
+    (1, 1, "50%: Checks: 2, Failures: 0, Errors: 1"),
+    (1, 1, "1 passed, 1 error in 0.01s"),
+    (0, 1, "   dh_auto_test|./run-all|make: [rules:3: t] Segmentation fault (ignored)"),
+    (2, 1, "   dh_auto_test|Files=2, Tests=2,  0 wallclock|Result: FAIL"),
+    (2, 1, "Files=1, Tests=2,  0 wallclock|Ran 1 test in 0s|FAILED (errors=1)"),
     # None of these is a test.
     (0, 0, "checking whether it works... ok|-- Performing Test X: passed"),
     (0, 0, "   dh_auto_test|\tmake check|make[1]: Nothing to be done for 'check'."),
     (0, 0, "   dh_auto_test|gcc -c ok.c|   dh_auto_install|./install-sh a b"),
     (0, 0, "   dh_auto_test|No tests were found!!!"),
+    (0, 0, "100% tests passed, 0 tests failed out of 1|\t  1 - a (Skipped)"),
+    (0, 0, "   dh_auto_test|./t.py|Ran 2 tests in 0s|OK (skipped=2)"),
+    (0, 0, "data: OK|   dh_auto_test|./mkversion.sh"),
     (0, 0, "# TOTAL: 1|# PASS:  0|# SKIP:  1|All 0 tests passed"),
 ]
 
@@ -32,7 +41,8 @@ class Counting(unittest.TestCase):
     def test_logs(self):
         for passed, failed, log in LOGS:
             with self.subTest(log):
-                self.assertEqual(count_tests(log.split("|")), Tally(passed, failed))
+                tally = count_tests(log.split("|"))
+                self.assertEqual((tally.passed, tally.failed), (passed, failed))
 
 
 unittest.main()

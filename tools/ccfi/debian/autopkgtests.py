@@ -13,7 +13,7 @@ def add_summary(attempt: Attempt, summary: Path) -> None:
     text = summary.read_text(errors="replace") if summary.exists() else ""
     passed = re.findall(r"(?m)^\S+ +PASS$", text)
     failed = re.findall(r"(?m)^(\S+) +FAIL\b", text)
-    attempt.tests += Tally(len(passed), len(failed))
+    attempt.tests += Tally(len(passed), len(failed), failed)
     if failed:
         attempt.end_step(f"the autopkgtest {failed[0]} failed")
     elif not text or re.search(r"(?m)^(?:testbed failure|erroneous|quitting)", text):

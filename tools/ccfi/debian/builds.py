@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ccfi.debian import autopkgtests
@@ -121,6 +121,10 @@ class Build:
     def stock(self) -> Attempt:
         """The package, or this system, may ask for CCFI by itself."""
         self.environment |= appended("DEB_BUILD_PROFILES", "noccfi")
+        # That option overrides the variable.
+        profiles = r"^(?:-P|--build-profiles=).*"
+        options = [re.sub(profiles, r"\g<0>,noccfi", x) for x in self.plan.options]
+        self.plan = replace(self.plan, options=options)
         return self.attempt([])
 
     def hardened(self, flag: str, mode: str, excluded: list[str]) -> Attempt:

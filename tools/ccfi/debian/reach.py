@@ -4,7 +4,8 @@
 import argparse
 from pathlib import Path
 
-from ccfi.commands import output_of
+from ccfi.commands import Command
+from ccfi.failure import Failure
 
 # A stock static library counts against a file too.
 MIN_COVERAGE = 90
@@ -58,5 +59,8 @@ def check(
     statuses: tuple[int, ...] = (0, 1),
 ) -> str:
     """Return the JSON.  With the status 2, it has errors."""
-    words = command(arguments.min_coverage, arguments.exclude)
-    return output_of(*words, *packages, statuses=statuses)
+    checker = Command([*command(arguments.min_coverage, arguments.exclude), *packages])
+    report = checker.run()
+    if not report or checker.status not in statuses:
+        raise Failure(checker.messages.strip() or "ccfi-check failed")
+    return report

@@ -69,7 +69,10 @@ def add_suffix(tree: Path, suffix: str) -> None:
         changelog_field(tree, field)
         for field in ("Source", "Version", "Maintainer", "Date")
     )
-    later = format_datetime(parsedate_to_datetime(date) + timedelta(seconds=1))
+    try:
+        later = format_datetime(parsedate_to_datetime(date) + timedelta(seconds=1))
+    except ValueError as error:
+        raise Failure(f"debian/changelog has no valid date: {date!r}") from error
     entry = (
         f"{name} ({version}{suffix}) UNRELEASED; urgency=medium\n\n"
         f"  * Rebuild with CCFI; no source changes.\n\n -- {maintainer}  {later}\n\n"

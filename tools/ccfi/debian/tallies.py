@@ -3,11 +3,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
-# In a form, the groups passed, failed and total hold numbers, and moved is for
-# tests that another line has counted as passed.  good and bad stand for one each.
+# In a form, the groups passed, failed and total hold numbers; so do moved and
+# skipped, for tests that another line has counted as passed.  A group that holds
+# words stands for one test, and a digit after its name does not count.
 DRIVERS = (
     # Automake
     r"# (?:PASS: +(?P<passed>\d+)|(?:FAIL|XPASS|ERROR): +(?P<failed>\d+))$",
@@ -19,6 +20,7 @@ DRIVERS = (
     r"(?P<moved>\d+) failed(?: unexpectedly\.| \(\d+ expected)",
     # CTest
     r"\d+% tests passed, (?P<failed>\d+) tests failed out of (?P<total>\d+)",
+    r"\s+\d+ - .* \((?P<skipped>Skipped)\)$",
     # Meson
     r"(?:Ok: +(?P<passed>\d+)|(?:Fail|Timeout|Unexpected Pass): +(?P<failed>\d+)) *$",
     # DejaGnu
@@ -32,28 +34,35 @@ FRAMEWORKS = (
     # GoogleTest and cmocka
     r"\[  (?:PASSED  \] (?P<passed>\d+)|FAILED  \] (?P<failed>\d+)) test",
     # Check
-    r"\d+%: Checks: (?P<total>\d+), Failures: (?P<failed>\d+)",
+    r"\d+%: Checks: (?P<total>\d+), Failures: (?P<failed>\d+)"
+    r", Errors: (?P<failed2>\d+)",
     # Catch2 and doctest
     r"All tests passed \(\d+ assertions? in (?P<passed>\d+) test case",
     r"(?:\[doctest\] )?test cases: +\d+ \| +(?P<passed>\d+) passed \| +(?P<failed>\d+) f",
     # Python's unittest and pytest
     r"Ran (?P<passed>\d+) tests? in ",
-    r"FAILED \((?:failures|errors)=(?P<moved>\d+)",
-    r"=+ (?:(?P<failed>\d+) failed, )?(?P<passed>\d+) passed",
+    r"(?:OK|FAILED) \((?:failures=(?P<moved>\d+),? ?)?(?:errors=(?P<moved2>\d+),? ?)?"
+    r"(?:skipped=(?P<skipped>\d+))?",
+    r"=* ?(?=\d+ (?:passed|failed|error|skipped).* in [\d.]+s)(?:(?P<failed>\d+) failed)?"
+    r"(?:.*?(?P<passed>\d+) passed)?(?:.*?(?P<failed2>\d+) error)?",
     # OpenSSH's
     r".* (?P<passed>\d+) tests ok$",
     # Cargo
     r"test result: \w+\. (?P<passed>\d+) passed; (?P<failed>\d+) failed",
 )
 SINGLE_TESTS = (
-    r"(?:(?P<good>PASS(?:ED)?)|(?P<bad>FAIL(?:ED)?)):\s",
+    r"(?:(?P<passed>PASS(?:ED)?)|(?P<failed>FAIL(?:ED)?)):\s",
     # TAP
-    r"(?:(?P<good>ok)|(?P<bad>not ok)) \d+\b(?!.*# *(?i:skip|todo))",
-    r".*\S *(?:\.\.\.|[.:\t] ) *[\[(]? ?(?P<good>ok|OK|PASS(?:ED)?|[Pp]assed) ?[\])]?\.?$",
+    r"(?:(?P<passed>ok)|(?P<failed>not ok)) \d+\b(?!.*# *(?i:skip|todo))",
+)
+# Other steps of a build print this too.
+LOOSE_FORM = re.compile(
+    r".*\S *(?:\.\.\.|[.:\t] ) *[\[(]? ?(?P<passed>ok|OK|PASS(?:ED)?|[Pp]assed) ?[\])]?\.?$"
 )
 # A driver's log may show those of the tests that it runs, so only the first of
 # these kinds that occurs is counted.
 KINDS = [list(map(re.compile, each)) for each in (DRIVERS, FRAMEWORKS, SINGLE_TESTS)]
+FRAMEWORK = 1  # But its failures count in any case.
 
 LONGEST_LINE = 300
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -65,17 +74,33 @@ TEST_STEP = re.compile(
 CONFIGURE = re.compile(r"checking |-- ")
 # A program of the package is started, or says that all is well.
 SIGN_OF_TEST = re.compile(
-    r"\s*(?:env (?:-i )?)?(?:\w+=\S* )*\.\.?/(?!config|libtool)\S|(?!.* -[cIL])(?i:.*\b(?:ok|passed)\b)"
+    r"\s*(?:env (?:-i )?)?(?:\w+=\S* )*\.\.?/(?!config|libtool|mk|gen|build|\S*version)\S"
+    r"|(?!.* -[cIL])(?i:.*\b(?:ok|passed)\b)"
 )
+# A test that crashes is in no summary.
+SIGN_OF_FAILURE = re.compile(
+    r"make(?:\[\d+\])?: (?:\*\*\* )?\[.*\] (?P<cause>(?:Error \d+|[A-Z][a-z ]+)).*|dh_auto_test: error|Result: FAIL"
+)
+NAME_OF_FAILURE = re.compile(
+    r"(?:FAIL(?:ED)?:?|ERROR:|XPASS:|\[  FAILED  \]) \S+|not ok \d+(?!.*# *(?i:todo))"
+    r"|\S+(?= +\(Wstat: [1-9])|\s+\d+ - .* \((?:Failed|SEGFAULT|Subprocess aborted)\)"
+    r"|\s*\d+/\d+ .*\S(?= +(?:FAIL|TIMEOUT) )"
+)
+MOST_NAMES = 100
 
 
 @dataclass(frozen=True)
 class Tally:
     passed: int = 0
     failed: int = 0
+    failures: list[str] = field(default_factory=list)  # As far as the log names them.
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.passed + other.passed, self.failed + other.failed)
+        return Tally(
+            self.passed + other.passed,
+            self.failed + other.failed,
+            self.failures + other.failures,
+        )
 
     def __bool__(self) -> bool:
         return bool(self.passed or self.failed)
@@ -85,16 +110,15 @@ def tally_of(match: re.Match[str]) -> Tally:
     counts = Counter[str]()
     for name, text in match.groupdict().items():
         if text:
-            counts[name] = 1 if name in ("good", "bad") else int(text)
-    failed = counts["failed"] + counts["bad"]
-    passed = counts["passed"] + counts["good"] + max(counts["total"] - failed, 0)
-    return Tally(passed - counts["moved"], failed + counts["moved"])
+            counts[name.rstrip("2")] += int(text) if text.isdigit() else 1
+    passed = counts["passed"] + max(counts["total"] - counts["failed"], 0)
+    moved = counts["moved"]
+    return Tally(passed - moved - counts["skipped"], counts["failed"] + moved)
 
 
-def count_tests(log: Iterable[str]) -> Tally:
-    """Tests that print in no known form count as one."""
-    tallies = [Tally()] * len(KINDS)
-    testing = seen = False
+def lines_of(log: Iterable[str]) -> Iterator[tuple[str, bool]]:
+    """Yield each line that may be a test's, and whether its step is one of tests."""
+    testing = False
     for raw in log:
         line = COLOUR.sub("", raw[:LONGEST_LINE]).rstrip()
         if TEST_STEP.match(line):
@@ -102,9 +126,31 @@ def count_tests(log: Iterable[str]) -> Tally:
         elif STEP.match(line):
             testing = False
         elif not CONFIGURE.match(line):
-            seen |= testing and bool(SIGN_OF_TEST.match(line))
-            for kind, forms in enumerate(KINDS):
-                if match := next(filter(None, (x.match(line) for x in forms)), None):
-                    tallies[kind] += tally_of(match)
-    tally = next(filter(None, tallies), Tally(int(seen)))
-    return Tally(max(tally.passed, 0), tally.failed)
+            yield line, testing
+
+
+def count_tests(log: Iterable[str]) -> Tally:
+    """Tests that print in no known form count as one."""
+    tallies: dict[int, Tally] = {}
+    names: set[str] = set()
+    started = crashed = False
+    for line, testing in lines_of(log):
+        for kind, forms in enumerate(KINDS):
+            loose = [LOOSE_FORM] * (testing and forms is KINDS[-1])
+            if match := next(
+                filter(None, (x.match(line) for x in forms + loose)), None
+            ):
+                tallies[kind] = tallies.get(kind, Tally()) + tally_of(match)
+        if (name := NAME_OF_FAILURE.match(line)) and len(names) < MOST_NAMES:
+            names.add(name[0].strip())
+        started |= testing and bool(SIGN_OF_TEST.match(line))
+        if testing and (sign := SIGN_OF_FAILURE.match(line)):
+            crashed = True
+            names.add(f"make: {sign['cause']}" if sign["cause"] else sign[0])
+    if not tallies:
+        return Tally(
+            int(started and not crashed), int(crashed), sorted(names) * crashed
+        )
+    tally = next((x for _, x in sorted(tallies.items()) if x), Tally())
+    failed = max(tally.failed, tallies.get(FRAMEWORK, Tally()).failed, int(crashed))
+    return Tally(max(tally.passed, 0), failed, sorted(names) if failed else [])

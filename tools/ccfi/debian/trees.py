@@ -54,14 +54,11 @@ class Tree:
         self.links = [path for path in entries if path.is_symlink()]
         self.files = [x for x in entries if not x.is_symlink() and x.is_file()]
         self.edits = Edits()
-        self.new_links: dict[Path, str] = {}
         self.changes: list[str] = []
         self.warnings: list[str] = []
 
     def commit(self) -> None:
         self.edits.commit()
-        for link, text in self.new_links.items():
-            link.symlink_to(text)
 
     def control_file(self, name: str) -> Path:
         if (self.root / "DEBIAN").is_symlink():
@@ -83,7 +80,7 @@ class Tree:
         digest = hashlib.md5(self.edits.read(path), usedforsecurity=False).hexdigest()
         entry = rb"(?m)^\w{32}(?= [ *](?:\./)?%b$)" % re.escape(name)
         text = re.sub(entry, digest.encode(), self.edits.read(sums))
-        if not path.exists():
+        if path not in self.files:
             text += b"%b  %b\n" % (digest.encode(), name)
         self.edits.write(sums, text)
 
@@ -109,28 +106,31 @@ class Tree:
         """Put a script for the linker in place of each hardened archive, since an
         archive cannot name the libraries it needs.  Return whether there is any."""
         archives = [x for x in self.files if x.suffix == ".a" and needs_runtime(x)]
-        names: dict[Path, str] = {}
-        for path in archives:
-            if path.name.endswith(WRAPPED):
-                continue
+        plain = {path for path in archives if not path.name.endswith(WRAPPED)}
+        for path in sorted(plain):
             wrapped = path.with_suffix(WRAPPED)
-            if os.path.lexists(wrapped) or '"' in path.name:
+            if os.path.lexists(wrapped):
                 raise Failure(f"{path} cannot become {wrapped}; nothing was changed")
-            names[path] = wrapped.name
             self.edits.write(wrapped, self.edits.read(path), like=path)
             self.record_checksum(wrapped)
-            script = SCRIPT % os.fsencode(wrapped.name)
-            self.rewrite(path, script, f"now links {wrapped.name} and libccfi")
-        # The linker looks for the archive beside the name that it was given.
+            self.write_script(path, path)
+        # The linker looks for the archive from the name that it was given.
         for link in self.links:
-            if (target := self.target_of(link)) in names:
-                beside, wrapped = (
-                    link.with_name(names[target]),
-                    target.with_suffix(WRAPPED),
-                )
-                if beside != wrapped and not os.path.lexists(beside):
-                    self.new_links[beside] = os.path.relpath(wrapped, link.parent)
+            if (
+                target := self.target_of(link)
+            ) in plain and target.parent != link.parent:
+                self.write_script(link, target)
         return bool(archives)
+
+    def write_script(self, path: Path, archive: Path) -> None:
+        name = os.path.relpath(archive.with_suffix(WRAPPED), path.parent)
+        if '"' in name:
+            raise Failure(f"no linker script can name {name}; nothing was changed")
+        self.edits.write(path, SCRIPT % os.fsencode(name), like=archive)
+        self.changes.append(
+            f"{path.relative_to(self.root)}: now links {name} and libccfi"
+        )
+        self.record_checksum(path)
 
     def target_of(self, link: Path) -> Path:
         """An absolute link means the installed file."""

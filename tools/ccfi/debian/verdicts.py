@@ -48,7 +48,7 @@ class Attempt:
     """One build with its tests, hardened or stock."""
 
     failure: str | None = None
-    tests: Tally = Tally()
+    tests: Tally = field(default_factory=Tally)
     steps: int = 0  # Those that succeeded: the build, and then each further test.
     # This keeps the build from starting, with CCFI or without.
     obstacle: Verdict | None = None
@@ -62,10 +62,14 @@ class Attempt:
         return not self.obstacle and bool(self.failure or self.tests.failed)
 
     def worse_than(self, other: "Attempt") -> bool:
-        if self.tests.failed > other.tests.failed:
-            return True
-        return bool(self.failure) and (
-            self.steps < other.steps or bool(other.tests and not self.tests)
+        ours, theirs = self.tests, other.tests
+        if self.failure and self.steps != other.steps:
+            return self.steps < other.steps
+        return (
+            ours.failed > theirs.failed
+            or not set(ours.failures) <= set(theirs.failures)
+            or self.failure not in (None, other.failure)
+            or (bool(self.failure) and ours.passed < theirs.passed)
         )
 
 

@@ -91,6 +91,13 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def jobs_of(arguments: argparse.Namespace) -> list[jobs.Job]:
+    replaced = arguments.output.resolve() / "packages"
+    if arguments.ignorelists and arguments.ignorelists.resolve().is_relative_to(
+        replaced
+    ):
+        raise Failure(
+            f"a build replaces all in {arguments.ignorelists}; copy your lists"
+        )
     lists = (
         jobs.read_ignorelists(arguments.ignorelists) if arguments.ignorelists else {}
     )
@@ -131,7 +138,8 @@ def main() -> int:
         )
     good = [Verdict.PASSED] + [Verdict.NO_TESTS] * (not arguments.require_tests)
 
-    with store.opened(arguments.output) as output:
+    options = f"--suffix={arguments.suffix}" + " --autopkgtest" * arguments.autopkgtest
+    with store.opened(arguments.output, options) as output:
         results = output.results
         to_do = [
             job

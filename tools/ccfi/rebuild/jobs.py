@@ -1,9 +1,11 @@
 """What to rebuild, and how."""
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+import base64
 import json
 import os
 import re
+import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -33,11 +35,14 @@ class Job:
     settings: Settings
 
     def to_line(self) -> str:
-        return json.dumps(asdict(self))
+        """One word that needs no quotes, which each shell on the way would multiply."""
+        return base64.b64encode(
+            zlib.compress(json.dumps(asdict(self)).encode())
+        ).decode()
 
 
 def job_from(line: str) -> Job:
-    fields = json.loads(line)
+    fields = json.loads(zlib.decompress(base64.b64decode(line)))
     fields["settings"] = Settings(**fields["settings"])
     return Job(**fields)
 

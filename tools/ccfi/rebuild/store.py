@@ -8,6 +8,7 @@ import tarfile
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 
 from ccfi.debian.sources import PACKAGE_NAME
@@ -32,7 +33,10 @@ def unpack(path: Path, directory: Path) -> bool:
             members = archive.getmembers()
             if not all(x.isfile() and "/" not in x.name for x in members):
                 return False
-            archive.extractall(directory, filter="data")
+            directory.mkdir()
+            for member in members:
+                with (directory / member.name).open("wb") as file:
+                    shutil.copyfileobj(archive.extractfile(member) or BytesIO(), file)
     except tarfile.TarError:
         return False
     return (directory / RESULT).exists()
@@ -46,6 +50,13 @@ class Store:
         paths = sorted(self.packages.glob(f"*/{RESULT}"))
         self.results = {path.parent.name: read_result(path) for path in paths}
 
+    def replace(self, result: Result, new: Path) -> None:
+        os.sync()
+        if (place := self.packages / result.package).exists():
+            place.rename(new.with_name("old"))
+        new.rename(place)
+        self.results[result.package] = result
+
     def take(self, path: Path) -> Result | None:
         """PATH is the output of a job.  It goes only when its files are in place."""
         result = None
@@ -55,11 +66,10 @@ class Store:
                 result = read_result(new / RESULT)
                 if not PACKAGE_NAME.fullmatch(result.package):
                     raise Failure(f"{path} is of no package")
-                os.sync()
-                if (place := self.packages / result.package).exists():
-                    place.rename(Path(scratch, "old"))
-                new.rename(place)
-                self.results[result.package] = result
+                # What could not even start is no reason to lose a build.
+                old = self.results.get(result.package)
+                if not (result.hardened.obstacle and old and not old.hardened.obstacle):
+                    self.replace(result, new)
         path.unlink()
         return result
 
@@ -72,7 +82,8 @@ class Store:
 
 
 @contextmanager
-def opened(root: Path) -> Iterator[Store]:
+def opened(root: Path, options: str) -> Iterator[Store]:
+    """All results in a directory are made with the same OPTIONS."""
     root.mkdir(parents=True, exist_ok=True)
     if any(root.iterdir()) and not (root / LOCK).exists():
         raise Failure(f"{root} holds something else; choose another directory")
@@ -82,6 +93,9 @@ def opened(root: Path) -> Iterator[Store]:
         except BlockingIOError as error:
             raise Failure(f"another ccfi-rebuild is at work in {root}") from error
         store = Store(root.resolve())
+        if store.results and (earlier := (root / LOCK).read_text()) != options:
+            raise Failure(f"{root} was made with {earlier}; choose another directory")
+        (root / LOCK).write_text(options)
         for directory in store.packages, store.incoming:
             directory.mkdir(exist_ok=True)
         store.take_leftovers()

@@ -7,11 +7,12 @@ import sys
 import tarfile
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from ccfi.debian.findings import findings_of
 from ccfi.debian.reports import add_stray_reports, count_reports
-from ccfi.debian.verdicts import Result
+from ccfi.debian.verdicts import Attempt, Result, Verdict
 from ccfi.failure import Failure
 from ccfi.rebuild.jobs import Job
 from ccfi.rebuild.sbuild import Sbuild, Variant
@@ -32,6 +33,8 @@ def rebuild(job: Job, work: Path, output: Path) -> Result:
     result.ccfi = hardened.kept("version").decode() or None
     if report := hardened.kept("check.json"):
         result.findings = findings_of(os.fsdecode(report), Path())
+    elif attempt.steps:
+        result.findings.errors.append("ccfi-check gave no answer; see build.log")
     reports = output / "reports.log"
     reports.write_bytes(hardened.kept("reports.log"))
     add_stray_reports(reports, hardened.log)
@@ -43,11 +46,15 @@ def rebuild(job: Job, work: Path, output: Path) -> Result:
 
     if attempt.needs_stock():
         stock = sbuild("stock")
-        result.stock = stock.run(version)
+        try:
+            result.stock = stock.run(version)
+        except Failure as failure:
+            result.stock = Attempt(str(failure), obstacle=Verdict.NOT_BUILT)
         shutil.move(stock.log, output / "stock.log")
     if result.reports:
         audit = sbuild("audit")
-        audit.run(version)
+        with suppress(Failure):
+            audit.run(version)
         shutil.move(audit.log, output / "audit.log")
         if proposal := audit.kept("proposal"):
             kept = f"{job.ignorelist}\n" if job.ignorelist else ""
