@@ -23,8 +23,10 @@ LOGS = [
     (1, 1, "50%: Checks: 2, Failures: 0, Errors: 1"),
     (1, 1, "1 passed, 1 error in 0.01s"),
     (0, 1, "   dh_auto_test|./run-all|make: [rules:3: t] Segmentation fault (ignored)"),
-    (2, 1, "   dh_auto_test|Files=2, Tests=2,  0 wallclock|Result: FAIL"),
+    (2, 1, "Files=2, Tests=2,  0 wallclock|Result: FAIL"),
     (2, 1, "Files=1, Tests=2,  0 wallclock|Ran 1 test in 0s|FAILED (errors=1)"),
+    (3, 1, "[  PASSED  ] 3 tests.|make: [rules:3: t] Aborted (ignored)"),
+    (1, 0, "\ttime /usr/bin/make -C build test|./run-all"),
     # None of these is a test.
     (0, 0, "checking whether it works... ok|-- Performing Test X: passed"),
     (0, 0, "   dh_auto_test|\tmake check|make[1]: Nothing to be done for 'check'."),

@@ -69,7 +69,7 @@ COLOUR = re.compile(r"\x1b\[[\d;]*m")
 STEP = re.compile(r" +(?:(?:fakeroot )?debian/rules|dh_\w+)\b")
 TEST_STEP = re.compile(
     r"\s*(?:dh_auto_test|debian/rules \w+_dh_auto_test)\b"
-    r"|\s*(?:cd \S+ && )?(?:\w+=\S* )*(?:/usr/bin/)?make\b.* (?:check|tests?)(?:\s|$)"
+    r"|\s*(?:cd \S+ && |time |\w+=\S* )*(?:/usr/bin/)?make\b.* (?:check|tests?)(?:\s|$)"
 )
 CONFIGURE = re.compile(r"checking |-- ")
 # A program of the package is started, or says that all is well.
@@ -81,9 +81,14 @@ SIGN_OF_TEST = re.compile(
 SIGN_OF_FAILURE = re.compile(
     r"make(?:\[\d+\])?: (?:\*\*\* )?\[.*\] (?P<cause>(?:Error \d+|[A-Z][a-z ]+)).*|dh_auto_test: error|Result: FAIL"
 )
+# These count in any step.
+CRASH = re.compile(
+    r"Result: FAIL|make.*\] (?:Segmentation|Abort|Illegal|Bus|Error 13[2-9])"
+)
 NAME_OF_FAILURE = re.compile(
     r"(?:FAIL(?:ED)?:?|ERROR:|XPASS:|\[  FAILED  \]) \S+|not ok \d+(?!.*# *(?i:todo))"
-    r"|\S+(?= +\(Wstat: [1-9])|\s+\d+ - .* \((?:Failed|SEGFAULT|Subprocess aborted)\)"
+    r"|\S+(?= +\(Wstat: )|  Failed tests?: .*"
+    r"|\s+\d+ - .* \((?:Failed|SEGFAULT|Subprocess aborted)\)"
     r"|\s*\d+/\d+ .*\S(?= +(?:FAIL|TIMEOUT) )"
 )
 MOST_NAMES = 100
@@ -144,7 +149,7 @@ def count_tests(log: Iterable[str]) -> Tally:
         if (name := NAME_OF_FAILURE.match(line)) and len(names) < MOST_NAMES:
             names.add(name[0].strip())
         started |= testing and bool(SIGN_OF_TEST.match(line))
-        if testing and (sign := SIGN_OF_FAILURE.match(line)):
+        if (testing or CRASH.match(line)) and (sign := SIGN_OF_FAILURE.match(line)):
             crashed = True
             names.add(f"make: {sign['cause']}" if sign["cause"] else sign[0])
     if not tallies:
