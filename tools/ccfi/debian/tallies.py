@@ -6,91 +6,21 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-# In a form, the groups passed, failed and total hold numbers; so do moved and
-# skipped, for tests that another line has counted as passed.  A group that holds
-# words stands for one test, and a digit after its name does not count.
-DRIVERS = (
-    # Automake
-    r"# (?:PASS: +(?P<passed>\d+)|(?:FAIL|XPASS|ERROR): +(?P<failed>\d+))$",
-    r"All (?P<passed>\d+) tests (?:passed|behaved as expected|were successful)",
-    r"(?P<failed>\d+) of (?P<total>\d+) tests? (?:failed|did not behave)",
-    # Autotest
-    r"(?P<passed>\d+) tests? (?:w(?:as|ere) successful|behaved as expected)\.",
-    r"ERROR: (?:All )?(?P<passed>\d+) tests? w(?:as|ere) run,$",
-    r"(?P<moved>\d+) failed(?: unexpectedly\.| \(\d+ expected)",
-    # CTest
-    r"\d+% tests passed, (?P<failed>\d+) tests failed out of (?P<total>\d+)",
-    r"\s+\d+ - .* \((?P<skipped>Skipped)\)$",
-    # Meson
-    r"(?:Ok: +(?P<passed>\d+)|(?:Fail|Timeout|Unexpected Pass): +(?P<failed>\d+)) *$",
-    # DejaGnu
-    r"# of (?:expected passes\s+(?P<passed>\d+)|unexpected failures\s+(?P<failed>\d+))",
-    # Perl's TAP::Harness, and Perl's own t/TEST
-    r"Files=\d+, Tests=(?P<passed>\d+),",
-    r"\S+ +\(Wstat: .* Tests: \d+ Failed: (?P<moved>\d+)\)",
-    r"u=[\d.]+ +s=.* scripts=\d+ +tests=(?P<passed>\d+)",
+from ccfi.debian.harnesses import (
+    COLOUR,
+    CONFIGURE,
+    CRASH,
+    FRAMEWORK,
+    KINDS,
+    LOOSE_FORM,
+    NAME_OF_FAILURE,
+    SIGN_OF_FAILURE,
+    SIGN_OF_TEST,
+    STEP,
+    TEST_STEP,
 )
-FRAMEWORKS = (
-    # GoogleTest and cmocka
-    r"\[  (?:PASSED  \] (?P<passed>\d+)|FAILED  \] (?P<failed>\d+)) test",
-    # Check
-    r"\d+%: Checks: (?P<total>\d+), Failures: (?P<failed>\d+)"
-    r", Errors: (?P<failed2>\d+)",
-    # Catch2 and doctest
-    r"All tests passed \(\d+ assertions? in (?P<passed>\d+) test case",
-    r"(?:\[doctest\] )?test cases: +\d+ \| +(?P<passed>\d+) passed \| +(?P<failed>\d+) f",
-    # Python's unittest and pytest
-    r"Ran (?P<passed>\d+) tests? in ",
-    r"(?:OK|FAILED) \((?:failures=(?P<moved>\d+),? ?)?(?:errors=(?P<moved2>\d+),? ?)?"
-    r"(?:skipped=(?P<skipped>\d+))?",
-    r"=* ?(?=\d+ (?:passed|failed|error|skipped).* in [\d.]+s)(?:(?P<failed>\d+) failed)?"
-    r"(?:.*?(?P<passed>\d+) passed)?(?:.*?(?P<failed2>\d+) error)?",
-    # OpenSSH's
-    r".* (?P<passed>\d+) tests ok$",
-    # Cargo
-    r"test result: \w+\. (?P<passed>\d+) passed; (?P<failed>\d+) failed",
-)
-SINGLE_TESTS = (
-    r"(?:(?P<passed>PASS(?:ED)?)|(?P<failed>FAIL(?:ED)?)):\s",
-    # TAP
-    r"(?:(?P<passed>ok)|(?P<failed>not ok)) \d+\b(?!.*# *(?i:skip|todo))",
-)
-# Other steps of a build print this too.
-LOOSE_FORM = re.compile(
-    r".*\S *(?:\.\.\.|[.:\t] ) *[\[(]? ?(?P<passed>ok|OK|PASS(?:ED)?|[Pp]assed) ?[\])]?\.?$"
-)
-# A driver's log may show those of the tests that it runs, so only the first of
-# these kinds that occurs is counted.
-KINDS = [list(map(re.compile, each)) for each in (DRIVERS, FRAMEWORKS, SINGLE_TESTS)]
-FRAMEWORK = 1  # But its failures count in any case.
 
 LONGEST_LINE = 300
-COLOUR = re.compile(r"\x1b\[[\d;]*m")
-STEP = re.compile(r" +(?:(?:fakeroot )?debian/rules|dh_\w+)\b")
-TEST_STEP = re.compile(
-    r"\s*(?:dh_auto_test|debian/rules \w+_dh_auto_test)\b"
-    r"|\s*(?:cd \S+ && |time |\w+=\S* )*(?:/usr/bin/)?make\b.* (?:check|tests?)(?:\s|$)"
-)
-CONFIGURE = re.compile(r"checking |-- ")
-# A program of the package is started, or says that all is well.
-SIGN_OF_TEST = re.compile(
-    r"\s*(?:env (?:-i )?)?(?:\w+=\S* )*\.\.?/(?!config|libtool|mk|gen|build|\S*version)\S"
-    r"|(?!.* -[cIL])(?i:.*\b(?:ok|passed)\b)"
-)
-# A test that crashes is in no summary.
-SIGN_OF_FAILURE = re.compile(
-    r"make(?:\[\d+\])?: (?:\*\*\* )?\[.*\] (?P<cause>(?:Error \d+|[A-Z][a-z ]+)).*|dh_auto_test: error|Result: FAIL"
-)
-# These count in any step.
-CRASH = re.compile(
-    r"Result: FAIL|make.*\] (?:Segmentation|Abort|Illegal|Bus|Error 13[2-9])"
-)
-NAME_OF_FAILURE = re.compile(
-    r"(?:FAIL(?:ED)?:?|ERROR:|XPASS:|\[  FAILED  \]) \S+|not ok \d+(?!.*# *(?i:todo))"
-    r"|\S+(?= +\(Wstat: )|  Failed tests?: .*"
-    r"|\s+\d+ - .* \((?:Failed|SEGFAULT|Subprocess aborted)\)"
-    r"|\s*\d+/\d+ .*\S(?= +(?:FAIL|TIMEOUT) )"
-)
 MOST_NAMES = 100
 
 
