@@ -28,10 +28,11 @@ make_chroot() {
 
 # set_up_builder WORK
 set_up_builder() {
-  mkdir -p "$1/builder" $home /var/tmp/sbuild
+  mkdir -p "$1"/{builder,sbuild} $home /var/tmp/sbuild
   mount --bind "$1/builder" $home
   # To unpack a chroot in an overlay takes longer than most builds.
-  mount -t tmpfs tmpfs /var/tmp/sbuild
+  mount --bind "$1/sbuild" /var/tmp/sbuild
+  chmod 1777 /var/tmp/sbuild
   apt-get -qy --no-install-recommends --reinstall --allow-downgrades install \
     "$1"/packages/ccfi-rebuild_*.deb
   apt-get -qy --no-install-recommends install mmdebstrap autopkgtest psmisc openssh-{client,server}

@@ -206,6 +206,9 @@ class Sbuild:
             if not any(line.startswith("dpkg-buildpackage: ") for line in lines):
                 raise Failure(f"sbuild cannot start a build: {' '.join(lines[:2])}")
             attempt.failure = "the build failed"
+            # Some tests print this on purpose, so it is only a hint.
+            if any("No space left on device" in x for x in self.lines_of_build()):
+                attempt.failure += ", perhaps for lack of disk space"
         elif self.summary.get("Status") != "successful":
             raise Failure(self.complaint())
         else:
