@@ -47,8 +47,8 @@ static volatile struct
 static uint64_t
 tag_of (uintptr_t rip, uintptr_t rsp, uintptr_t rbp)
 {
-  uint32_t hash = (uint32_t)(rip + rsp) * CCFI_CALLABLE_MULTIPLIER;
-  __auto_type entry = &recent_tags[hash >> (32 - RECENT_BITS)];
+  __auto_type entry
+      = &recent_tags[ccfi_function_index (rip + rsp, RECENT_BITS)];
   uint64_t tag = entry->tag;
   if ((entry->rip ^ rip) == tag && (entry->rsp ^ rsp) == tag
       && (entry->rbp ^ rbp) == tag)

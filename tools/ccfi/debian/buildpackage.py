@@ -16,6 +16,7 @@ from ccfi.debian import reach, sources
 from ccfi.debian.builds import Build, Plan, say
 from ccfi.debian.edits import replace_file
 from ccfi.debian.findings import UNCHECKABLE, findings_of
+from ccfi.debian.options import parse_own
 from ccfi.debian.reports import count_reports
 from ccfi.debian.repositories import NotFetched
 from ccfi.debian.verdicts import Attempt, Result, Verdict
@@ -79,9 +80,7 @@ def parse_arguments() -> argparse.Namespace:
         help="install the build dependencies, through sudo if need be",
     )
     reach.add_options(parser)
-    own = list(itertools.takewhile(lambda word: word != "--", sys.argv[1:]))
-    arguments = parser.parse_args(own)
-    arguments.passed_on = sys.argv[len(own) + 2 :]
+    arguments = parse_own(parser)
     try:
         arguments.autopkgtest = shlex.split(arguments.autopkgtest or "")
     except ValueError as error:
@@ -163,11 +162,9 @@ def explain_reports(build: Build, audit: bool, result: Result) -> list[str]:
     line = f"Reports:   {result.reports} in {build.reports}"
     if not audit:
         return [f"{line}; --audit proposes an ignorelist"]
-    old, proposal = build.tree / "debian/ccfi.ignore", build.directory / "ccfi.ignore"
-    kept = old.read_bytes() + b"\n" if old.exists() else b""
+    proposal = build.directory / "ccfi.ignore"
     added = output_of("ccfi-check", "--explain", build.reports, cwd=build.tree)
-    result.proposal = os.fsdecode(kept) + added
-    proposal.write_bytes(os.fsencode(result.proposal))
+    result.propose(added, proposal)
     return [line, f"Proposal:  {proposal}; review it, and copy it to debian/"]
 
 

@@ -2,8 +2,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import json
+import os
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
 from ccfi.debian.findings import Findings
@@ -115,6 +117,11 @@ class Result:
         if not cause and tests.failed and verdict != Verdict.NOT_HARDENED:
             cause = f"{counted(tests.failed, 'test')} failed"
         return f"{WORDS[verdict]}: {cause}" if cause else WORDS[verdict]
+
+    def propose(self, added: str, path: Path) -> None:
+        """Write the list in use to PATH, with the lines ADDED."""
+        self.proposal = (f"{self.ignorelist}\n" if self.ignorelist else "") + added
+        path.write_bytes(os.fsencode(self.proposal))
 
     def fields(self) -> dict[str, Any]:
         head = {"format": FORMAT, "verdict": self.verdict, "words": self.words}

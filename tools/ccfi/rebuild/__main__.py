@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import argparse
-import itertools
 import os
 import re
 import shutil
@@ -11,6 +10,7 @@ import sys
 from pathlib import Path
 
 from ccfi.debian import sources
+from ccfi.debian.options import parse_own
 from ccfi.debian.verdicts import WORDS, Result, Verdict
 from ccfi.failure import Failure, run_program
 from ccfi.rebuild import jobs, report, repository, spread, store, worker
@@ -84,10 +84,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     add("--retry", action="store_true", help="build again all that has not succeeded")
     add("--require-tests", action="store_true", help="to run no test is no success")
-    own = list(itertools.takewhile(lambda word: word != "--", sys.argv[1:]))
-    arguments = parser.parse_args(own)
-    arguments.passed_on = sys.argv[len(own) + 2 :]
-    return arguments
+    return parse_own(parser)
 
 
 def jobs_of(arguments: argparse.Namespace) -> list[jobs.Job]:

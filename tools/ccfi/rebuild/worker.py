@@ -57,9 +57,7 @@ def rebuild(job: Job, work: Path, output: Path) -> Result:
             audit.run(version)
         shutil.move(audit.log, output / "audit.log")
         if proposal := audit.kept("proposal"):
-            kept = f"{job.ignorelist}\n" if job.ignorelist else ""
-            result.proposal = kept + os.fsdecode(proposal)
-            (output / f"{job.name}.ignore").write_bytes(os.fsencode(result.proposal))
+            result.propose(os.fsdecode(proposal), output / f"{job.name}.ignore")
     return result
 
 
