@@ -96,7 +96,7 @@ FILES = {
     "docker.tar": docker_image(LAYERS),
     "two.tar": docker_image(LAYERS, LAYERS[:1]),
     "oci.tar": oci_image(LAYERS),
-    "through.tar": tar(LINK, ("link/new.so", HARD), ("/top.so", HARD)),
+    "through.tar": tar(LINK, ("link/new.so", HARD), ("/~top.so", HARD)),
     "over.tar": tar(("a", (tarfile.SYMTYPE, f"{OUTSIDE}/stock.so")), ("a", HARD)),
     "hard.tar": tar(("a", (tarfile.LNKTYPE, f"{OUTSIDE}/stock.so"))),
     "up.tar": tar(("../outside/new.so", HARD)),
