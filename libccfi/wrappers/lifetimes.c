@@ -11,6 +11,7 @@
 #include "libccfi/wrappers/saved-tags.h"
 #include "libccfi/wrappers/spare-room.h"
 
+#include <string.h>
 #include <sys/single_threaded.h>
 
 static void
@@ -29,6 +30,23 @@ drop_all (void *start, size_t size)
   ccfi_table_visit (range.from, size, false, drop_one, &range);
 }
 
+/* Most blocks are this small.  To clear their tags unseen takes no loop, whose
+   end the processor would have to guess.  */
+enum
+{
+  FEWEST_CLEARED = 3,
+  MOST_CLEARED = 9
+};
+
+static inline void
+clear_few (uint64_t *first, size_t count)
+{
+  const size_t row = FEWEST_CLEARED * sizeof *first;
+  memset (first, 0, row);
+  memset (first + (count - FEWEST_CLEARED) / 2, 0, row);
+  memset (first + count - FEWEST_CLEARED, 0, row);
+}
+
 /* Drop the tags of whole words in one page, or else return false.  This makes
    no call, so a routine that ends here signs no return address.  */
 __attribute__ ((always_inline)) static inline bool
@@ -38,9 +56,13 @@ drop_in_one_page (uintptr_t start, size_t size)
       || size - 1 >= CCFI_PAGE_SIZE - start % CCFI_PAGE_SIZE
       || ccfi_tables ()->data_planes)
     return false;
-  uint64_t *first = ccfi_table_find (start);
+  uint64_t *first = ccfi_table_find_quickly (start);
   size_t count = size / CCFI_GRANULE;
-  if (first && ccfi_any_tag_p (first, count))
+  if (!first)
+    return true;
+  if (count >= FEWEST_CLEARED && count <= MOST_CLEARED)
+    clear_few (first, count);
+  else if (ccfi_any_tag_p (first, count))
     for (size_t i = 0; i < count; i++)
       ccfi_tag_write (first + i, 0);
   return true;
