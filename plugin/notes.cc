@@ -252,7 +252,7 @@ record_writer::name_owner ()
   unsigned label = ++last_label;
   fprintf (asm_out_file,
 	   "\t.long .Lccfi_name%u - .\n"
-	   "\t.pushsection .rodata.str1.1,\"aMS\",@progbits,1\n"
+	   "\t.pushsection " CCFI_NAMES_SECTION ",\"aMS\",@progbits,1\n"
 	   ".Lccfi_name%u:\n\t.string ",
 	   label, label);
   output_quoted_string (asm_out_file, function_name (m_owner).c_str ());

@@ -136,6 +136,10 @@
 #define CCFI_RECORDS_SECTION ".ccfi.records"
 #define CCFI_BLOCK_MAGIC 0xccf1b10c
 
+/* The functions' names that records point at.  Only a report reads them, but
+   among the program's strings they would be in memory as much as those.  */
+#define CCFI_NAMES_SECTION ".ccfi.names"
+
 /* A record's first word has its kind, its size in words, and a detail.  */
 #define CCFI_RECORD_KIND_MASK 0xf
 #define CCFI_RECORD_WORDS_SHIFT 4
