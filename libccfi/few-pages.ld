@@ -1,7 +1,10 @@
 /* Lays out libccfi.so so that a process has few of its pages in memory.  The
    kernel maps 64 KiB around each page of code that is touched, but only within
    a segment.  So the code that many programs never run has two of its own, on
-   either side of the unwind tables, which are spared too.
+   either side of its constants and the unwind tables, which are spared too.
+
+   The whole must span less than 2 MiB.  Linux aligns a larger library to that,
+   which takes nine random bits from its address, and from libc's below it.
    SPDX-License-Identifier: MIT  */
 
 SECTIONS
@@ -10,7 +13,6 @@ SECTIONS
   {
     *(.text.unlikely)
     *evidence/exposure.o (.text)
-    *evidence/nodes.o (.text)
     *modules/digest.o (.text)
     *modules/search.o (.text)
     *modules/turns.o (.text)
@@ -25,7 +27,14 @@ SECTIONS
     *wrappers/saved-tags.o (.text)
     *wrappers/signal-return.o (.text)
   }
-  . = ALIGN (CONSTANT (MAXPAGESIZE));
+  .rodata.features ALIGN (CONSTANT (MAXPAGESIZE)) :
+  {
+    *(.rodata.cancelled.*)
+    *evidence/exposure.o (.rodata*)
+    *report/*.o (.rodata*)
+    *support/syslog.o (.rodata*)
+  }
+  .ccfi.landmarks : { *(.ccfi.landmarks) }
 }
 INSERT BEFORE .eh_frame_hdr;
 

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/evidence/memo.h"
+#include "libccfi/evidence/nodes.h"
 #include "libccfi/include/landmarks.h"
 #include "libccfi/loose/fast.h"
 #include "libccfi/modules/late.h"
@@ -41,6 +42,8 @@ static void
 start_protection (uintptr_t block)
 {
   ccfi_system_start ();
+  ccfi_memory_start ();
+  ccfi_nodes_start ();
   ccfi_log_start ();
   ccfi_key_start ();
   ccfi_modules_start (block);

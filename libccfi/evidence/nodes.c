@@ -8,17 +8,29 @@
 #include <string.h>
 
 /* So that a check seldom needs mmap, which a sandbox may forbid.  */
-static struct
+struct ccfi_spare_table
 {
   bool taken;
   uint32_t table[1 << 12];
-} spares[8];
+};
+
+enum
+{
+  SPARES = 8
+};
+
+void
+ccfi_nodes_start (void)
+{
+  ccfi_state.spare_tables
+      = ccfi_map (SPARES * sizeof *ccfi_state.spare_tables);
+}
 
 static uint32_t *
 new_table (size_t capacity)
 {
-  for (size_t i = 0;
-       capacity == ARRAY_LENGTH (spares->table) && i < ARRAY_LENGTH (spares);
+  struct ccfi_spare_table *spares = ccfi_state.spare_tables;
+  for (size_t i = 0; capacity == ARRAY_LENGTH (spares->table) && i < SPARES;
        i++)
     if (!__atomic_exchange_n (&spares[i].taken, true, __ATOMIC_ACQUIRE))
       return memset (spares[i].table, 0, sizeof spares->table);
@@ -65,7 +77,7 @@ copy_node (uint32_t node, void *set)
 static void
 grow (struct ccfi_nodes *set)
 {
-  const size_t least = ARRAY_LENGTH (spares->table);
+  const size_t least = ARRAY_LENGTH (ccfi_state.spare_tables->table);
   struct ccfi_nodes larger
       = { .count = set->count,
 	  .capacity = set->capacity ? 4 * set->capacity : least };
@@ -99,7 +111,8 @@ ccfi_node_any (const struct ccfi_nodes *set, ccfi_node_test *test, void *data)
 void
 ccfi_nodes_release (struct ccfi_nodes *set)
 {
-  for (size_t i = 0; i < ARRAY_LENGTH (spares); i++)
+  struct ccfi_spare_table *spares = ccfi_state.spare_tables;
+  for (size_t i = 0; i < SPARES; i++)
     if (set->table == spares[i].table)
       {
 	__atomic_store_n (&spares[i].taken, false, __ATOMIC_RELEASE);

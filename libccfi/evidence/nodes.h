@@ -15,6 +15,8 @@ struct ccfi_nodes
   uint32_t few[32];
 };
 
+void ccfi_nodes_start (void);
+
 bool ccfi_nodes_have_p (const struct ccfi_nodes *set, uint32_t node);
 
 /* Return whether NODE is new.  */

@@ -69,7 +69,7 @@
    class with the type hash H, which shares its place with D of its bases, then
    the word at the offset V + 8 * D, modulo the span, may be V ^ H << 47.  */
 #define CCFI_CLASS_TABLE __ccfi_class_table
-#define CCFI_CLASS_TABLE_SPAN 0x100000
+#define CCFI_CLASS_TABLE_SPAN 0x80000
 
 /* Each object that needs tags has a byte in this section.  The others in its
    module sign only if the linker has given it a start.  A symbol of our own

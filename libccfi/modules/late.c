@@ -57,6 +57,8 @@ ccfi_late_start (void)
   size_t size = (CAPACITY + 1) * sizeof *ccfi_state.late_modules;
   ccfi_state.late_modules = ccfi_map (size);
   ccfi_seal (ccfi_state.late_modules, size);
+  ccfi_state.late_readers
+      = ccfi_map (CAPACITY * sizeof *ccfi_state.late_readers);
 }
 
 /* Return SEALED, which is writable until it is sealed again.  */
@@ -370,14 +372,18 @@ ccfi_late_replaced_p (const struct ccfi_module *module)
   return true;
 }
 
-/* Those who read each entry's module in place.  */
-static struct ccfi_readers readers[CAPACITY];
+/* Those who read ENTRY's module in place.  */
+static struct ccfi_readers *
+readers_at (const struct ccfi_late_entry *entry)
+{
+  return &ccfi_state.late_readers[entry - ccfi_state.late_modules];
+}
 
 static struct ccfi_readers *
 readers_of (const struct ccfi_module *module)
 {
   const struct ccfi_late_entry *entry = entry_of (module);
-  return entry ? &readers[entry - ccfi_state.late_modules] : NULL;
+  return entry ? readers_at (entry) : NULL;
 }
 
 static bool
@@ -407,7 +413,7 @@ ccfi_late_ending (uintptr_t block)
 {
   FOR_EACH_ENTRY (entry)
   if (block >= entry->start && block < entry->end)
-    ccfi_readers_dismiss (&readers[entry - ccfi_state.late_modules]);
+    ccfi_readers_dismiss (readers_at (entry));
 }
 
 /* A walk along the loader's list, while other threads may change it.  */

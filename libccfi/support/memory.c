@@ -42,8 +42,6 @@ static uintptr_t hints[AREA_COUNT];
 /* The current chunk's address plus the number of pages taken from it.  */
 static uintptr_t chunk_cursor;
 
-/* For a program that goes on when the kernel has no more to give.  */
-static _Alignas (CCFI_PAGE_SIZE) char reserve[RESERVE_SIZE];
 static size_t reserve_used;
 
 /* Blocks of SCRATCH_SIZE that have been given back.  */
@@ -114,19 +112,25 @@ ccfi_map (size_t size)
 
   size = ccfi_whole_pages (size);
   size_t used = __atomic_fetch_add (&reserve_used, size, __ATOMIC_RELAXED);
-  if (used > RESERVE_SIZE || size > RESERVE_SIZE - used)
+  if (!ccfi_state.reserve || used > RESERVE_SIZE || size > RESERVE_SIZE - used)
     ccfi_fatal (
 	CCFI_KEY_IN_REGISTERS
 	    ? "out of memory for pointer tags; raise the process's limit"
 	    : "out of memory for pointer tags; raise the process's limit, "
 	      "or set CCFI_OPTIONS=mode=off");
-  return reserve + used;
+  return ccfi_state.reserve + used;
+}
+
+void
+ccfi_memory_start (void)
+{
+  ccfi_state.reserve = ccfi_map (RESERVE_SIZE);
 }
 
 void
 ccfi_unmap (void *start, size_t size)
 {
-  if ((uintptr_t)start - (uintptr_t)reserve >= RESERVE_SIZE)
+  if ((uintptr_t)start - (uintptr_t)ccfi_state.reserve >= RESERVE_SIZE)
     ccfi_syscall (SYS_munmap, (long)start, (long)size, 0);
 }
 

@@ -13,6 +13,9 @@ ccfi_whole_pages (size_t size)
   return (size + CCFI_PAGE_SIZE - 1) & -(size_t)CCFI_PAGE_SIZE;
 }
 
+/* Keep a reserve for a program that goes on when the kernel has no more.  */
+void ccfi_memory_start (void);
+
 /* Return SIZE zeroed bytes, or stop the program.  */
 void *ccfi_map (size_t size);
 void ccfi_unmap (void *start, size_t size);

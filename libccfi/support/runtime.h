@@ -47,8 +47,10 @@ struct ccfi_file_id
 struct ccfi_counters;
 struct ccfi_late_entry;
 struct ccfi_module;
+struct ccfi_readers;
 struct ccfi_relocated;
 struct ccfi_sites;
+struct ccfi_spare_table;
 struct link_map;
 
 /* Every input to a security decision that is no register and has no MAC.
@@ -91,6 +93,10 @@ struct __attribute__ ((aligned (CCFI_PAGE_SIZE))) ccfi_state
   /* In the loader's list, dlopen adds modules after this one.  */
   const struct link_map *last_permanent;
   const struct ccfi_late_entry *late_modules;
+  /* These are large, and so no variables; see few-pages.ld.  */
+  struct ccfi_readers *late_readers;
+  struct ccfi_spare_table *spare_tables;
+  char *reserve;
   /* Where the constructors of this runtime's modules jump.  */
   uintptr_t module_start;
   /* The addresses that the loader put in writable memory.  */

@@ -9,7 +9,7 @@ from ccfi.check.steps import Steps
 FAST_SYMBOL = re.compile(r"ccfi_(?:return_mask|class_table)")
 LABEL_TEST = re.compile(r"mov \$0x(\w+),%r10d\nadd -0x4\(%(\w+)\),%r10d\njne .*")
 CLASS_TEST = re.compile(
-    r"lea (?:0x\w+)?\(%(\w+)\),%r10d\nand \$0xffff8,%r10d\n"
+    r"lea (?:0x\w+)?\(%(\w+)\),%r10d\nand \$0x7fff8,%r10d\n"
     r"add (?:\$0x\w+|-?0x\w+\(%rip\)),%r10\nmovabs \$0x\w+,%r11\n"
     r"xor %\1,%r11\ncmp \(%r10\),%r11\njne .*"
 )
