@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 from ccfi.failure import Failure, run_program
 
 if TYPE_CHECKING:
-    from ccfi.check.root import Root
+    from ccfi.root import Root
     from ccfi.check.survey import Survey
 
 JSON_FORMAT = 1
@@ -180,7 +180,7 @@ def settle_subjects(
 def root_of(arguments: argparse.Namespace) -> Iterator["Root"]:
     from ccfi.check.containers import open_root
     from ccfi.check.messages import printable, reason_for
-    from ccfi.check.root import THIS_SYSTEM
+    from ccfi.root import THIS_SYSTEM
     from ccfi.check.unpacking import Allowance
 
     if arguments.root is None:

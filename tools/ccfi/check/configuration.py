@@ -9,7 +9,7 @@ import stat
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ccfi.check.root import Root
+from ccfi.root import Root
 
 CONFIGURATION = "/etc/ccfi.conf"
 SPACES = " \t\v\f"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ccfi.check.root import Root
+from ccfi.root import Root
 from ccfi.check.unpacking import Allowance, new_root, unpack_bundle
 from ccfi.failure import Failure
 

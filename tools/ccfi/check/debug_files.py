@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ccfi.check.elf import Elf, read_file
-from ccfi.check.root import Root
+from ccfi.root import Root
 from ccfi.failure import Failure, cause_of
 
 SYSTEM_FOLDER = "/usr/lib/debug"

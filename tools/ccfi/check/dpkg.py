@@ -4,7 +4,7 @@
 import re
 from dataclasses import dataclass
 
-from ccfi.check.root import Root
+from ccfi.root import Root
 from ccfi.failure import Failure
 
 DATABASE = "/var/lib/dpkg"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ccfi.check.configuration import CONFIGURATION, Configuration
 from ccfi.check.loader import system_libraries
-from ccfi.check.root import Root
+from ccfi.root import Root
 
 FIRST_KERNEL_WITH_MSEAL = (6, 10)
 

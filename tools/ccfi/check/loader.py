@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ccfi.check.root import Root
+from ccfi.root import Root
 from ccfi.commands import lines_of
 from ccfi.failure import Failure
 

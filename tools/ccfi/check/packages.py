@@ -17,7 +17,7 @@ from ccfi.check.grades import (
 )
 from ccfi.check.modes import WORST_FIRST
 from ccfi.check.progress import progress
-from ccfi.check.root import Root
+from ccfi.root import Root
 from ccfi.failure import Failure, cause_of
 
 # Small images leave these out.

@@ -13,7 +13,7 @@ from ccfi.check.debug_files import DebugFiles
 from ccfi.check.elf import Elf, mapped, read_file
 from ccfi.check.inlined import inlined_name
 from ccfi.check.logs import Report
-from ccfi.check.root import Root
+from ccfi.root import Root
 from ccfi.check.split_dwarf import split_file_of
 from ccfi.check.units import Unit, units_at
 from ccfi.commands import lines_of

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ccfi.check.debug_files import SYSTEM_FOLDER, DebugFiles
 from ccfi.check.elf import ELFFile
-from ccfi.check.root import Root
+from ccfi.root import Root
 from ccfi.check.units import Unit
 from ccfi.failure import Failure
 

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from ccfi.check.bundles import Entry, Kind, read_bundle
 from ccfi.check.elf import MIB
-from ccfi.check.root import Root
+from ccfi.root import Root
 from ccfi.commands import lines_of
 from ccfi.failure import Failure, cause_of
 

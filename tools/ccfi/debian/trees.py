@@ -11,13 +11,13 @@ from ccfi.commands import output_of
 from ccfi.debian import flags
 from ccfi.debian.edits import Edits
 from ccfi.failure import Failure
+from ccfi.root import Root
 
 RUNTIME = "libccfi.so.2"
 WRAPPED = ".ccfi.a"
 SCRIPT = b"""/* GNU ld script.  The archive is hardened, and so needs CCFI's runtime.  */
 INPUT ("%b" -lccfi)
 """
-MOST_LINKS = 40
 DOCUMENTATION = ("usr/share/doc", "usr/share/help", "usr/share/info", "usr/share/man")
 
 
@@ -116,9 +116,8 @@ class Tree:
             self.write_script(path, path)
         # The linker looks for the archive from the name that it was given.
         for link in self.links:
-            if (
-                target := self.target_of(link)
-            ) in plain and target.parent != link.parent:
+            target = self.target_of(link)
+            if target in plain and target.parent != link.parent:
                 self.write_script(link, target)
         return bool(archives)
 
@@ -134,13 +133,12 @@ class Tree:
 
     def target_of(self, link: Path) -> Path:
         """An absolute link means the installed file."""
-        for _ in range(MOST_LINKS):
-            if not link.is_symlink():
-                break
-            text = os.readlink(link)
-            start = self.root if os.path.isabs(text) else link.parent
-            link = Path(os.path.normpath(start / text.lstrip("/")))
-        return link
+        system = Root(self.root.resolve())
+        try:
+            file = system.file_at(link.relative_to(self.root))
+        except OSError:  # Links that lead in a circle.
+            return link
+        return self.root / file.relative_to(system.directory)
 
     def has_hardened_code(self) -> bool:
         return any(

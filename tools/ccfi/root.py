@@ -7,11 +7,10 @@ import stat
 from dataclasses import dataclass
 from pathlib import Path
 
-from ccfi.check.elf import MIB
 from ccfi.failure import Failure
 
 MOST_LINKS = 40  # As in Linux.
-LARGEST_TEXT = 256 * MIB
+LARGEST_TEXT_MIB = 256
 
 
 @dataclass(frozen=True)
@@ -76,8 +75,8 @@ class Root:
             return None
         if not stat.S_ISREG(status.st_mode):
             raise Failure(f"{name} is not a regular file")
-        if status.st_size > LARGEST_TEXT:
-            raise Failure(f"too large: {name} is over {LARGEST_TEXT // MIB} MiB")
+        if status.st_size > LARGEST_TEXT_MIB << 20:
+            raise Failure(f"too large: {name} is over {LARGEST_TEXT_MIB} MiB")
         return file.read_bytes().decode("utf-8-sig", "surrogateescape")
 
 
