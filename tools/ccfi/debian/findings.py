@@ -9,6 +9,11 @@ from typing import Any
 UNCHECKABLE = "none of its binaries can be checked"
 
 
+def share(part: int, whole: int) -> str:
+    """Rounded down, so that only all is 100%."""
+    return f"{part * 1000 // whole / 10:.1f}%" if whole else ""
+
+
 @dataclass
 class Findings:
     binaries: int = 0
@@ -21,6 +26,14 @@ class Findings:
     exposed: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # One for each binary.
     errors: list[str] = field(default_factory=list)
+
+    @property
+    def coverage(self) -> str:
+        return share(self.covered, self.functions - self.assembly)
+
+    @property
+    def bound_share(self) -> str:
+        return share(self.bound_loads, self.bound_loads + self.loose_loads)
 
     def add(self, file: dict[str, Any], path: str) -> None:
         self.binaries += 1

@@ -41,15 +41,11 @@ pre { background: #f4f4f4; padding: .5em; white-space: pre-wrap; }
 .fails-in-stock, .not-built, .not-fetched { background: #eee; }
 </style>
 <h1>Packages rebuilt with CCFI</h1>"""
-LEGEND = """<p><i>Tests</i> are those that passed. <i>Coverage</i> is the share of functions,
-other than assembly, that have all their checks. <i>Bound</i> is the share of the code's checked loads whose
-slots carry a tag. <i>Exposed</i> counts the types and variables whose pointers stock
-code may write.</p>"""
-
-
-def share(part: int, whole: int) -> str:
-    """Rounded down, so that only all is 100%."""
-    return f"{part * 1000 // whole / 10:.1f}%" if whole else ""
+LEGEND = """<p><i>Tests</i> are those that passed.
+<i>Coverage</i> is the share of functions, other than assembly, with all their checks.
+<i>Bound</i> is the share of the code's checked loads whose slots carry a tag.
+<i>Exposed</i> counts the types and variables whose pointers stock code may write.
+</p>"""
 
 
 def cells_of(result: Result) -> list[str]:
@@ -60,8 +56,8 @@ def cells_of(result: Result) -> list[str]:
         result.version or "",
         WORDS[Verdict.PASSED] if result.verdict == Verdict.PASSED else result.words,
         f"{tests.passed:,}" if tests else "",
-        share(found.covered, found.functions - found.assembly),
-        share(found.bound_loads, found.bound_loads + found.loose_loads),
+        found.coverage,
+        found.bound_share,
         str(len(found.exposed)) if found.binaries else "",
         result.ccfi or "",
     ]
@@ -73,7 +69,8 @@ def totals(results: Iterable[Result]) -> dict[Verdict, int]:
 
 
 def text_under(title: str, text: str) -> str:
-    return f"<details><summary>{escape(title)}</summary><pre>{escape(text)}</pre></details>"
+    summary = f"<summary>{escape(title)}</summary>"
+    return f"<details>{summary}<pre>{escape(text)}</pre></details>"
 
 
 def end_of(log: Path) -> str:
@@ -102,7 +99,8 @@ def page(results: list[Result], missing: list[str], store: Store) -> Iterator[st
     for verdict, count in totals(results).items():
         yield f"<li>{count} {WORDS[verdict]}</li>"
     if missing:
-        yield f"<li>{len(missing)} with no result yet: {escape(', '.join(missing))}</li>"
+        names = escape(", ".join(missing))
+        yield f"<li>{len(missing)} with no result yet: {names}</li>"
     yield f"</ul>{LEGEND}<table><tr>{''.join(f'<th>{x}</th>' for x in COLUMNS)}</tr>"
     for result in results:
         name, *rest = map(escape, cells_of(result))
