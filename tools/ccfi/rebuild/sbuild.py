@@ -51,10 +51,9 @@ OBSTACLES = {
     "fetch-src": (Verdict.NOT_FETCHED, "apt cannot get its source"),
     "unpack": (Verdict.NOT_BUILT, "its source cannot be unpacked"),
     "install-deps": (Verdict.NOT_BUILT, "its build dependencies cannot be installed"),
-    "arch-check": (Verdict.NOT_BUILT, "it has no package that is only for amd64"),
-    "check-architecture": (
-        Verdict.NOT_BUILT,
-        "it has no package that is only for amd64",
+    **dict.fromkeys(
+        ("arch-check", "check-architecture"),
+        (Verdict.NOT_BUILT, "it has no package that is only for amd64"),
     ),
 }
 SUMMARY_FIELD = re.compile(r"(Fail-Stage|Source-Version|Status): (\S+)")
