@@ -11,7 +11,6 @@
 #include "libccfi/wrappers/saved-tags.h"
 #include "libccfi/wrappers/spare-room.h"
 
-#include <string.h>
 #include <sys/single_threaded.h>
 
 static void
@@ -30,21 +29,21 @@ drop_all (void *start, size_t size)
   ccfi_table_visit (range.from, size, false, drop_one, &range);
 }
 
-/* Most blocks are this small.  To clear their tags unseen takes no loop, whose
-   end the processor would have to guess.  */
-enum
+/* Most blocks are small enough for three rows to cover their tags.  That takes
+   no loop, whose end the processor would have to guess.  */
+static inline bool
+any_tag_in_block_p (const uint64_t *first, size_t count)
 {
-  FEWEST_CLEARED = 3,
-  MOST_CLEARED = 9
-};
-
-static inline void
-clear_few (uint64_t *first, size_t count)
-{
-  const size_t row = FEWEST_CLEARED * sizeof *first;
-  memset (first, 0, row);
-  memset (first + (count - FEWEST_CLEARED) / 2, 0, row);
-  memset (first + count - FEWEST_CLEARED, 0, row);
+  const size_t row = 3;
+  if (count < row || count > 3 * row)
+    return ccfi_any_tag_p (first, count);
+  const uint64_t *middle = first + (count - row) / 2;
+  const uint64_t *last = first + count - row;
+  uint64_t seen = 0;
+#pragma GCC unroll 3
+  for (size_t i = 0; i < row; i++)
+    seen |= first[i] | middle[i] | last[i];
+  return seen;
 }
 
 /* Drop the tags of whole words in one page, or else return false.  This makes
@@ -58,11 +57,7 @@ drop_in_one_page (uintptr_t start, size_t size)
     return false;
   uint64_t *first = ccfi_table_find_quickly (start);
   size_t count = size / CCFI_GRANULE;
-  if (!first)
-    return true;
-  if (count >= FEWEST_CLEARED && count <= MOST_CLEARED)
-    clear_few (first, count);
-  else if (ccfi_any_tag_p (first, count))
+  if (first && any_tag_in_block_p (first, count))
     for (size_t i = 0; i < count; i++)
       ccfi_tag_write (first + i, 0);
   return true;

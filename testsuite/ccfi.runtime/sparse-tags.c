@@ -1,8 +1,9 @@
-/* A walk that skips pages finds just the tags in its range, and a leaf's
-   memory goes back to the kernel once.  */
+/* A walk that skips pages finds just the tags in its range, as does a drop.  A
+   leaf's memory goes back to the kernel once.  */
 #include "case.h"
 #include "libccfi/tags/pages.h"
 #include "libccfi/tags/table.h"
+#include "libccfi/wrappers/lifetimes.h"
 #include <sys/mman.h>
 
 #define ARENA ((uintptr_t)0x1234 << 32)
@@ -39,6 +40,16 @@ check_walk (uintptr_t start, size_t size)
   CHECK (found == expected);
 }
 
+static void
+check_drop (uintptr_t start, size_t words, size_t tagged)
+{
+  uint64_t *first = ccfi_table_place (start);
+  first[-1] = first[tagged] = first[words] = 1;
+  ccfi_drop ((void *)start, words * CCFI_GRANULE);
+  CHECK (first[-1] && !first[tagged] && first[words]);
+  first[-1] = first[words] = 0;
+}
+
 static bool
 resident_after_use_p (uintptr_t page, uintptr_t start, size_t size)
 {
@@ -63,6 +74,13 @@ main (void)
     }
   for (int i = 0; i < 20000; i++)
     check_walk (keys[i % COUNT] - distance (), distance ());
+
+  /* The second page finds its entry in the front taken by the first.  */
+  const uintptr_t front_span = CCFI_PAGE_SIZE << CCFI_FRONT_BITS;
+  for (size_t words = 1; words < 20; words++)
+    for (size_t tagged = 0; tagged < words; tagged++)
+      for (int i = 0; i < 2; i++)
+	check_drop (ARENA / 4 + i * front_span + 16, words, tagged);
 
   const uintptr_t page = ARENA / 2;
   CHECK (resident_after_use_p (page, page + CCFI_GRANULE, 1 << 20));
