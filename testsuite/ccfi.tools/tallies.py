@@ -18,6 +18,7 @@ LOGS = [
     (5, 2, "===== 2 failed, 5 passed in 1s ====="),
     (1, 1, "ok 1|not ok 2|not ok 3 # TODO|ok 4 # SKIP"),
     (2, 0, "   dh_auto_test|one ... ok|Testing two: OK"),
+    (2, 0, "   dh_auto_test|Case 1|(okay)|Case 2|(okay)|(okay overall)"),
     (1, 0, "   dh_auto_test|\tmake -j2 check|./run-all|   dh_auto_install"),
     (1, 2, "Ran 3 tests in 0.1s|FAILED (failures=1, errors=1)"),
     (1, 1, "50%: Checks: 2, Failures: 0, Errors: 1"),

@@ -54,8 +54,8 @@ SINGLE_TESTS = (
 )
 # Other steps of a build print this too.
 LOOSE_FORM = re.compile(
-    r".*\S *(?:\.\.\.|[.:\t] ) *"
-    r"[\[(]? ?(?P<passed>ok|OK|PASS(?:ED)?|[Pp]assed) ?[\])]?\.?$"
+    r"(?:.*\S *(?:\.\.\.|[.:\t] ) *)?"
+    r"[\[(]? ?(?P<passed>ok(?:ay)?|OK|PASS(?:ED)?|[Pp]assed) ?[\])]?\.?$"
 )
 # A driver's log may show those of the tests that it runs, so only the first of
 # these kinds that occurs is counted.
