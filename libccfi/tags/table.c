@@ -16,7 +16,9 @@ claim_front (uintptr_t address)
 {
   if (address >> CCFI_ADDRESS_BITS)
     return NULL;
-  struct ccfi_front_entry *entry = ccfi_front_entry_for (address);
+  struct ccfi_front_entry *entry
+      = &ccfi_tables ()
+	     ->front[address / CCFI_PAGE_SIZE % (1 << CCFI_FRONT_BITS)];
   const uintptr_t no_page = 1;
   uintptr_t nobody = 0;
   return __atomic_compare_exchange_n (&entry->owner, &nobody, no_page, false,

@@ -96,24 +96,6 @@ ccfi_table_find (uintptr_t address)
   return (uint64_t *)node + address % CCFI_PAGE_SIZE / CCFI_GRANULE;
 }
 
-static inline struct ccfi_front_entry *
-ccfi_front_entry_for (uintptr_t address)
-{
-  return &ccfi_tables ()
-	      ->front[address / CCFI_PAGE_SIZE % (1 << CCFI_FRONT_BITS)];
-}
-
-/* The same for a GRANULE in plane 0, by the short way if there is one.  */
-static inline uint64_t *
-ccfi_table_find_quickly (uintptr_t granule)
-{
-  const struct ccfi_front_entry *entry = ccfi_front_entry_for (granule);
-  uintptr_t owner = __atomic_load_n (&entry->owner, __ATOMIC_ACQUIRE);
-  if (owner == (granule | (CCFI_PAGE_SIZE - CCFI_GRANULE)))
-    return (uint64_t *)(granule + entry->distance_to_leaf);
-  return owner ? ccfi_table_find (granule) : NULL;
-}
-
 uint64_t *ccfi_table_grow (uintptr_t address);
 
 /* Return the number of pages that have had a tag, in all planes.  */

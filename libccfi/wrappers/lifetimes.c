@@ -29,23 +29,6 @@ drop_all (void *start, size_t size)
   ccfi_table_visit (range.from, size, false, drop_one, &range);
 }
 
-/* Most blocks are small enough for three rows to cover their tags.  That takes
-   no loop, whose end the processor would have to guess.  */
-static inline bool
-any_tag_in_block_p (const uint64_t *first, size_t count)
-{
-  const size_t row = 3;
-  if (count < row || count > 3 * row)
-    return ccfi_any_tag_p (first, count);
-  const uint64_t *middle = first + (count - row) / 2;
-  const uint64_t *last = first + count - row;
-  uint64_t seen = 0;
-#pragma GCC unroll 3
-  for (size_t i = 0; i < row; i++)
-    seen |= first[i] | middle[i] | last[i];
-  return seen;
-}
-
 /* Drop the tags of whole words in one page, or else return false.  This makes
    no call, so a routine that ends here signs no return address.  */
 __attribute__ ((always_inline)) static inline bool
@@ -55,9 +38,9 @@ drop_in_one_page (uintptr_t start, size_t size)
       || size - 1 >= CCFI_PAGE_SIZE - start % CCFI_PAGE_SIZE
       || ccfi_tables ()->data_planes)
     return false;
-  uint64_t *first = ccfi_table_find_quickly (start);
+  uint64_t *first = ccfi_table_find (start);
   size_t count = size / CCFI_GRANULE;
-  if (first && any_tag_in_block_p (first, count))
+  if (first && ccfi_any_tag_p (first, count))
     for (size_t i = 0; i < count; i++)
       ccfi_tag_write (first + i, 0);
   return true;

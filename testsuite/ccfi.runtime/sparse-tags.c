@@ -75,12 +75,9 @@ main (void)
   for (int i = 0; i < 20000; i++)
     check_walk (keys[i % COUNT] - distance (), distance ());
 
-  /* The second page finds its entry in the front taken by the first.  */
-  const uintptr_t front_span = CCFI_PAGE_SIZE << CCFI_FRONT_BITS;
   for (size_t words = 1; words < 20; words++)
     for (size_t tagged = 0; tagged < words; tagged++)
-      for (int i = 0; i < 2; i++)
-	check_drop (ARENA / 4 + i * front_span + 16, words, tagged);
+      check_drop (ARENA / 4 + 16, words, tagged);
 
   const uintptr_t page = ARENA / 2;
   CHECK (resident_after_use_p (page, page + CCFI_GRANULE, 1 << 20));
