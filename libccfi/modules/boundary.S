@@ -1,7 +1,7 @@
 /* The specs link this file as begin.o before the user's objects, and as
    boundary.o after them.  The start files, the PLT, libgcc and a static libc
    then lie outside each pair of markers.  The two also go, the other way round,
-   around such a library that the user names.  Linkers gather some kinds of
+   around a base library that the user names.  Linkers gather some kinds of
    functions from all objects, so each kind has a pair.
    SPDX-License-Identifier: MIT  */
 
