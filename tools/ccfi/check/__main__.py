@@ -19,8 +19,8 @@ from typing import TYPE_CHECKING
 from ccfi.failure import Failure, run_program
 
 if TYPE_CHECKING:
-    from ccfi.root import Root
     from ccfi.check.survey import Survey
+    from ccfi.root import Root
 
 JSON_FORMAT = 1
 MAX_CODE = 32  # In MiB.  Each takes about 55 MiB of memory.
@@ -180,8 +180,8 @@ def settle_subjects(
 def root_of(arguments: argparse.Namespace) -> Iterator["Root"]:
     from ccfi.check.containers import open_root
     from ccfi.check.messages import printable, reason_for
-    from ccfi.root import THIS_SYSTEM
     from ccfi.check.unpacking import Allowance
+    from ccfi.root import THIS_SYSTEM
 
     if arguments.root is None:
         yield THIS_SYSTEM

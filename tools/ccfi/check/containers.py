@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ccfi.root import Root
 from ccfi.check.unpacking import Allowance, new_root, unpack_bundle
 from ccfi.failure import Failure
+from ccfi.root import Root
 
 # A list of layers, lowest first, by their names in the layout.
 Layers = tuple[str, ...]

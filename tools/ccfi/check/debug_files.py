@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ccfi.check.elf import Elf, read_file
-from ccfi.root import Root
 from ccfi.failure import Failure, cause_of
+from ccfi.root import Root
 
 SYSTEM_FOLDER = "/usr/lib/debug"
 SPLIT_SUFFIXES = (".dwo", ".dwp")

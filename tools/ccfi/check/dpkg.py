@@ -4,8 +4,8 @@
 import re
 from dataclasses import dataclass
 
-from ccfi.root import Root
 from ccfi.failure import Failure
+from ccfi.root import Root
 
 DATABASE = "/var/lib/dpkg"
 FIELD = re.compile(r"(?m)^([\w-]+):[ \t]*(.*?)[ \t\r]*$")

@@ -7,9 +7,9 @@ from collections import Counter
 from ccfi.check.debug_files import DebugFiles
 from ccfi.check.logs import Report, read_log
 from ccfi.check.messages import complain, printable
-from ccfi.root import Root
 from ccfi.check.sites import Frame, Locator, Site, demangled
 from ccfi.failure import Failure
+from ccfi.root import Root
 
 
 def class_of_vtable(vtable: str) -> str:

@@ -15,9 +15,9 @@ from ccfi.check.bundles import BUNDLE_NAME, bundle_p
 from ccfi.check.containers import images_in, unpack_image
 from ccfi.check.debug_files import DebugFiles, debug_packages_of, staged_debug_folder
 from ccfi.check.elf import ELF_MAGIC
-from ccfi.root import THIS_SYSTEM, Root
 from ccfi.check.unpacking import Allowance, new_root, unpack_bundle, unpack_package
 from ccfi.failure import Failure
+from ccfi.root import THIS_SYSTEM, Root
 
 PACKAGE_MAGIC = b"!<arch>\ndebian-binary"
 DEEPEST_PACKAGE = 2

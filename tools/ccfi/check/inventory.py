@@ -8,9 +8,9 @@ from ccfi.check.configuration import CONFIGURATION, Configuration
 from ccfi.check.grades import Grades
 from ccfi.check.messages import complain
 from ccfi.check.packages import PackageEntry, list_packages
-from ccfi.root import Root
 from ccfi.check.running import ProcessEntry, list_processes, some_hidden_p
 from ccfi.failure import Failure, cause_of
+from ccfi.root import Root
 
 Entry = PackageEntry | ProcessEntry
 # Takes a subject and a reason.

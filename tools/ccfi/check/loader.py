@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ccfi.root import Root
 from ccfi.commands import lines_of
 from ccfi.failure import Failure
+from ccfi.root import Root
 
 LOADER = "/lib64/ld-linux-x86-64.so.2"
 PRELOADS, CACHE, CONFIGURATION = (

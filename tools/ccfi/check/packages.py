@@ -17,8 +17,8 @@ from ccfi.check.grades import (
 )
 from ccfi.check.modes import WORST_FIRST
 from ccfi.check.progress import progress
-from ccfi.root import Root
 from ccfi.failure import Failure, cause_of
+from ccfi.root import Root
 
 # Small images leave these out.
 DOCUMENTS = tuple(

@@ -9,11 +9,11 @@ from ccfi.check.code_survey import Branches
 from ccfi.check.loader import system_preloads
 from ccfi.check.mappings import Mapping
 from ccfi.check.modules import Module
-from ccfi.root import THIS_SYSTEM
 from ccfi.check.space import Loaded, Space, library_module
 from ccfi.check.strength import Strength, measure
 from ccfi.check.vault_openers import OVERLAP, in_mapping
 from ccfi.failure import Failure
+from ccfi.root import THIS_SYSTEM
 
 
 def in_load_order(modules: list[Loaded], program: str, preloads: str) -> list[Loaded]:

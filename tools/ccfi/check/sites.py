@@ -13,11 +13,11 @@ from ccfi.check.debug_files import DebugFiles
 from ccfi.check.elf import Elf, mapped, read_file
 from ccfi.check.inlined import inlined_name
 from ccfi.check.logs import Report
-from ccfi.root import Root
 from ccfi.check.split_dwarf import split_file_of
 from ccfi.check.units import Unit, units_at
 from ccfi.commands import lines_of
 from ccfi.failure import Failure, cause_of
+from ccfi.root import Root
 
 OTHER_BUILD = "that file is not the build that wrote the log"
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ccfi.check.debug_files import SYSTEM_FOLDER, DebugFiles
 from ccfi.check.elf import ELFFile
-from ccfi.root import Root
 from ccfi.check.units import Unit
 from ccfi.failure import Failure
+from ccfi.root import Root
 
 
 def holds_p(path: Path, unit: Unit) -> bool:

@@ -13,9 +13,9 @@ from ccfi.check.host import HostReport, examine_host
 from ccfi.check.inputs import Finder, Input
 from ccfi.check.messages import complain, reason_for
 from ccfi.check.progress import progress
-from ccfi.root import Root
 from ccfi.check.workers import WorkerLost, results_of
 from ccfi.failure import Failure
+from ccfi.root import Root
 
 if TYPE_CHECKING:
     from ccfi.check.inventory import Inventory

@@ -12,9 +12,9 @@ from pathlib import Path, PurePosixPath
 
 from ccfi.check.bundles import Entry, Kind, read_bundle
 from ccfi.check.elf import MIB
-from ccfi.root import Root
 from ccfi.commands import lines_of
 from ccfi.failure import Failure, cause_of
+from ccfi.root import Root
 
 MOST_ENTRIES = 1_000_000
 DEEPEST_ENTRY = 200  # Python walks and removes a tree by recursion.
