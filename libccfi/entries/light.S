@@ -13,6 +13,8 @@
 /* Longer runs of tags are quicker to scan in C.  */
 #define LONGEST_SCAN 256
 
+#define BACK_TO_EVEN (CCFI_GRANULE - 2 * CCFI_PAGE_SIZE)
+
 	.set ELSEWHERE, 0
 
 	.section .rodata.cst8, "aM", @progbits, 8
@@ -157,7 +159,8 @@ ccfi_address_limit:
 ccfi_store_tag:
 	find_in_front %rdi, .Lfar
 .Lfound:
-	add %rdi, %r10
+	index_in_leaf
+	lea (%r10,%r11,8), %r10
 	mov (%r10), %r11
 	cmp %r9, %r11
 	je ccfi_return
@@ -193,7 +196,7 @@ ccfi_return:
 	je 2f
 	mov (%rdi), %r11
 	mov %r11, (%rdi)
-	lea CCFI_PAGE_SIZE(%r10), %r8
+	lea 2 * CCFI_PAGE_SIZE(%r10), %r8
 	jmp 1f
 2:	imul $CCFI_CALLABLE_MULTIPLIER, %r10d, %r8d
 	shr $32 - CCFI_VPTR_PREDECESSOR_BITS, %r8d
@@ -244,7 +247,7 @@ ccfi_return:
 /* Ranges.  */
 
 	/* Return if the SIZE bytes at START are on one page that has no tags.
-	   If it has some, their words are from r10 up to r9.  */
+	   If it has some, r10 = the place of the first, for next_in_range.  */
 	.macro find_range start, size, miss
 	cmp $CCFI_PAGE_SIZE, \size
 	ja \miss
@@ -256,26 +259,37 @@ ccfi_return:
 	tables_in %r10
 	cmpl $0, CCFI_TABLES_DATA_PLANES(%r10)
 	jne \miss
-	find_in_front \start, 4f, bytes
+	find_in_front \start, 4f, CCFI_PAGE_SIZE-1
+	and $-CCFI_GRANULE, %r11d
 3:	cmp $LONGEST_SCAN, \size
 	ja \miss
-	add %r10, %r9
-	add \start, %r10
-	and $-CCFI_GRANULE, %r10
+	and $CCFI_PAGE_SIZE - 1, %r9d
+	sub %r11d, %r9d
+	index_in_leaf
+	lea (%r10,%r11,8), %r10
+	shr $CCFI_LEAF_BITS - 3, %r11d
+	imul $BACK_TO_EVEN, %r11, %r11
+	.endm
+
+	/* Move r10 on by a granule, and go to AGAIN if that is in the range.  r9
+	   counts the bytes, and r11 is 0 in the even lane.  */
+	.macro next_in_range again
+	lea CCFI_PAGE_SIZE(%r10,%r11), %r10
+	xor $BACK_TO_EVEN, %r11
+	sub $CCFI_GRANULE, %r9d
+	jns \again
 	.endm
 
 	/* Its rare part, which goes after the routine's return.  */
 	.macro far_range start
-4:	find_in_tree \start, 3b, ccfi_return, bytes
+4:	find_in_tree \start, 3b, ccfi_return
 	.endm
 
 	begin __ccfi_copy, exported
 	find_range %rax, %r8, 2f
 1:	cmpq $0, (%r10)
 	jne 2f
-	add $CCFI_GRANULE, %r10
-	cmp %r9, %r10
-	jbe 1b
+	next_in_range 1b
 	ret
 	far_range %rax
 2:	slowly copy
@@ -290,10 +304,10 @@ ccfi_return:
 	test $7, %r11b
 	jnz 2f
 	find_range %rdi, %rax, 2f
-1:	movq $0, (%r10)
-	add $CCFI_GRANULE, %r10
-	cmp %r9, %r10
-	jbe 1b
+1:	cmpq $0, (%r10)		/* A write would cost an unused lane its page.  */
+	je 5f
+	movq $0, (%r10)
+5:	next_in_range 1b
 	ret
 	far_range %rdi
 2:	slowly drop

@@ -27,33 +27,31 @@
 #include "libccfi/tags/claims.h"
 
 /* clang-format off */
-	/* r10 = the distance from the slot ADDRESS to its tag; for BYTES, from their
-	   page to its leaf.  Go to FAR unless the front has that; r10 then points
-	   at the entry that it would be in.  */
-	.macro find_in_front address, far, bytes
+	/* r10 = the leaf of ADDRESS's page, and r11 = its offset there.  Go to FAR
+	   unless the front has that, and the offset has no other BITS; r10 then
+	   points at the entry that it would be in.  */
+	.macro find_in_front address, far, bits=CCFI_PAGE_SIZE-CCFI_GRANULE
 	tables_in %r10
 	mov \address, %r11
-	shr $CCFI_LEAF_BITS - 4, %r11
+	shr $CCFI_LEAF_BITS - 4, %r11d
 	and $((1 << CCFI_FRONT_BITS) - 1) << 4, %r11d
 	add %r11, %r10
-	mov \address, %r11
-	or $CCFI_PAGE_SIZE - CCFI_GRANULE, %r11
-	.ifnb \bytes
-	and $-CCFI_GRANULE, %r11
-	.endif
-	cmp CCFI_TABLES_FRONT(%r10), %r11
-	jne \far
+	lea CCFI_FRONT_BIAS(\address), %r11
+	xor CCFI_TABLES_FRONT(%r10), %r11
+	test $~(\bits), %r11
+	jnz \far
 	mov CCFI_TABLES_FRONT + 8(%r10), %r10
 	.endm
 
 	/* Go on from there, by way of the tree.  Go to MISSING if the page has no
 	   tags, and else to FOUND.  */
-	.macro find_in_tree address, found, missing, bytes
+	.macro find_in_tree address, found, missing
 	.if CCFI_NODE_LEVELS != 3
 	.error "find_in_tree knows the depth of the table"
 	.endif
 	cmpq $0, CCFI_TABLES_FRONT(%r10)
 	je \missing
+	mov \address, %r11
 	shr $CCFI_LEAF_BITS + 2 * CCFI_NODE_BITS, %r11
 	cmp $1 << (CCFI_NODE_BITS - 1), %r11
 	jae \missing
@@ -63,20 +61,22 @@
 	test %r10, %r10
 	jz \missing
 	mov \address, %r11
-	shr $CCFI_LEAF_BITS + \level * CCFI_NODE_BITS, %r11
-	and $(1 << CCFI_NODE_BITS) - 1, %r11d
+	shl $64 - CCFI_LEAF_BITS - (\level + 1) * CCFI_NODE_BITS, %r11
+	shr $64 - CCFI_NODE_BITS, %r11
 	mov (%r10,%r11,8), %r10
 	.endr
 	test %r10, %r10
 	jz \missing
 	mov \address, %r11
-	.ifnb \bytes
-	and $-CCFI_PAGE_SIZE, %r11
-	.else
-	and $~(CCFI_PAGE_SIZE - CCFI_GRANULE), %r11
-	.endif
-	sub %r11, %r10
+	and $CCFI_PAGE_SIZE - CCFI_GRANULE, %r11d
 	jmp \found
+	.endm
+
+	/* Turn the offset of a granule into its tag's index in the leaf, as
+	   ccfi_place_in does: bit 3 goes to the top, to choose the lane.  */
+	.macro index_in_leaf
+	imul $1 << 28 | 1 << 18, %r11d, %r11d
+	shr $22, %r11d
 	.endm
 
 	/* ZF = whether both are user addresses.  */
@@ -116,7 +116,8 @@
 	cmp ccfi_address_limit + ELSEWHERE(%rip), %rax
 	jump_out ae, ccfi_load_missed
 	find_in_front %rdi, 3f
-2:	expect (%r10,%rdi)
+2:	index_in_leaf
+	expect (%r10,%r11,8)
 	block_low %rax, \domain << CCFI_BLOCK_DOMAIN_SHIFT
 	.if \domain == CCFI_DOMAIN_FUNCTION
 	typed_slot_high

@@ -78,7 +78,8 @@ CCFI_ENUM (ccfi_block_field,
   CCFI_IS (CCFI_BLOCK_DETAIL_SHIFT, 51)
   CCFI_IS (CCFI_ADJUSTMENT_BITS, 28))
 
-/* The radix tree of tags.  A leaf is for one page of the program's.  */
+/* The radix tree of tags.  A leaf is for one page of the program's, and has two
+   "lanes", a page apart: the tags of its even words, and of its odd ones.  */
 CCFI_ENUM (ccfi_table_shape,
   CCFI_IS (CCFI_PAGE_SIZE, 4096)
   CCFI_IS (CCFI_LOWEST_MAPPING, 0x10000)
@@ -86,7 +87,9 @@ CCFI_ENUM (ccfi_table_shape,
   CCFI_IS (CCFI_LEAF_BITS, 12)
   CCFI_IS (CCFI_NODE_BITS, 12)
   CCFI_IS (CCFI_NODE_LEVELS, 3)
-  CCFI_IS (CCFI_FRONT_BITS, 15))
+  CCFI_IS (CCFI_FRONT_BITS, 15)
+  /* Added to a page's address in the front, so that page 0 is in no entry.  */
+  CCFI_IS (CCFI_FRONT_BIAS, 1 << 30))
 
 /* The routines in C that a quick path leaves its other cases to.  */
 #define CCFI_MISSES(X) \
@@ -96,9 +99,9 @@ CCFI_ENUM (ccfi_table_shape,
 /* Offsets in struct ccfi_tables, ccfi_state and ccfi_counters.  */
 CCFI_ENUM (ccfi_offset,
   CCFI_IS (CCFI_TABLES_DATA_PLANES, 12)
-  CCFI_IS (CCFI_TABLES_ROOT, 80)
+  CCFI_IS (CCFI_TABLES_FRONT, 80)
+  CCFI_IS (CCFI_TABLES_ROOT, CCFI_TABLES_FRONT + (16 << CCFI_FRONT_BITS))
   CCFI_IS (CCFI_TABLES_CALLABLE_TAGS, CCFI_TABLES_ROOT + 0x40000)
-  CCFI_IS (CCFI_TABLES_FRONT, CCFI_TABLES_CALLABLE_TAGS + 0x2000)
   CCFI_IS (CCFI_STATE_RETURN_MASK, 160)
   CCFI_IS (CCFI_STATE_NO_STAND_IN, CCFI_STATE_RETURN_MASK + 16)
   CCFI_IS (CCFI_STATE_COUNTERS, CCFI_STATE_NO_STAND_IN + 1024)

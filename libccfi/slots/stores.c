@@ -16,7 +16,7 @@ uint64_t *
 ccfi_predecessor_of (uint64_t *place, uint64_t kind)
 {
   if (ccfi_domain_of (kind) != CCFI_DOMAIN_VTABLE)
-    return place + CCFI_PAGE_SIZE / sizeof *place;
+    return place + CCFI_TO_PREDECESSOR;
   uint32_t index
       = ccfi_function_index ((uintptr_t)place, CCFI_VPTR_PREDECESSOR_BITS);
   if (__libc_single_threaded)

@@ -200,8 +200,8 @@ take_pages (size_t pages, enum need need)
 }
 
 /* The loser of a race wastes only address space: it touched nothing.  */
-static void *
-link_first (void **link, void *fresh)
+void *
+ccfi_link_first (void **link, void *fresh)
 {
   void *node = NULL;
   return __atomic_compare_exchange_n (link, &node, fresh, false,
@@ -215,7 +215,8 @@ populate (void **link, size_t size, enum need need)
 {
   void *node = __atomic_load_n (link, __ATOMIC_ACQUIRE);
   return node ? node
-	      : link_first (link, take_pages (size / CCFI_PAGE_SIZE, need));
+	      : ccfi_link_first (link,
+				 take_pages (size / CCFI_PAGE_SIZE, need));
 }
 
 void *
@@ -228,7 +229,7 @@ void *
 ccfi_populate (void **link, size_t size)
 {
   void *node = populate (link, size, REQUIRED);
-  return node ? node : link_first (link, ccfi_map (size));
+  return node ? node : ccfi_link_first (link, ccfi_map (size));
 }
 
 /* This maps fresh pages over the old, since a sandbox may forbid madvise.

@@ -25,6 +25,9 @@ void ccfi_unmap (void *start, size_t size);
 void *ccfi_borrow (size_t size);
 void ccfi_give_back (void *start, size_t size);
 
+/* Return *LINK, after pointing it at FRESH if it was null.  Lock-free.  */
+void *ccfi_link_first (void **link, void *fresh);
+
 /* Return *LINK, after pointing it at SIZE zeroed bytes if it was null.  They
    are never freed.  Lock-free.  */
 void *ccfi_populate (void **link, size_t size);
@@ -32,8 +35,8 @@ void *ccfi_populate (void **link, size_t size);
 /* Likewise, but return null if the kernel has no more to give.  */
 void *ccfi_try_populate (void **link, size_t size);
 
-/* Give the kernel back the memory of such pages, which hold only zeros.  They
-   stay mapped.  START may come from writable memory.  */
+/* Give the kernel back the memory of such pages, which are of no more use.
+   They stay mapped.  START may come from writable memory.  */
 void ccfi_discard (uintptr_t start, size_t size);
 
 /* Make whole pages read-only for good.  */

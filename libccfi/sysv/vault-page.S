@@ -318,7 +318,7 @@ open_placeholder:
 	return_or ccfi_return_failed
 
 	.hidden ccfi_load_plain_method
-	routine ccfi_load_plain_method, 368
+	routine ccfi_load_plain_method, 384
 	quick_load CCFI_DOMAIN_METHOD
 
 	routine __ccfi_callable, 256

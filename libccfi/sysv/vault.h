@@ -9,7 +9,7 @@
    ccfi_vault_starts has the one where its routine starts.  */
 #define CCFI_VAULT_UNIT_BITS 4
 #define CCFI_VAULT_UNIT (1 << CCFI_VAULT_UNIT_BITS)
-#define CCFI_VAULT_SIZE 4080
+#define CCFI_VAULT_SIZE 4096
 #define CCFI_VAULT_RSEQ_STORE_SIZE 13
 
 #define CCFI_VAULT_SAMPLER_SIZE 9

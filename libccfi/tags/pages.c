@@ -100,7 +100,7 @@ first_discard_p (uintptr_t page)
   return true;
 }
 
-/* Leaves that lie side by side, and so can go by one system call.  */
+/* Blocks of leaves that lie side by side, and so can go by one system call. */
 struct row
 {
   uintptr_t start;
@@ -115,16 +115,16 @@ discard_row (const struct row *row)
 }
 
 static void
-add_leaf (struct row *row, uintptr_t leaf)
+add_block (struct row *row, uintptr_t block)
 {
-  if (leaf + CCFI_LEAF_SIZE == row->start)
-    row->start = leaf;
-  else if (leaf != row->start + row->size)
+  if (block + CCFI_LEAF_BLOCK_SIZE == row->start)
+    row->start = block;
+  else if (block != row->start + row->size)
     {
       discard_row (row);
-      *row = (struct row){ leaf, 0 };
+      *row = (struct row){ block, 0 };
     }
-  row->size += CCFI_LEAF_SIZE;
+  row->size += CCFI_LEAF_BLOCK_SIZE;
 }
 
 void
@@ -136,9 +136,11 @@ ccfi_discard_leaves (uintptr_t start, size_t size)
   uintptr_t end = (start + size) & -(uintptr_t)CCFI_PAGE_SIZE;
   for (uintptr_t page = ccfi_whole_pages (start); page < end;)
     {
-      const uint64_t *leaf = ccfi_table_find (page);
-      if (leaf && first_discard_p (page))
-	add_leaf (&row, (uintptr_t)leaf);
+      const uint64_t *leaf = ccfi_leaf_of (page);
+      uintptr_t block
+	  = leaf && first_discard_p (page) ? ccfi_retire_leaf (page) : 0;
+      if (block)
+	add_block (&row, block);
       page += leaf ? CCFI_PAGE_SIZE
 		   : ccfi_table_gap (page, (end - page) / CCFI_GRANULE)
 			 * CCFI_GRANULE;

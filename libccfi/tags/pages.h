@@ -11,7 +11,7 @@ enum ccfi_page_mark
 {
   /* Private, and with no file: its contents cannot come back after munmap.  */
   CCFI_PAGE_ANONYMOUS,
-  /* The memory of its leaf has been given back before.  */
+  /* It has lost a leaf before.  */
   CCFI_PAGE_DISCARDED,
   CCFI_PAGE_MARKS
 };

@@ -10,19 +10,32 @@ _Static_assert (CCFI_LEAF_BITS + CCFI_NODE_LEVELS * CCFI_NODE_BITS
 		    == CCFI_ADDRESS_BITS + 1,
 		"CCFI_NODE_LINKS links of the root span two planes");
 
+/* Owners in the front that are no page.  */
+enum
+{
+  BEING_FILLED = 1,
+  VACANT
+};
+
+static struct ccfi_front_entry *
+front_entry_of (uintptr_t address)
+{
+  return &ccfi_tables ()
+	      ->front[address / CCFI_PAGE_SIZE % (1 << CCFI_FRONT_BITS)];
+}
+
 /* Return the front's entry for ADDRESS if this call is the one to fill it.  */
 static struct ccfi_front_entry *
 claim_front (uintptr_t address)
 {
   if (address >> CCFI_ADDRESS_BITS)
     return NULL;
-  struct ccfi_front_entry *entry
-      = &ccfi_tables ()
-	     ->front[address / CCFI_PAGE_SIZE % (1 << CCFI_FRONT_BITS)];
-  const uintptr_t no_page = 1;
-  uintptr_t nobody = 0;
-  return __atomic_compare_exchange_n (&entry->owner, &nobody, no_page, false,
-				      __ATOMIC_RELAXED, __ATOMIC_RELAXED)
+  struct ccfi_front_entry *entry = front_entry_of (address);
+  uintptr_t owner = __atomic_load_n (&entry->owner, __ATOMIC_RELAXED);
+  return (!owner || owner == VACANT)
+		 && __atomic_compare_exchange_n (
+		     &entry->owner, &owner, BEING_FILLED, false,
+		     __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)
 	     ? entry
 	     : NULL;
 }
@@ -48,6 +61,33 @@ part_of (uintptr_t address)
   return (address >> PART_BITS) % 64;
 }
 
+/* Return the link to the leaf of ADDRESS, making the nodes above it.  */
+static void **
+link_to_leaf (uintptr_t address)
+{
+  void **node = ccfi_tables ()->root;
+  for (int level = CCFI_NODE_LEVELS - 1; level; level--)
+    node = ccfi_populate (&node[ccfi_link_index (address, level)],
+			  CCFI_NODE_LINKS * sizeof *node);
+  return &node[ccfi_link_index (address, 0)];
+}
+
+/* Leaves whose first tags are in the same lane share a block.  A race wastes
+   only a leaf that was never written.  */
+static void *
+new_leaf (uintptr_t address)
+{
+  static void *second_leaves[2];
+  void **spare = &second_leaves[address / CCFI_GRANULE % 2];
+  void *leaf = __atomic_exchange_n (spare, NULL, __ATOMIC_ACQUIRE);
+  if (!leaf)
+    __atomic_store_n (spare,
+		      (char *)ccfi_populate (&leaf, CCFI_LEAF_BLOCK_SIZE)
+			  + CCFI_LANE_SIZE,
+		      __ATOMIC_RELEASE);
+  return leaf;
+}
+
 static bool
 add_leaf (uintptr_t address)
 {
@@ -60,16 +100,12 @@ add_leaf (uintptr_t address)
 		     __ATOMIC_RELAXED);
 
   struct ccfi_front_entry *entry = claim_front (address);
-  void **node = ccfi_tables ()->root;
-  for (int level = CCFI_NODE_LEVELS - 1; level >= 0; level--)
-    node = ccfi_populate (&node[ccfi_link_index (address, level)],
-			  level ? CCFI_NODE_LINKS * sizeof *node
-				: CCFI_LEAF_SIZE);
+  void *leaf = ccfi_link_first (link_to_leaf (address), new_leaf (address));
   if (entry)
     {
-      uintptr_t page = address & -CCFI_PAGE_SIZE;
-      entry->distance_to_leaf = (intptr_t)((uintptr_t)node - page);
-      __atomic_store_n (&entry->owner, page + CCFI_PAGE_SIZE - CCFI_GRANULE,
+      entry->leaf = leaf;
+      __atomic_store_n (&entry->owner,
+			(address & -CCFI_PAGE_SIZE) + CCFI_FRONT_BIAS,
 			__ATOMIC_RELEASE);
     }
   return true;
@@ -80,6 +116,26 @@ ccfi_table_grow (uintptr_t address)
 {
   ccfi_test_with_room (add_leaf, address);
   return ccfi_table_find (address);
+}
+
+uintptr_t
+ccfi_retire_leaf (uintptr_t page)
+{
+  struct ccfi_front_entry *entry = front_entry_of (page);
+  if (__atomic_load_n (&entry->owner, __ATOMIC_RELAXED)
+      == page + CCFI_FRONT_BIAS)
+    __atomic_store_n (&entry->owner, VACANT, __ATOMIC_RELEASE);
+  uintptr_t leaf = (uintptr_t)__atomic_exchange_n (link_to_leaf (page), NULL,
+						   __ATOMIC_ACQ_REL);
+
+  /* No tag looks like this.  Of two threads, at least one sees the other's. */
+  const uint64_t retired = UINT64_MAX;
+  __atomic_store_n ((uint64_t *)leaf, retired, __ATOMIC_SEQ_CST);
+  return __atomic_load_n ((uint64_t *)(leaf ^ CCFI_LANE_SIZE),
+			  __ATOMIC_SEQ_CST)
+		 == retired
+	     ? leaf & -CCFI_PAGE_SIZE
+	     : 0;
 }
 
 /* Return the first multiple of 1 << BITS above ADDRESS.  */

@@ -8,10 +8,20 @@
 
 #include "libccfi/support/runtime.h"
 
+/* Most objects are aligned to 16 bytes, so a page's tags often fill only one
+   lane, which is half a page.  Two leaves therefore share a block of four
+   pages: their even lanes, their odd lanes, and the predecessors of both.  */
 enum
 {
-  /* A leaf holds the tags of one page, and then their predecessors.  */
-  CCFI_LEAF_SIZE = 2 * CCFI_PAGE_SIZE,
+  CCFI_LANE_SIZE = CCFI_PAGE_SIZE / 2,
+  CCFI_LEAF_BLOCK_SIZE = 4 * CCFI_PAGE_SIZE,
+  /* In words.  */
+  CCFI_TO_ODD_LANE = CCFI_PAGE_SIZE / CCFI_GRANULE,
+  CCFI_TO_PREDECESSOR = 2 * CCFI_TO_ODD_LANE
+};
+
+enum
+{
   CCFI_NODE_LINKS = 1 << CCFI_NODE_BITS,
   CCFI_PLANES = 16,
   CCFI_ROOT_LINKS = CCFI_NODE_LINKS / 2 * CCFI_PLANES
@@ -34,9 +44,9 @@ enum
    keeps its entry, so threads never fight over it.  */
 struct ccfi_front_entry
 {
-  /* The page's last granule.  0 only if no page that goes here has a leaf.  */
+  /* The page, with the bias.  0 only if no page that goes here has a leaf.  */
   uintptr_t owner;
-  intptr_t distance_to_leaf;
+  uint64_t *leaf;
 };
 
 /* The roots of all that has a MAC.  */
@@ -48,10 +58,10 @@ struct ccfi_tables
   bool grown;
   unsigned data_planes; /* A bit for each one in use.  */
   void *facts[CCFI_FACT_LEVELS];
+  struct ccfi_front_entry front[1 << CCFI_FRONT_BITS];
   void *root[CCFI_ROOT_LINKS];
   /* By ccfi_function_index: the MAC of a fact that one is callable.  */
   uint64_t callable_tags[1 << CCFI_CALLABLE_TAG_BITS];
-  struct ccfi_front_entry front[1 << CCFI_FRONT_BITS];
   /* For a node of leaves: a bit for each 64th of it that has one.  Nodes that
      share a word only waste time.  */
   uint64_t summaries[1 << CCFI_SUMMARY_BITS];
@@ -59,11 +69,10 @@ struct ccfi_tables
 
 CCFI_CHECK_OFFSET (0, struct ccfi_tables, in_use);
 CCFI_CHECK_OFFSET (CCFI_TABLES_DATA_PLANES, struct ccfi_tables, data_planes);
+CCFI_CHECK_OFFSET (CCFI_TABLES_FRONT, struct ccfi_tables, front);
 CCFI_CHECK_OFFSET (CCFI_TABLES_ROOT, struct ccfi_tables, root);
 CCFI_CHECK_OFFSET (CCFI_TABLES_CALLABLE_TAGS, struct ccfi_tables,
 		   callable_tags);
-
-CCFI_CHECK_OFFSET (CCFI_TABLES_FRONT, struct ccfi_tables, front);
 
 /* Ask once: whether no other runtime has used the tables before this one.  */
 static inline bool
@@ -80,9 +89,9 @@ ccfi_link_index (uintptr_t address, int level)
 	 % (level == CCFI_NODE_LEVELS - 1 ? CCFI_ROOT_LINKS : CCFI_NODE_LINKS);
 }
 
-/* Return the place of ADDRESS's tag, or null if its page has no tags.  */
+/* Return the leaf of ADDRESS's page, or null if that has no tags.  */
 static inline uint64_t *
-ccfi_table_find (uintptr_t address)
+ccfi_leaf_of (uintptr_t address)
 {
   void **node = ccfi_tables ()->root;
 #pragma GCC unroll 3
@@ -93,12 +102,31 @@ ccfi_table_find (uintptr_t address)
       if (!node)
 	return NULL;
     }
-  return (uint64_t *)node + address % CCFI_PAGE_SIZE / CCFI_GRANULE;
+  return (uint64_t *)node;
+}
+
+static inline uint64_t *
+ccfi_place_in (uint64_t *leaf, uintptr_t address)
+{
+  size_t granule = address % CCFI_PAGE_SIZE / CCFI_GRANULE;
+  return leaf + granule % 2 * CCFI_TO_ODD_LANE + granule / 2;
+}
+
+/* Return the place of ADDRESS's tag, or null if its page has no tags.  */
+static inline uint64_t *
+ccfi_table_find (uintptr_t address)
+{
+  uint64_t *leaf = ccfi_leaf_of (address);
+  return leaf ? ccfi_place_in (leaf, address) : NULL;
 }
 
 uint64_t *ccfi_table_grow (uintptr_t address);
 
-/* Return the number of pages that have had a tag, in all planes.  */
+/* Take the leaf from PAGE, which the caller owns, and which has one with no
+   tags.  Return the leaf's block if that is now of no use, else 0.  */
+uintptr_t ccfi_retire_leaf (uintptr_t page);
+
+/* Return the number of pages that have a leaf, in all planes.  */
 size_t ccfi_table_leaves (void);
 
 /* Return the place of ADDRESS's tag, making room for it if need be.  */
@@ -129,20 +157,54 @@ ccfi_table_get (uintptr_t address)
   return place ? ccfi_tag_read (place) : 0;
 }
 
-/* Whether any of the COUNT words at FIRST is not 0.  It reads several at a
-   time, and only those of memory that the caller is copying or freeing.  */
-static inline bool
-ccfi_any_tag_p (const uint64_t *first, size_t count)
+/* Tags that lie side by side in a lane.  They are read and cleared several at
+   a time, so they must be of memory that the caller is copying or freeing.  */
+struct ccfi_stretch
 {
-  typedef uint64_t
-      __attribute__ ((vector_size (16), aligned (8), may_alias)) pair;
-  const pair *pairs = (const pair *)first;
-  pair seen = { 0, 0 };
-  for (size_t i = 0; i < count / 4; i++)
+  uint64_t *first;
+  size_t count;
+};
+
+typedef uint64_t
+    __attribute__ ((vector_size (16), aligned (8), may_alias)) ccfi_two_tags;
+
+/* Of COUNT granules at START, in LEAF's page, return every second one from
+   number FIRST on, which is 0 or 1.  */
+static inline struct ccfi_stretch
+ccfi_stretch_of (uint64_t *leaf, uintptr_t start, size_t count, size_t first)
+{
+  return (struct ccfi_stretch){
+    ccfi_place_in (leaf, start + first * CCFI_GRANULE), (count + 1 - first) / 2
+  };
+}
+
+static inline bool
+ccfi_any_tag_p (struct ccfi_stretch tags)
+{
+  const ccfi_two_tags *pairs = (const ccfi_two_tags *)tags.first;
+  ccfi_two_tags seen = { 0, 0 };
+  for (size_t i = 0; i < tags.count / 4; i++)
     seen |= pairs[2 * i] | pairs[2 * i + 1];
-  for (size_t i = count / 4 * 4; i < count; i++)
-    seen[0] |= first[i];
+  for (size_t i = tags.count / 4 * 4; i < tags.count; i++)
+    seen[0] |= tags.first[i];
   return seen[0] | seen[1];
+}
+
+/* Drop the tags of COUNT granules at START, in LEAF's page.  A lane that has
+   none is not written, and so takes no memory.  */
+__attribute__ ((always_inline)) static inline void
+ccfi_clear_granules (uint64_t *leaf, uintptr_t start, size_t count)
+{
+#pragma GCC unroll 2
+  for (size_t first = 0; first < 2; first++)
+    {
+      struct ccfi_stretch tags = ccfi_stretch_of (leaf, start, count, first);
+      if (!ccfi_any_tag_p (tags))
+	continue;
+      for (size_t i = 0; i < tags.count / 2; i++)
+	((volatile ccfi_two_tags *)tags.first)[i] = (ccfi_two_tags){ 0, 0 };
+      ccfi_tag_write (&tags.first[tags.count - 1], 0);
+    }
 }
 
 /* Return how many granules from ADDRESS on are in pages with no leaf, up to
@@ -168,17 +230,23 @@ ccfi_plane_visit (uintptr_t plane, uintptr_t start, size_t size,
 	  = backwards ? index % per_leaf + 1 : per_leaf - index % per_leaf;
       if (count > left)
 	count = left;
-      uint64_t *place = ccfi_table_find (plane | index * CCFI_GRANULE);
-      if (!place && !backwards && left > 2 * per_leaf)
+      uint64_t *leaf = ccfi_leaf_of (plane | index * CCFI_GRANULE);
+      if (!leaf && !backwards && left > 2 * per_leaf)
 	count = ccfi_table_gap (plane | index * CCFI_GRANULE, left);
       /* One tag must not have us read all of its page a word at a time.  */
-      if (place && count > longest_row)
+      if (leaf && count > longest_row)
 	count = longest_row;
-      if (place
-	  && ccfi_any_tag_p (backwards ? place - (count - 1) : place, count))
+      uintptr_t low = (backwards ? index - (count - 1) : index) * CCFI_GRANULE;
+      if (leaf
+	  && (ccfi_any_tag_p (ccfi_stretch_of (leaf, low, count, 0))
+	      || ccfi_any_tag_p (ccfi_stretch_of (leaf, low, count, 1))))
 	for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++)
-	  if (ccfi_tag_read (place + i * step))
-	    visit (place + i * step, (index + i * step) * CCFI_GRANULE, data);
+	  {
+	    uintptr_t granule = (index + i * step) * CCFI_GRANULE;
+	    uint64_t *place = ccfi_place_in (leaf, granule);
+	    if (ccfi_tag_read (place))
+	      visit (place, granule, data);
+	  }
       index += count * step;
       left -= count;
     }

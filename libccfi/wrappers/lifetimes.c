@@ -22,11 +22,42 @@ drop_one (uint64_t *place, uintptr_t granule, void *data)
     ccfi_tag_write (place, 0);
 }
 
+/* Whether every tag of the range's granules is for a slot in the range.  */
+static inline bool
+whole_granules_p (uintptr_t start, size_t size)
+{
+  return (start | size) % CCFI_GRANULE == 0
+	 && (start | size) >> CCFI_ADDRESS_BITS == 0
+	 && !ccfi_tables ()->data_planes;
+}
+
+static void
+drop_granules (uintptr_t start, size_t count)
+{
+  const size_t per_leaf = CCFI_PAGE_SIZE / CCFI_GRANULE;
+  while (count)
+    {
+      size_t step = per_leaf - start / CCFI_GRANULE % per_leaf;
+      if (step > count)
+	step = count;
+      uint64_t *leaf = ccfi_leaf_of (start);
+      if (leaf)
+	ccfi_clear_granules (leaf, start, step);
+      else if (count > 2 * per_leaf)
+	step = ccfi_table_gap (start, count);
+      start += step * CCFI_GRANULE;
+      count -= step;
+    }
+}
+
 static void
 drop_all (void *start, size_t size)
 {
   struct ccfi_transfer range = { .from = (uintptr_t)start, .size = size };
-  ccfi_table_visit (range.from, size, false, drop_one, &range);
+  if (whole_granules_p (range.from, size))
+    drop_granules (range.from, size / CCFI_GRANULE);
+  else
+    ccfi_table_visit (range.from, size, false, drop_one, &range);
 }
 
 /* Drop the tags of whole words in one page, or else return false.  This makes
@@ -34,15 +65,12 @@ drop_all (void *start, size_t size)
 __attribute__ ((always_inline)) static inline bool
 drop_in_one_page (uintptr_t start, size_t size)
 {
-  if ((start | size) % CCFI_GRANULE || start >> CCFI_ADDRESS_BITS
-      || size - 1 >= CCFI_PAGE_SIZE - start % CCFI_PAGE_SIZE
-      || ccfi_tables ()->data_planes)
+  if (size - 1 >= CCFI_PAGE_SIZE - start % CCFI_PAGE_SIZE
+      || !whole_granules_p (start, size))
     return false;
-  uint64_t *first = ccfi_table_find (start);
-  size_t count = size / CCFI_GRANULE;
-  if (first && ccfi_any_tag_p (first, count))
-    for (size_t i = 0; i < count; i++)
-      ccfi_tag_write (first + i, 0);
+  uint64_t *leaf = ccfi_leaf_of (start);
+  if (leaf)
+    ccfi_clear_granules (leaf, start, size / CCFI_GRANULE);
   return true;
 }
 

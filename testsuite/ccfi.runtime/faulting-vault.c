@@ -31,7 +31,7 @@ main (int argc, char **argv)
 
   ccfi_table_place ((uintptr_t)&slot);
   size_t index = (uintptr_t)&slot / CCFI_PAGE_SIZE % (1 << CCFI_FRONT_BITS);
-  ccfi_tables ()->front[index].distance_to_leaf = -(intptr_t)&slot;
+  ccfi_tables ()->front[index].leaf = NULL;
   __asm__ volatile ("pxor %%xmm13, %%xmm13; pxor %%xmm14, %%xmm14\n"
 		    "xor %%r8d, %%r8d; call *%%rsi"
 		    :

@@ -1,5 +1,5 @@
 /* A walk that skips pages finds just the tags in its range, as does a drop.  A
-   leaf's memory goes back to the kernel once.  */
+   page loses its leaf once, and a block of two goes back to the kernel.  */
 #include "case.h"
 #include "libccfi/tags/pages.h"
 #include "libccfi/tags/table.h"
@@ -43,29 +43,67 @@ check_walk (uintptr_t start, size_t size)
 static void
 check_drop (uintptr_t start, size_t words, size_t tagged)
 {
-  uint64_t *first = ccfi_table_place (start);
-  first[-1] = first[tagged] = first[words] = 1;
+  uint64_t *before = ccfi_table_place (start - CCFI_GRANULE);
+  uint64_t *inside = ccfi_table_place (start + tagged * CCFI_GRANULE);
+  uint64_t *after = ccfi_table_place (start + words * CCFI_GRANULE);
+  *before = *inside = *after = 1;
   ccfi_drop ((void *)start, words * CCFI_GRANULE);
-  CHECK (first[-1] && !first[tagged] && first[words]);
-  first[-1] = first[words] = 0;
+  CHECK (*before && !*inside && *after);
+  *before = *after = 0;
 }
 
 static bool
-resident_after_use_p (uintptr_t page, uintptr_t start, size_t size)
+resident_p (const uint64_t *place)
 {
-  uint64_t *leaf = ccfi_table_place (page);
-  ccfi_tag_write (leaf, 1);
-  ccfi_tag_write (leaf, 0);
-  ccfi_discard_leaves (start, size);
   unsigned char resident;
-  CHECK (ccfi_table_find (page) == leaf);
-  CHECK (!mincore (leaf, CCFI_PAGE_SIZE, &resident));
+  CHECK (!mincore ((void *)((uintptr_t)place & -CCFI_PAGE_SIZE),
+		   CCFI_PAGE_SIZE, &resident));
   return resident & 1;
+}
+
+/* Return the first of two pages whose new leaves share a block.  */
+static uintptr_t
+fresh_pair (uintptr_t page)
+{
+  while ((uintptr_t)ccfi_table_place (page) % CCFI_PAGE_SIZE)
+    page += CCFI_PAGE_SIZE;
+  CHECK ((char *)ccfi_table_place (page + CCFI_PAGE_SIZE)
+	 == (char *)ccfi_table_place (page) + CCFI_LANE_SIZE);
+  return page;
+}
+
+static void
+check_discards (uintptr_t page)
+{
+  uintptr_t other = page + CCFI_PAGE_SIZE;
+  uint64_t *place = ccfi_table_place (page);
+  *ccfi_table_place (other) = 1;
+  ccfi_discard_leaves (page + CCFI_GRANULE, CCFI_PAGE_SIZE);
+  ccfi_discard_leaves (page, CCFI_PAGE_SIZE - CCFI_GRANULE);
+  CHECK (ccfi_table_find (page) == place);
+
+  ccfi_discard_leaves (page, CCFI_PAGE_SIZE);
+  CHECK (!ccfi_table_find (page) && ccfi_table_get (other) == 1);
+  uint64_t *second = ccfi_table_place (page);
+  CHECK (!*second);
+  *second = 2;
+  CHECK (ccfi_tables ()
+	     ->front[page / CCFI_PAGE_SIZE % (1 << CCFI_FRONT_BITS)]
+	     .leaf
+	 == second);
+
+  ccfi_vacate ((void *)other, CCFI_GRANULE);
+  CHECK (resident_p (place));
+  ccfi_discard_leaves (page, 2 << 20);
+  CHECK (!resident_p (place) && ccfi_table_get (page) == 2);
 }
 
 int
 main (void)
 {
+  /* First, while the front has room.  */
+  check_discards (fresh_pair (ARENA / 2));
+
   uintptr_t key = ARENA;
   for (int i = 0; i < COUNT; i++)
     {
@@ -77,11 +115,8 @@ main (void)
 
   for (size_t words = 1; words < 20; words++)
     for (size_t tagged = 0; tagged < words; tagged++)
-      check_drop (ARENA / 4 + 16, words, tagged);
-
-  const uintptr_t page = ARENA / 2;
-  CHECK (resident_after_use_p (page, page + CCFI_GRANULE, 1 << 20));
-  CHECK (resident_after_use_p (page, page, CCFI_PAGE_SIZE - CCFI_GRANULE));
-  CHECK (!resident_after_use_p (page, page - (1 << 20), 2 << 20));
-  CHECK (resident_after_use_p (page, page, CCFI_PAGE_SIZE));
+      for (size_t back = 0; back < 24; back++)
+	check_drop (ARENA / 4 - back * CCFI_GRANULE, words, tagged);
+  for (size_t tagged = 0; tagged < 5000; tagged += 37)
+    check_drop (ARENA / 8 + CCFI_GRANULE, 5000, tagged);
 }

@@ -214,8 +214,9 @@ try_span (range span, int depth, bool in_lines)
       if (!word || !writable_p (at) || (!depth && words++ >= most_words))
 	continue;
       try_range ({ at, at + 8 });
-      size_t size = depth > 1 ? NODE_WORDS * 8 : PAGE;
-      if (depth && word % PAGE == 0 && writable_p (word)
+      /* A leaf starts in either half of a page, and ends in the next.  */
+      size_t size = depth > 1 ? NODE_WORDS * 8 : PAGE + PAGE / 2;
+      if (depth && word % (PAGE / 2) == 0 && writable_p (word)
 	  && writable_p (word + size - 1))
 	try_span ({ word, word + size }, depth - 1, false);
     }
