@@ -190,21 +190,28 @@ ccfi_any_tag_p (struct ccfi_stretch tags)
   return seen[0] | seen[1];
 }
 
-/* Drop the tags of COUNT granules at START, in LEAF's page.  A lane that has
-   none is not written, and so takes no memory.  */
+/* A stretch that has none is not written, so an unused lane takes no memory.
+   From the first tag on, it is quicker to write than to look.  */
+__attribute__ ((always_inline)) static inline void
+ccfi_clear_stretch (struct ccfi_stretch tags)
+{
+  const size_t glance = 32;
+  for (; tags.count > glance; tags.first += glance, tags.count -= glance)
+    if (ccfi_any_tag_p ((struct ccfi_stretch){ tags.first, glance }))
+      break;
+  if (tags.count <= glance && !ccfi_any_tag_p (tags))
+    return;
+  for (size_t i = 0; i < tags.count / 2; i++)
+    ((volatile ccfi_two_tags *)tags.first)[i] = (ccfi_two_tags){ 0, 0 };
+  ccfi_tag_write (&tags.first[tags.count - 1], 0);
+}
+
+/* Drop the tags of COUNT granules at START, in LEAF's page.  */
 __attribute__ ((always_inline)) static inline void
 ccfi_clear_granules (uint64_t *leaf, uintptr_t start, size_t count)
 {
-#pragma GCC unroll 2
-  for (size_t first = 0; first < 2; first++)
-    {
-      struct ccfi_stretch tags = ccfi_stretch_of (leaf, start, count, first);
-      if (!ccfi_any_tag_p (tags))
-	continue;
-      for (size_t i = 0; i < tags.count / 2; i++)
-	((volatile ccfi_two_tags *)tags.first)[i] = (ccfi_two_tags){ 0, 0 };
-      ccfi_tag_write (&tags.first[tags.count - 1], 0);
-    }
+  ccfi_clear_stretch (ccfi_stretch_of (leaf, start, count, 0));
+  ccfi_clear_stretch (ccfi_stretch_of (leaf, start, count, 1));
 }
 
 /* Return how many granules from ADDRESS on are in pages with no leaf, up to
