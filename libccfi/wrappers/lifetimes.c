@@ -113,14 +113,15 @@ ccfi_drop_slowly (uintptr_t caller, void *start, size_t size)
   ccfi_drop (start, size);
 }
 
+/* SIZE is the block's, or 0 if that is not evident.  */
 __attribute__ ((noinline)) static void
-measure_and_drop (void *block, ccfi_code deallocator)
+measure_and_drop (void *block, size_t size, ccfi_code deallocator)
 {
-  if (deallocator != ccfi_state.heap.free
+  if (!size && deallocator != ccfi_state.heap.free
       && !ccfi_forwards_to_free_p (deallocator))
     return;
   ccfi_forget_request (block);
-  ccfi_drop (block, ccfi_state.heap.measure (block));
+  ccfi_drop (block, size ? size : ccfi_state.heap.measure (block));
 }
 
 void
@@ -131,7 +132,7 @@ __ccfi_drop_block (void *block, ccfi_code deallocator)
   size_t size = ccfi_evident_size (block, deallocator);
   if (size >= CCFI_LEAST_WITH_SPARE_ROOM
       || !drop_in_one_page ((uintptr_t)block, size))
-    measure_and_drop (block, deallocator);
+    measure_and_drop (block, size, deallocator);
 }
 
 /* Drop the tags of the SIZE bytes that TRANSFER left, apart from those that
