@@ -235,16 +235,17 @@ ccfi_populate (void **link, size_t size)
 /* This maps fresh pages over the old, since a sandbox may forbid madvise.
    After fork they do not merge with their neighbours, and a process has only
    65,530 mappings.  So a short run goes only if it is among the latest.  */
-void
+bool
 ccfi_discard (uintptr_t start, size_t size)
 {
   const size_t short_run = CHUNK_SIZE / 4, latest = 128 * (size_t)CHUNK_SIZE;
   uintptr_t end = __atomic_load_n (&hints[CHUNK_AREA], __ATOMIC_RELAXED);
-  if (ccfi_state.hints_obeyed && in_area_p (CHUNK_AREA, start, size)
-      && (size >= short_run || end - start <= latest))
-    ccfi_try_syscall6 (SYS_mmap, (long)start, (long)size,
-		       PROT_READ | PROT_WRITE,
-		       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+  return ccfi_state.hints_obeyed && in_area_p (CHUNK_AREA, start, size)
+	 && (size >= short_run || end - start <= latest)
+	 && ccfi_try_syscall6 (SYS_mmap, (long)start, (long)size,
+			       PROT_READ | PROT_WRITE,
+			       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0)
+		>= 0;
 }
 
 void

@@ -35,9 +35,9 @@ void *ccfi_populate (void **link, size_t size);
 /* Likewise, but return null if the kernel has no more to give.  */
 void *ccfi_try_populate (void **link, size_t size);
 
-/* Give the kernel back the memory of such pages, which are of no more use.
-   They stay mapped.  START may come from writable memory.  */
-void ccfi_discard (uintptr_t start, size_t size);
+/* Try to give the kernel back the memory of such pages, which then read as
+   zeros.  START may come from writable memory.  */
+bool ccfi_discard (uintptr_t start, size_t size);
 
 /* Make whole pages read-only for good.  */
 void ccfi_seal (const void *start, size_t size);

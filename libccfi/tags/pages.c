@@ -1,4 +1,4 @@
-/* Marks on the program's pages: bitmaps, in a radix tree of their own.
+/* Which pages are anonymous: a bitmap, in a radix tree of its own.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/tags/pages.h"
@@ -9,12 +9,10 @@
 enum
 {
   WORD_PAGES = 64,
-  SHEET_WORDS = CCFI_PAGE_SIZE / sizeof (uint64_t) / CCFI_PAGE_MARKS,
+  SHEET_WORDS = CCFI_PAGE_SIZE / sizeof (uint64_t),
   SHEET_PAGES = SHEET_WORDS * WORD_PAGES,
   NODE_PAGES = SHEET_PAGES * CCFI_NODE_LINKS
 };
-
-typedef uint64_t sheet[CCFI_PAGE_MARKS][SHEET_WORDS];
 
 static void *root[CCFI_PLANE (1) / CCFI_PAGE_SIZE / NODE_PAGES];
 
@@ -25,16 +23,16 @@ follow (void **link, size_t size, bool grow)
 	      : __atomic_load_n (link, __ATOMIC_ACQUIRE);
 }
 
-/* Return the word that has MARK for the page of that NUMBER, or null.  */
+/* Return the word that has the bit for the page of that NUMBER, or null.  */
 static uint64_t *
-word_of (enum ccfi_page_mark mark, size_t number, bool grow)
+word_of (size_t number, bool grow)
 {
   void **node = follow (&root[number / NODE_PAGES % ARRAY_LENGTH (root)],
 			CCFI_NODE_LINKS * sizeof *node, grow);
-  sheet *words = node ? follow (&node[number % NODE_PAGES / SHEET_PAGES],
-				sizeof *words, grow)
-		      : NULL;
-  return words ? &(*words)[mark][number % SHEET_PAGES / WORD_PAGES] : NULL;
+  uint64_t *words = node ? follow (&node[number % NODE_PAGES / SHEET_PAGES],
+				   CCFI_PAGE_SIZE, grow)
+			 : NULL;
+  return words ? &words[number % SHEET_PAGES / WORD_PAGES] : NULL;
 }
 
 /* Return the first multiple of UNIT above NUMBER.  */
@@ -54,13 +52,12 @@ bits_of (size_t first, size_t end)
 }
 
 void
-ccfi_mark_pages (enum ccfi_page_mark mark, uintptr_t start, size_t size,
-		 bool marked)
+ccfi_mark_anonymous (uintptr_t start, size_t size, bool marked)
 {
   size_t end = (start + size) / CCFI_PAGE_SIZE;
   for (size_t page = start / CCFI_PAGE_SIZE; page < end;)
     {
-      uint64_t *word = word_of (mark, page, marked);
+      uint64_t *word = word_of (page, marked);
       uint64_t bits = bits_of (page, end);
       if (word && !~bits)
 	__atomic_store_n (word, marked ? bits : 0, __ATOMIC_RELAXED);
@@ -73,30 +70,17 @@ ccfi_mark_pages (enum ccfi_page_mark mark, uintptr_t start, size_t size,
 }
 
 bool
-ccfi_pages_marked_p (enum ccfi_page_mark mark, uintptr_t start, size_t size)
+ccfi_anonymous_p (uintptr_t start, size_t size)
 {
   size_t end = (start + size) / CCFI_PAGE_SIZE;
   for (size_t page = start / CCFI_PAGE_SIZE; page < end;
        page = next_multiple (page, WORD_PAGES))
     {
-      const uint64_t *word = word_of (mark, page, false);
+      const uint64_t *word = word_of (page, false);
       if (!word
 	  || bits_of (page, end) & ~__atomic_load_n (word, __ATOMIC_RELAXED))
 	return false;
     }
-  return true;
-}
-
-/* Mark PAGE as discarded.  Return whether that is new.  */
-static bool
-first_discard_p (uintptr_t page)
-{
-  size_t number = page / CCFI_PAGE_SIZE;
-  uint64_t *word = word_of (CCFI_PAGE_DISCARDED, number, true);
-  uint64_t bit = bits_of (number, number + 1);
-  if (!word || __atomic_load_n (word, __ATOMIC_RELAXED) & bit)
-    return false;
-  __atomic_fetch_or (word, bit, __ATOMIC_RELAXED);
   return true;
 }
 
@@ -108,23 +92,39 @@ struct row
 };
 
 static void
-discard_row (const struct row *row)
+discard_row (struct row row)
 {
-  if (row->size)
-    ccfi_discard (row->start, row->size);
+  if (row.size && !ccfi_discard (row.start, row.size))
+    for (size_t done = 0; done < row.size; done += CCFI_LEAF_BLOCK_SIZE)
+      ccfi_spare_block (row.start + done);
 }
 
-static void
-add_block (struct row *row, uintptr_t block)
+/* Add PART to ROW, if they make one.  */
+static bool
+join (struct row *row, struct row part)
 {
-  if (block + CCFI_LEAF_BLOCK_SIZE == row->start)
-    row->start = block;
-  else if (block != row->start + row->size)
+  if (!row->size || part.start + part.size == row->start)
+    row->start = part.start;
+  else if (part.start != row->start + row->size)
+    return false;
+  row->size += part.size;
+  return true;
+}
+
+/* Blocks come in the order of their addresses, but for one that has waited for
+   its second leaf.  So there is a row on each side of that.  */
+static void
+add_block (struct row rows[2], uintptr_t start)
+{
+  struct row block = { start, CCFI_LEAF_BLOCK_SIZE };
+  if (!join (&rows[0], block) && !join (&rows[1], block))
     {
-      discard_row (row);
-      *row = (struct row){ block, 0 };
+      discard_row (rows[0]);
+      rows[0] = rows[1];
+      rows[1] = block;
     }
-  row->size += CCFI_LEAF_BLOCK_SIZE;
+  if (rows[1].size && join (&rows[0], rows[1]))
+    rows[1].size = 0;
 }
 
 void
@@ -132,18 +132,18 @@ ccfi_discard_leaves (uintptr_t start, size_t size)
 {
   if ((start | size | (start + size)) >> CCFI_ADDRESS_BITS)
     return;
-  struct row row = { 0, 0 };
+  struct row rows[2] = { 0 };
   uintptr_t end = (start + size) & -(uintptr_t)CCFI_PAGE_SIZE;
   for (uintptr_t page = ccfi_whole_pages (start); page < end;)
     {
       const uint64_t *leaf = ccfi_leaf_of (page);
-      uintptr_t block
-	  = leaf && first_discard_p (page) ? ccfi_retire_leaf (page) : 0;
+      uintptr_t block = leaf ? ccfi_park_leaf (page) : 0;
       if (block)
-	add_block (&row, block);
+	add_block (rows, block);
       page += leaf ? CCFI_PAGE_SIZE
 		   : ccfi_table_gap (page, (end - page) / CCFI_GRANULE)
 			 * CCFI_GRANULE;
     }
-  discard_row (&row);
+  discard_row (rows[0]);
+  discard_row (rows[1]);
 }

@@ -7,23 +7,13 @@
 
 #include "libccfi/support/runtime.h"
 
-enum ccfi_page_mark
-{
-  /* Private, and with no file: its contents cannot come back after munmap.  */
-  CCFI_PAGE_ANONYMOUS,
-  /* It has lost a leaf before.  */
-  CCFI_PAGE_DISCARDED,
-  CCFI_PAGE_MARKS
-};
+/* An anonymous page is private, and has no file: its contents cannot come back
+   after munmap.  Give or take that mark for the SIZE bytes at START, whole
+   pages of the caller's.  For lack of memory, some may stay without it.  */
+void ccfi_mark_anonymous (uintptr_t start, size_t size, bool marked);
 
-/* Give or take MARK for the SIZE bytes at START, whole pages of the caller's.
-   For lack of memory, some may stay without it.  */
-void ccfi_mark_pages (enum ccfi_page_mark mark, uintptr_t start, size_t size,
-		      bool marked);
-
-/* Whether all such pages have MARK.  */
-bool ccfi_pages_marked_p (enum ccfi_page_mark mark, uintptr_t start,
-			  size_t size);
+/* Whether all such pages have it.  */
+bool ccfi_anonymous_p (uintptr_t start, size_t size);
 
 /* The caller owns the SIZE bytes at START, and has dropped their tags.  Give
    back the leaves of the whole pages among them.  Each goes only once, so that

@@ -61,15 +61,40 @@ part_of (uintptr_t address)
   return (address >> PART_BITS) % 64;
 }
 
-/* Return the link to the leaf of ADDRESS, making the nodes above it.  */
+/* Return the link to the leaf of ADDRESS, or null if POPULATE cannot make the
+   nodes above it.  */
 static void **
-link_to_leaf (uintptr_t address)
+link_to_leaf (uintptr_t address, __typeof__ (ccfi_populate) *populate)
 {
   void **node = ccfi_tables ()->root;
-  for (int level = CCFI_NODE_LEVELS - 1; level; level--)
-    node = ccfi_populate (&node[ccfi_link_index (address, level)],
-			  CCFI_NODE_LINKS * sizeof *node);
-  return &node[ccfi_link_index (address, 0)];
+  for (int level = CCFI_NODE_LEVELS - 1; node && level; level--)
+    node = populate (&node[ccfi_link_index (address, level)],
+		     CCFI_NODE_LINKS * sizeof *node);
+  return node ? &node[ccfi_link_index (address, 0)] : NULL;
+}
+
+/* The first word of a parked leaf may have one of these, which no tag is.  */
+#define IDLE UINT64_MAX
+#define DOOMED (UINT64_MAX - 1)
+
+/* Return what that was.  */
+static uint64_t
+change_if_idle (uint64_t *leaf, uint64_t state)
+{
+  uint64_t found = IDLE;
+  __atomic_compare_exchange_n (leaf, &found, state, false, __ATOMIC_ACQ_REL,
+			       __ATOMIC_ACQUIRE);
+  return found;
+}
+
+/* Return the leaf that ADDRESS's page has parked, if it can have that back. */
+static void *
+old_leaf (uintptr_t address)
+{
+  uint64_t *leaf = address >> CCFI_ADDRESS_BITS
+		       ? NULL
+		       : ccfi_leaf_of (address | CCFI_PARKED_LEAVES);
+  return leaf && change_if_idle (leaf, 0) != DOOMED ? leaf : NULL;
 }
 
 /* Leaves whose first tags are in the same lane share a block.  A race wastes
@@ -100,7 +125,9 @@ add_leaf (uintptr_t address)
 		     __ATOMIC_RELAXED);
 
   struct ccfi_front_entry *entry = claim_front (address);
-  void *leaf = ccfi_link_first (link_to_leaf (address), new_leaf (address));
+  void *leaf = old_leaf (address);
+  leaf = ccfi_link_first (link_to_leaf (address, ccfi_populate),
+			  leaf ? leaf : new_leaf (address));
   if (entry)
     {
       entry->leaf = leaf;
@@ -119,23 +146,34 @@ ccfi_table_grow (uintptr_t address)
 }
 
 uintptr_t
-ccfi_retire_leaf (uintptr_t page)
+ccfi_park_leaf (uintptr_t page)
 {
+  void **parked = link_to_leaf (page | CCFI_PARKED_LEAVES, ccfi_try_populate);
+  if (!parked || __atomic_load_n (parked, __ATOMIC_RELAXED))
+    return 0;
   struct ccfi_front_entry *entry = front_entry_of (page);
   if (__atomic_load_n (&entry->owner, __ATOMIC_RELAXED)
       == page + CCFI_FRONT_BIAS)
     __atomic_store_n (&entry->owner, VACANT, __ATOMIC_RELEASE);
-  uintptr_t leaf = (uintptr_t)__atomic_exchange_n (link_to_leaf (page), NULL,
-						   __ATOMIC_ACQ_REL);
+  uint64_t *leaf = __atomic_exchange_n (link_to_leaf (page, ccfi_populate),
+					NULL, __ATOMIC_ACQ_REL);
+  __atomic_store_n (parked, leaf, __ATOMIC_RELEASE);
 
-  /* No tag looks like this.  Of two threads, at least one sees the other's. */
-  const uint64_t retired = UINT64_MAX;
-  __atomic_store_n ((uint64_t *)leaf, retired, __ATOMIC_SEQ_CST);
-  return __atomic_load_n ((uint64_t *)(leaf ^ CCFI_LANE_SIZE),
-			  __ATOMIC_SEQ_CST)
-		 == retired
-	     ? leaf & -CCFI_PAGE_SIZE
-	     : 0;
+  /* Two threads that park both at once may leave them idle.  */
+  if (change_if_idle ((uint64_t *)((uintptr_t)leaf ^ CCFI_LANE_SIZE), DOOMED)
+      == IDLE)
+    return (uintptr_t)leaf & -CCFI_PAGE_SIZE;
+  ccfi_tag_write (leaf, IDLE);
+  return 0;
+}
+
+void
+ccfi_spare_block (uintptr_t block)
+{
+  for (uintptr_t leaf = block; leaf < block + CCFI_PAGE_SIZE;
+       leaf += CCFI_LANE_SIZE)
+    if (ccfi_tag_read ((uint64_t *)leaf) == DOOMED)
+      ccfi_tag_write ((uint64_t *)leaf, 0);
 }
 
 /* Return the first multiple of 1 << BITS above ADDRESS.  */
@@ -188,14 +226,79 @@ ccfi_table_gap (uintptr_t address, size_t most)
   return next < end ? (next - address) / CCFI_GRANULE : most;
 }
 
+struct data_walk
+{
+  unsigned planes;
+  bool backwards;
+  ccfi_tag_visitor *visit;
+  void *data;
+};
+
+/* Visit the protected data in COUNT granules at START, which are in one page.
+ */
+static void
+visit_data_row (const struct data_walk *walk, uintptr_t start, size_t count)
+{
+  uint64_t *leaves[CCFI_GRANULE];
+  bool any = false;
+  for (int offset = 0; offset < CCFI_GRANULE; offset++)
+    {
+      int plane = CCFI_FIRST_DATA_PLANE + offset;
+      uint64_t *leaf = walk->planes >> plane & 1
+			   ? ccfi_leaf_of (CCFI_PLANE (plane) | start)
+			   : NULL;
+      bool tagged = leaf && ccfi_tagged_granules_p (leaf, start, count);
+      leaves[offset] = tagged ? leaf : NULL;
+      any |= tagged;
+    }
+  for (size_t i = 0, size = count * CCFI_GRANULE; any && i < size; i++)
+    {
+      uintptr_t slot = start + (walk->backwards ? size - 1 - i : i);
+      uint64_t *leaf = leaves[slot % CCFI_GRANULE];
+      if (leaf && ccfi_tag_read (ccfi_place_in (leaf, slot)))
+	walk->visit (ccfi_place_in (leaf, slot), slot & -CCFI_GRANULE,
+		     walk->data);
+    }
+}
+
+/* Return how many of COUNT granules at START have a leaf in none of PLANES. */
+static size_t
+gap_in_planes (unsigned planes, uintptr_t start, size_t count)
+{
+  for (int plane = CCFI_FIRST_DATA_PLANE; plane < CCFI_PLANES; plane++)
+    if (planes >> plane & 1)
+      count = ccfi_table_gap (CCFI_PLANE (plane) | start, count);
+  return count;
+}
+
 void
 ccfi_data_visit (uintptr_t start, size_t size, bool backwards,
 		 ccfi_tag_visitor *visit, void *data)
 {
-  for (int plane = CCFI_FIRST_DATA_PLANE; plane < CCFI_PLANES; plane++)
-    if (ccfi_tables ()->data_planes >> plane & 1)
-      ccfi_plane_visit (CCFI_PLANE (plane), start, size, backwards, visit,
-			data);
+  const size_t row = 64;
+  struct data_walk walk
+      = { ccfi_tables ()->data_planes, backwards, visit, data };
+  size_t first = start / CCFI_GRANULE;
+  size_t end = (start + size - 1) / CCFI_GRANULE + 1;
+  while (first < end)
+    {
+      size_t count = backwards ? (end - 1) % row + 1 : row - first % row;
+      if (count > end - first)
+	count = end - first;
+      if (backwards)
+	{
+	  end -= count;
+	  visit_data_row (&walk, end * CCFI_GRANULE, count);
+	}
+      else
+	{
+	  visit_data_row (&walk, first * CCFI_GRANULE, count);
+	  first += count;
+	  if (first * CCFI_GRANULE % CCFI_PAGE_SIZE == 0)
+	    first += gap_in_planes (walk.planes, first * CCFI_GRANULE,
+				    end - first);
+	}
+    }
 }
 
 /* NODE, at LEVEL, covers the addresses from START on.  VISIT may be null.
@@ -206,6 +309,8 @@ visit_node (void **node, int level, uintptr_t start, ccfi_tag_visitor *visit,
 {
   if (level < 0)
     {
+      if (start / CCFI_PLANE (1) == CCFI_PARKED_LEAVES / CCFI_PLANE (1))
+	return 0;
       if (visit)
 	ccfi_plane_visit (start & -CCFI_PLANE (1), start % CCFI_PLANE (1),
 			  CCFI_PAGE_SIZE, false, visit, data);

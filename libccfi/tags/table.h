@@ -28,10 +28,12 @@ enum
 };
 
 /* A key is an address in one of several planes.  Plane 0 has the tags of
-   pointers, and plane 1 a second tag for the initial value of a static.  Small
-   protected scalars share granules, so each byte offset has a plane.  */
+   pointers, and plane 1 a second tag for the initial value of a static.  The
+   leaf of a page that has been freed waits in plane 2.  Small protected
+   scalars share granules, so each byte offset has a plane.  */
 #define CCFI_PLANE(number) ((uintptr_t)(number) << CCFI_ADDRESS_BITS)
 #define CCFI_INITIAL_TAGS CCFI_PLANE (1)
+#define CCFI_PARKED_LEAVES CCFI_PLANE (2)
 #define CCFI_FIRST_DATA_PLANE 8
 
 enum
@@ -122,11 +124,14 @@ ccfi_table_find (uintptr_t address)
 
 uint64_t *ccfi_table_grow (uintptr_t address);
 
-/* Take the leaf from PAGE, which the caller owns, and which has one with no
-   tags.  Return the leaf's block if that is now of no use, else 0.  */
-uintptr_t ccfi_retire_leaf (uintptr_t page);
+/* Park the leaf of PAGE, which the caller owns and which has one with no tags,
+   unless that was done before.  If the other leaf of its block is parked too,
+   return the block, else 0.  Neither is used again until the block has been
+   discarded, or spared.  */
+uintptr_t ccfi_park_leaf (uintptr_t page);
+void ccfi_spare_block (uintptr_t block);
 
-/* Return the number of pages that have a leaf, in all planes.  */
+/* Return the number of leaves, in all planes.  */
 size_t ccfi_table_leaves (void);
 
 /* Return the place of ADDRESS's tag, making room for it if need be.  */
@@ -190,6 +195,14 @@ ccfi_any_tag_p (struct ccfi_stretch tags)
   return seen[0] | seen[1];
 }
 
+/* Whether any of COUNT granules at START, in LEAF's page, has a tag.  */
+static inline bool
+ccfi_tagged_granules_p (uint64_t *leaf, uintptr_t start, size_t count)
+{
+  return ccfi_any_tag_p (ccfi_stretch_of (leaf, start, count, 0))
+	 || ccfi_any_tag_p (ccfi_stretch_of (leaf, start, count, 1));
+}
+
 /* A stretch that has none is not written, so an unused lane takes no memory.
    From the first tag on, it is quicker to write than to look.  */
 __attribute__ ((always_inline)) static inline void
@@ -244,9 +257,7 @@ ccfi_plane_visit (uintptr_t plane, uintptr_t start, size_t size,
       if (leaf && count > longest_row)
 	count = longest_row;
       uintptr_t low = (backwards ? index - (count - 1) : index) * CCFI_GRANULE;
-      if (leaf
-	  && (ccfi_any_tag_p (ccfi_stretch_of (leaf, low, count, 0))
-	      || ccfi_any_tag_p (ccfi_stretch_of (leaf, low, count, 1))))
+      if (leaf && ccfi_tagged_granules_p (leaf, low, count))
 	for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++)
 	  {
 	    uintptr_t granule = (index + i * step) * CCFI_GRANULE;
@@ -259,6 +270,7 @@ ccfi_plane_visit (uintptr_t plane, uintptr_t start, size_t size,
     }
 }
 
+/* In the order of their slots, whatever the plane.  */
 void ccfi_data_visit (uintptr_t start, size_t size, bool backwards,
 		      ccfi_tag_visitor *visit, void *data);
 

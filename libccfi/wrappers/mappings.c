@@ -27,7 +27,7 @@ static void
 note_mapping (const void *start, size_t size, bool anonymous)
 {
   if (whole_pages_p (start, size))
-    ccfi_mark_pages (CCFI_PAGE_ANONYMOUS, (uintptr_t)start, size, anonymous);
+    ccfi_mark_anonymous ((uintptr_t)start, size, anonymous);
 }
 
 void
@@ -48,8 +48,7 @@ void
 __ccfi_unmapping (void *start, size_t size)
 {
   __ccfi_zeroed (start, size);
-  if (whole_pages_p (start, size)
-      && ccfi_pages_marked_p (CCFI_PAGE_ANONYMOUS, (uintptr_t)start, size))
+  if (whole_pages_p (start, size) && ccfi_anonymous_p ((uintptr_t)start, size))
     ccfi_vacate (start, size);
   note_mapping (start, size, false);
 }

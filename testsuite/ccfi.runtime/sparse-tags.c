@@ -1,5 +1,5 @@
 /* A walk that skips pages finds just the tags in its range, as does a drop.  A
-   page loses its leaf once, and a block of two goes back to the kernel.  */
+   page parks its leaf once, and a block of two goes back to the kernel.  */
 #include "case.h"
 #include "libccfi/tags/pages.h"
 #include "libccfi/tags/table.h"
@@ -73,7 +73,7 @@ fresh_pair (uintptr_t page)
 }
 
 static void
-check_discards (uintptr_t page)
+check_discards (uintptr_t page, bool used_again)
 {
   uintptr_t other = page + CCFI_PAGE_SIZE;
   uint64_t *place = ccfi_table_place (page);
@@ -84,25 +84,49 @@ check_discards (uintptr_t page)
 
   ccfi_discard_leaves (page, CCFI_PAGE_SIZE);
   CHECK (!ccfi_table_find (page) && ccfi_table_get (other) == 1);
-  uint64_t *second = ccfi_table_place (page);
-  CHECK (!*second);
-  *second = 2;
-  CHECK (ccfi_tables ()
-	     ->front[page / CCFI_PAGE_SIZE % (1 << CCFI_FRONT_BITS)]
-	     .leaf
-	 == second);
+  if (used_again)
+    *ccfi_table_place (page) += 2;
 
-  ccfi_vacate ((void *)other, CCFI_GRANULE);
+  ccfi_drop ((void *)other, CCFI_GRANULE);
   CHECK (resident_p (place));
   ccfi_discard_leaves (page, 2 << 20);
-  CHECK (!resident_p (place) && ccfi_table_get (page) == 2);
+  CHECK (resident_p (place) == used_again);
+  CHECK (ccfi_table_place (page) == place && *place == (used_again ? 2 : 0));
+  CHECK (!*ccfi_table_place (other));
+  const struct ccfi_front_entry *entry
+      = &ccfi_tables ()->front[page / CCFI_PAGE_SIZE % (1 << CCFI_FRONT_BITS)];
+  CHECK (entry->owner == page + CCFI_FRONT_BIAS && entry->leaf == place);
+}
+
+/* The pages' first tags are in either lane, and so their blocks interleave.
+   Only a long row is discarded so far from the latest leaves.  */
+static void
+check_long_rows (uintptr_t start)
+{
+  static uint64_t *places[1000];
+  const size_t size = ARRAY_LENGTH (places) * CCFI_PAGE_SIZE;
+  for (size_t i = 0; i < ARRAY_LENGTH (places); i++)
+    places[i] = ccfi_table_place (start + i * CCFI_PAGE_SIZE
+				  + random () % 2 * CCFI_GRANULE);
+  for (size_t i = 0; i < ARRAY_LENGTH (places); i++)
+    *places[i] = 1;
+  for (size_t i = 0; i < 10000; i++)
+    ccfi_table_place (start + size + i * CCFI_PAGE_SIZE);
+  ccfi_drop ((void *)start, size);
+  ccfi_discard_leaves (start, size);
+  size_t left = 0;
+  for (size_t i = 0; i < ARRAY_LENGTH (places); i++)
+    left += resident_p (places[i]);
+  CHECK (left < 50);
 }
 
 int
 main (void)
 {
   /* First, while the front has room.  */
-  check_discards (fresh_pair (ARENA / 2));
+  check_discards (fresh_pair (ARENA / 2), false);
+  check_discards (fresh_pair (ARENA / 2 + (4 << 20)), true);
+  check_long_rows (ARENA / 16);
 
   uintptr_t key = ARENA;
   for (int i = 0; i < COUNT; i++)

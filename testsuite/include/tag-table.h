@@ -31,11 +31,13 @@ find_tag (uintptr_t root, const void *address, const int *probe)
       uintptr_t link
 	  = ((uintptr_t)address >> shift) % (shift == 36 ? 16 * 2048 : 4096);
       if (write (probe[1], (void *)(node + link * 8), 8) != 8
-	  || read (probe[0], &word, 8) != 8 || !word || word % 4096)
+	  || read (probe[0], &word, 8) != 8 || !word || word % 2048)
 	return 0;
       node = word;
     }
-  return node + (uintptr_t)address % 4096;
+  /* The tags of odd words are in the next page.  */
+  uintptr_t index = (uintptr_t)address % 4096 / 8;
+  return node + index % 2 * 4096 + index / 2 * 8;
 }
 
 static int
