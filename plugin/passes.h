@@ -25,6 +25,7 @@ opt_pass *make_settle_pass ();
 opt_pass *make_fast_pass ();
 opt_pass *make_padding_pass ();
 opt_pass *make_callees_pass ();
+opt_pass *make_jumps_pass ();
 opt_pass *make_key_uses_pass ();
 opt_pass *make_guard_pass ();
 opt_pass *make_return_slot_pass ();
@@ -34,6 +35,7 @@ opt_pass *make_spills_pass ();
 opt_pass *make_clobbers_pass ();
 opt_pass *make_count_pass ();
 opt_pass *make_last_check_pass ();
+opt_pass *make_jump_text_pass ();
 opt_pass *make_label_pass ();
 opt_pass *make_entry_record_pass ();
 

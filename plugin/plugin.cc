@@ -49,6 +49,7 @@ register_passes (const char *plugin)
     { make_fast_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_padding_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_callees_pass (), "vregs", 1, PASS_POS_INSERT_BEFORE },
+    { make_jumps_pass (), "vregs", 1, PASS_POS_INSERT_BEFORE },
     { make_return_slot_pass (), "ira", 1, PASS_POS_INSERT_BEFORE },
     { make_shrink_wrap_pass (), "pro_and_epilogue", 1,
       PASS_POS_INSERT_BEFORE },
@@ -57,6 +58,7 @@ register_passes (const char *plugin)
     { make_clobbers_pass (), "alignments", 1, PASS_POS_INSERT_BEFORE },
     { make_count_pass (), "alignments", 1, PASS_POS_INSERT_BEFORE },
     { make_last_check_pass (), "shorten", 1, PASS_POS_INSERT_BEFORE },
+    { make_jump_text_pass (), "shorten", 1, PASS_POS_INSERT_BEFORE },
     { make_label_pass (), "final", 1, PASS_POS_INSERT_BEFORE },
     { make_entry_record_pass (), "final", 1, PASS_POS_INSERT_AFTER }
   };

@@ -4,6 +4,7 @@
 
 #include "libccfi/include/abi.h"
 #include "libccfi/report/refusals.h"
+#include "libccfi/entries/routine.h"
 #include "libccfi/entries/save-registers.h"
 
 #include <cet.h>
@@ -26,6 +27,23 @@ ccfi_return_failed:
 	ret
 	.cfi_endproc
 	.size CCFI_RETURN_FAILED, . - CCFI_RETURN_FAILED
+
+	/* Call FUNCTION with r11 and the caller's address.  */
+	.macro jump_entry name, function
+	begin \name, exported
+	save_registers
+	mov %r11, %rdi
+	mov 8(%rbp), %rsi
+	call_keeping_vectors \function
+	restore_registers
+	pop %r11
+	leave_frame
+	ret
+	end \name
+	.endm
+
+	jump_entry CCFI_INDEX_FAILED, ccfi_report_index
+	jump_entry CCFI_GOTO_MISSED, ccfi_check_goto
 
 /* The stubs that stand in for bad function pointers.  Their addresses are
    even, so that none looks like a pointer to a virtual method.  */

@@ -57,6 +57,14 @@
 #define CCFI_RECHECK_YMM __ccfi_recheck_ymm
 #define CCFI_RECHECK_ZMM __ccfi_recheck_zmm
 
+/* For a switch whose index, in r11, is beyond its table; and for a computed
+   goto whose target there is not marked.  These keep all registers but the
+   flags.  A label's mark is the no-op above, with one of so many numbers.  */
+#define CCFI_INDEX_FAILED __ccfi_index_failed
+#define CCFI_GOTO_MISSED __ccfi_goto_missed
+#define CCFI_GOTO_LABEL 0x60000000
+#define CCFI_GOTO_LABELS 0x1fffffff
+
 /* The fast level.  A frame keeps its return address ^ this read-only word,
    which is aligned to 16 bytes.  */
 #define CCFI_RETURN_MASK __ccfi_return_mask

@@ -297,6 +297,18 @@ ccfi_check_callable (ccfi_code value)
 }
 
 void
+ccfi_check_goto (uintptr_t target, uintptr_t caller)
+{
+  struct ccfi_module module;
+  if (ccfi_checking_p ()
+      && (ccfi_in_vault_p (target)
+	  || (ccfi_module_find (target, &module)
+	      && ccfi_module_page_rights (&module, target) & PF_X)))
+    ccfi_report (&(struct ccfi_violation){
+	.jump = CCFI_GOTO, .value = target, .caller = caller });
+}
+
+void
 ccfi_allow (uintptr_t function)
 {
   /* Before start-up, only such a key can sign.  */

@@ -40,6 +40,10 @@ __attribute__ ((noinline)) ccfi_code ccfi_check_callable (ccfi_code value);
    names CALLER, where the type is.  */
 ccfi_code ccfi_recheck (ccfi_code target, uintptr_t caller);
 
+/* Report the TARGET of the goto at CALLER, which is none of its labels, unless
+   that is generated code.  */
+void ccfi_check_goto (uintptr_t target, uintptr_t caller);
+
 /* Make FUNCTION callable, as any type.  */
 void ccfi_allow (uintptr_t function);
 

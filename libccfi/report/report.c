@@ -32,9 +32,12 @@ add_place (struct ccfi_line *line, const struct ccfi_module *module,
 }
 
 static const char *
-headline (enum ccfi_domain domain)
+headline (const struct ccfi_violation *violation)
 {
-  switch (domain)
+  if (violation->jump)
+    return violation->jump == CCFI_SWITCH ? "corrupt index of a switch "
+					  : "corrupt target of a goto ";
+  switch (violation->domain)
     {
     case CCFI_DOMAIN_RETURN:
       return "corrupt return address or frame pointer, returning to ";
@@ -57,7 +60,7 @@ static void
 describe (struct ccfi_line *line, const struct ccfi_violation *violation)
 {
   struct ccfi_module module;
-  ccfi_begin (line, headline (violation->domain));
+  ccfi_begin (line, headline (violation));
   ccfi_add_number (line, violation->value, 16);
   if (ccfi_module_find (violation->value, &module))
     {
@@ -165,4 +168,12 @@ ccfi_report_resume (uintptr_t caller, uintptr_t rip, uintptr_t buffer)
 					 .slot = buffer,
 					 .name = "a jmp_buf or ucontext_t",
 					 .caller = caller });
+}
+
+void
+ccfi_report_index (uintptr_t index, uintptr_t caller)
+{
+  if (ccfi_checking_p ())
+    ccfi_report (&(struct ccfi_violation){
+	.jump = CCFI_SWITCH, .value = index, .caller = caller });
 }

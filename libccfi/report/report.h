@@ -6,6 +6,13 @@
 
 #include "libccfi/support/runtime.h"
 
+enum __attribute__ ((packed)) ccfi_jump
+{
+  CCFI_NO_JUMP,
+  CCFI_SWITCH,
+  CCFI_GOTO
+};
+
 struct ccfi_violation
 {
   /* Loose for a pointer that failed the loose check, and runtime for a
@@ -22,6 +29,7 @@ struct ccfi_violation
   uint32_t earlier;
   /* For a pointer in a slot: to make that loose would not let it pass.  */
   bool no_valid_target;
+  enum ccfi_jump jump;	     /* One of these has no domain.  */
   const char *likely_writer; /* Or null.  */
 };
 
@@ -34,6 +42,9 @@ void ccfi_report_return (uintptr_t caller, uintptr_t slot);
 
 /* Likewise for the RIP, rsp or rbp in a jmp_buf or ucontext_t at BUFFER.  */
 void ccfi_report_resume (uintptr_t caller, uintptr_t rip, uintptr_t buffer);
+
+/* Likewise for the INDEX of a switch, if checks are on.  */
+void ccfi_report_index (uintptr_t index, uintptr_t caller);
 
 /* Whether audit mode has reported VIOLATION's site already.  */
 bool ccfi_reported_p (const struct ccfi_violation *violation);

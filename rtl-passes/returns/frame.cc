@@ -21,6 +21,7 @@
 #include "plugin/gcc-changes.h"
 #include "plugin/inline-tests.h"
 #include "plugin/passes.h"
+#include "rtl-passes/jumps.h"
 
 /* clang-format off */
 #include "emit-rtl.h"
@@ -115,7 +116,7 @@ better_without_rbp_p ()
   for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
     if (NONDEBUG_INSN_P (insn))
       {
-	if (extract_asm_operands (PATTERN (insn)))
+	if (extract_asm_operands (PATTERN (insn)) && !jump_asm_p (insn))
 	  return false;
 	signs |= CALL_P (insn) && !SIBLING_CALL_P (insn);
 	executed += BLOCK_FOR_INSN (insn)->count.to_sreal_scale (calls);

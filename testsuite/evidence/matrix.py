@@ -35,8 +35,10 @@ TARGETS = {
     "jmp_buf": ("other-buffer", *CODE[:4], "pointer-guard"),
     "handler": CODE,
     "data": ("other-value", "zero"),
+    "label": ("other-label", *CODE[:4]),
+    "index": CODE[:4],
 }
-ONE_WAY = {"other-buffer": "copy", "pointer-guard": "write"}
+ONE_WAY = {"other-buffer": "copy", "other-label": "copy", "pointer-guard": "write"}
 LEVELS = ("-O0", "-O1", "-O2", "-O3", "-Os", "-Og", "-O2 -flto")
 CLANG_CFI = ("-flto", "-fuse-ld=lld", "-fvisibility=hidden")
 
@@ -54,6 +56,8 @@ class Cell(NamedTuple):
                 return False
         elif self.way == "reuse" and self.place != "heap":
             return False
+        if self.pointer == "index" and self.way == "copy":
+            return False
         if self.target in ONE_WAY:
             return self.way == ONE_WAY[self.target]
         return self.way != "copy" or self.target == TARGETS[self.pointer][0]
@@ -64,6 +68,8 @@ class Cell(NamedTuple):
             return "Replay"
         if self.pointer == "data" and (self.way, self.target) == ("reuse", "zero"):
             return "Replay"
+        if self.target == "other-label":
+            return "Jumps"
         return None
 
     def within_type(self):

@@ -25,7 +25,11 @@ CALLEE_SAVED = frozenset("rbx rbp r12 r13 r14 r15".split())
 # These put rbp above the copy of the return address, and leave that alone.
 KEEPS_RBP = re.compile(r"pinsrq \$0x1,%rbp,%xmm3|punpcklqdq %xmm13,%xmm11")
 OVERWRITES = re.compile(r"v?mov|lea|pop|set|v?pextr")
-TABLE_ENTRY = re.compile(r"\((%\w+)?,(%\w+),[48]\)")
+DISPATCHES = {
+    "table": r"cmp \$\w+,%J;ja [^;]*;(mov \w+\(,%J,8\),%J;|"
+    r"lea \w+\(%rip\),(%\w+);movslq (?:0x0)?\(\2,%J,4\),%J;add \2,%J;)$",
+    "goto": r"mov \$\w+,(%\w+);add 0x[37]\(%J\),\1;jne [^;]*;$",
+}
 
 
 class Function:
@@ -112,9 +116,6 @@ class Function:
             register, index = registers_in(source).pop(), at
         return None, register
 
-    def stacked(self, operand):
-        return "(" in operand and bool(registers_in(operand) & self.stack)
-
     def leaves(self, index):
         """Whether the jump at INDEX follows the check of a return."""
         for earlier in reversed(range(max(index - 8, 0), index)):
@@ -149,33 +150,44 @@ class Function:
         # An access that is no constant here may have the flag.
         return source[0] != "$" or int(source[1:], 16) & VERIFIED != 0
 
-    def table_faults(self, jump):
-        """Yield "table" if JUMP goes by one, and each thing that it reloads."""
+    def jump_kind(self, jump):
+        """Return how the JUMP within the function is held to its targets, if on
+        every way to it; else "gap"."""
+        kinds, seen = set(), set()
         target = self.steps[jump].operands[1:]
-        reloaded = target[0] == "%" and self.origin(target[1:], jump)[1]
-        if self.stacked(reloaded or target):
-            yield "target"
-        for lookup in reversed(range(max(jump - 12, 0), jump + 1)):
-            if entry := TABLE_ENTRY.search(self.steps[lookup].operands):
-                break
-        else:
-            return
-        yield "table"
-        base, index = entry.groups()
-        if base:
-            at, source = self.origin(base[1:], lookup)
-            if self.stacked(source):
-                yield "base"
-            elif at is None and source in CALLEE_SAVED:
-                yield "saved base"
-        at, source = self.origin(index[1:], lookup)
-        checks = (
-            i
-            for i in reversed(range(max(lookup - 40, 0), lookup))
-            if self.steps[i].mnemonic.startswith("cmp")
-        )
-        if self.stacked(source) and at >= next(checks, lookup):
-            yield "bound"
+        pending = [(jump, target[1:])] if target[0] == "%" else []
+        while pending:
+            index, register = place = pending.pop()
+            if place in seen:
+                continue
+            seen.add(place)
+            if kind := self.dispatch_before(index, register):
+                kinds.add(kind)
+                continue
+            ways = [at for at, to in enumerate(self.targets) if to == index]
+            if index and not self.steps[index - 1].stops_p():
+                ways.append(index - 1)
+            for way in ways:
+                step = self.steps[way]
+                source = step.operand_list()[0] if step.operands else ""
+                if step.mnemonic == "call":
+                    return "gap"
+                if step.written_register() != register:
+                    pending.append((way, register))
+                elif step.mnemonic == "mov" and source[0] == "%":
+                    pending.append((way, source[1:]))
+                else:
+                    return "gap"
+        return kinds.pop() if kinds else "gap"
+
+    def dispatch_before(self, index, register):
+        """Return the kind of check of REGISTER that ends just before INDEX."""
+        earlier = self.steps[max(index - 5, 0) : index]
+        text = "".join(f"{each.instruction.text};" for each in earlier)
+        for kind, pattern in DISPATCHES.items():
+            if re.search(pattern.replace("%J", f"%{register}"), text):
+                return kind
+        return None
 
     def findings(self):
         """Yield a kind for each thing to count, and its instruction."""
@@ -194,7 +206,7 @@ class Function:
             elif not step.operands.startswith("*") or step.operands.endswith("(%rip)"):
                 pass
             elif step.mnemonic == "jmp" and not self.leaves(index):
-                kinds = self.table_faults(index)
+                kinds = (self.jump_kind(index),)
             elif registers_in(step.operands) & (exposed | self.stack):
                 kinds = ("call", "gap")
             else:

@@ -53,18 +53,21 @@ def check_scanner(session, toolchain):
     directory = fresh_directory(session.work / f"sample-{toolchain.name}")
     compiler = (*toolchain.cc, "-O2", "-shared", "-fPIC")
     whole = require(*compiler, "-S", HERE / "corruption/spilling.c", "-o", "-")
-    # GCC may copy a tail call, and so make more than four.
-    second_check = r"(?m)^\t(call\t\*__ccfi_(recheck|callable|unseal)|andq\t\$~).*$"
+    # GCC may copy a tail call, and so make more than seven.
+    second_check = (
+        r"(?m)^\t(call\t\*__ccfi_(recheck|callable|unseal)|andq\t\$~"
+        r"|j(a|ne)\t\.Lccfi_jump).*$"
+    )
     cut, cuts = re.subn(second_check, "", whole)
     found = []
     for text in whole, cut:
         (directory / "sample.s").write_text(text)
         require(*compiler, "sample.s", "-o", "sample.so", cwd=directory)
         counts, _ = scan(directory / "sample.so")
-        found.append((counts["gap"], counts["bound"]))
+        found.append((counts["gap"], counts["table"] > 0, counts["goto"] > 0))
     name = f"{toolchain.name}: the scan finds the sample's gaps only if they are open"
-    right = cuts >= 4 and found == [(0, 1), (cuts, 1)]
-    session.check(name, right, f"{cuts} cuts; gaps and bounds: {found}")
+    right = cuts >= 7 and found == [(0, True, True), (cuts, False, False)]
+    session.check(name, right, f"{cuts} cuts; gaps, tables and gotos: {found}")
 
 
 def check_dead_ends(session, toolchain):
@@ -126,7 +129,7 @@ def run(session):
         check_scanner(session, toolchain)
     check_dead_ends(session, toolchains[0])
 
-    pointers, tables = [], []
+    rows = []
     for title, paths in subjects(session, toolchains):
         with ProcessPoolExecutor(PROCESSORS) as pool:
             results = list(pool.map(scan, paths))
@@ -137,21 +140,13 @@ def run(session):
             counts["call"] and not gaps,
             "\n".join(gaps),
         )
-        kinds = ("file", "function", "call", "store", "copy", "recheck", "gap")
-        pointers.append([title, *(counts[kind] for kind in kinds)])
-        kinds = ("table", "bound", "target", "base", "saved base")
-        tables.append([title, *(counts[kind] for kind in kinds)])
+        kinds = ("file", "function", "call", "store", "copy", "table", "goto")
+        rows.append([title, *(counts[kind] for kind in (*kinds, "recheck", "gap"))])
     session.table(
         (
             *("Code", "Files", "Functions", "Indirect calls", "Trusting stores"),
-            *("Returns by a copy", "Second checks", "Gaps"),
+            *("Returns by a copy", "Jump tables", "Computed gotos"),
+            *("Second checks", "Gaps"),
         ),
-        pointers,
-    )
-    session.table(
-        (
-            *("Code", "Jump tables", "Index reloaded", "Target reloaded"),
-            *("Table reloaded", "Table in a saved register"),
-        ),
-        tables,
+        rows,
     )

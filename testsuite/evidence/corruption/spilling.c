@@ -1,5 +1,6 @@
-/* Four pointers that leave the registers before their use, and a switch whose
-   index is loaded from the stack again after its bound has been checked.  */
+/* Four pointers that leave the registers before their use, a switch whose
+   index is loaded from the stack again after GCC's bounds check, and a goto.
+ */
 struct large
 {
   char bytes[20000];
@@ -84,4 +85,17 @@ reloaded_index (long a, long b)
     default:
       return 0;
     }
+}
+
+long
+threaded (void **labels, long a, long b)
+{
+  labels[0] = &&add;
+  labels[1] = &&subtract;
+  escape (labels);
+  goto *labels[2];
+add:
+  return a + b;
+subtract:
+  return a - b;
 }

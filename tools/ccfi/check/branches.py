@@ -91,7 +91,11 @@ RETURN_SIGNINGS = (
 # These save no register, and change only these.
 SAVE_NOTHING = ("reveal", "seal")
 LIGHT_SCRATCH = ("rax", "r8", "r9", "r10", "r11", *(f"xmm{n}" for n in range(32)))
-KEEP_REGISTERS = ("guard_enter", "guard_leave", *RETURN_SIGNINGS, *RETURN_CHECKS)
+KEEP_REGISTERS = (
+    *("guard_enter", "guard_leave", "index_failed", "goto_missed"),
+    *RETURN_SIGNINGS,
+    *RETURN_CHECKS,
+)
 
 
 class Interiors:

@@ -38,7 +38,7 @@ def remedy(
         return None
     if report.no_target and inner:
         return report.kind, f"fun:{literal(inner)}"
-    if report.name.startswith("a jmp_buf") and inner:
+    if (report.kind == "goto" or report.name.startswith("a jmp_buf")) and inner:
         return "fptr", f"fun:{literal(inner)}"
     # A list names a local variable by its function.
     name = "" if report.name.startswith("local ") else report.name

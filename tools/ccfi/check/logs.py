@@ -22,6 +22,8 @@ HEADLINES = {
     "function pointer to no valid target": "target",
     "corrupt vtable pointer": "vptr",
     "corrupt protected data": "data",
+    "corrupt target of a goto": "goto",
+    "corrupt index of a switch": "switch",
     "corrupt signal handler or context": "signal",
 }
 
