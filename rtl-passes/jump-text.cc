@@ -27,7 +27,7 @@ struct dispatch
   rtx_insn *insn;
   unsigned target;
   unsigned scratch;
-  rtx table;
+  table_name table;
 };
 
 std::vector<dispatch>
@@ -41,9 +41,12 @@ find_dispatches ()
 	auto output = [body] (int index) {
 	  return REGNO (SET_DEST (XVECEXP (body, 0, index)));
 	};
+	auto number = [body] (int index) -> int {
+	  return INTVAL (
+	      ASM_OPERANDS_INPUT (extract_asm_operands (body), index));
+	};
 	found.push_back (
-	    { insn, output (0), output (1),
-	      ASM_OPERANDS_INPUT (extract_asm_operands (body), 1) });
+	    { insn, output (0), output (1), { number (1), number (2) } });
       }
   return found;
 }
@@ -87,21 +90,49 @@ add_miss (assembly &code, const dispatch &jump, const std::string &condition,
   insert_after (last, INSN_LOCATION (jump.insn), [&] { call.emit (); });
 }
 
-void
-add_look_up (assembly &code, const dispatch &jump)
+/* For the label of each table, the jump that goes by it.  */
+using table_jumps = std::map<int, rtx_insn *>;
+
+table_jumps
+find_table_jumps ()
 {
-  /* If all cases have become one, the table is gone with its jump.  */
-  rtx_insn *label = label_ref_label (jump.table);
-  if (label->deleted () || !LABEL_P (label))
-    return;
-  rtx_jump_table_data *table
-      = jump_table_for_label (as_a<rtx_code_label *> (label));
-  std::string name = ".L" + std::to_string (CODE_LABEL_NUMBER (label));
+  table_jumps found;
+  for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
+    if (table_name table = table_of (insn); table.length)
+      found[table.label] = insn;
+  return found;
+}
+
+/* Return the jump that uses the target of JUMP, or null if all its cases have
+   become one.  Cross-jumping may have left only that of an equal table.  */
+rtx_insn *
+user_of (const dispatch &jump, const table_jumps &jumps)
+{
+  if (auto own = jumps.find (jump.table.label); own != jumps.end ())
+    return own->second;
+  std::set<rtx_insn *> taken;
+  for (rtx_insn *insn = NEXT_INSN (jump.insn);
+       insn && !BARRIER_P (insn) && !jump_asm_p (insn);
+       insn = NEXT_INSN (insn))
+    if (JUMP_P (insn))
+      {
+	if (!simplejump_p (insn) || !taken.insert (insn).second)
+	  return table_of (insn).length == jump.table.length ? insn : nullptr;
+	insn = JUMP_LABEL_AS_INSN (insn);
+      }
+  return nullptr;
+}
+
+void
+add_look_up (assembly &code, const dispatch &jump, rtx_insn *user)
+{
+  rtx_jump_table_data *table;
+  tablejump_p (user, nullptr, &table);
+  std::string name = ".L" + std::to_string (table_of (user).label);
   std::string target = operand (jump.target), base = operand (jump.scratch);
   bool relative = GET_CODE (PATTERN (table)) == ADDR_DIFF_VEC;
 
-  code.line ("cmpq\t$"
-	     + std::to_string (GET_NUM_ELEM (table->get_labels ()) - 1) + ", "
+  code.line ("cmpq\t$" + std::to_string (jump.table.length - 1) + ", "
 	     + target);
   add_miss (code, jump, "a", CCFI_SYMBOL (CCFI_INDEX_FAILED));
   std::string add_base = "addq\t" + base + ", " + target;
@@ -205,24 +236,30 @@ public:
   unsigned
   execute (function *fn) override
   {
+    std::vector<dispatch> dispatches = find_dispatches ();
+    if (dispatches.empty ())
+      return 0;
+    table_jumps jumps = find_table_jumps ();
     std::optional<label_mark> mark;
-    for (const dispatch &jump : find_dispatches ())
+    for (const dispatch &jump : dispatches)
       {
 	assembly code;
-	if (jump.table != const0_rtx)
-	  add_look_up (code, jump);
-	else
+	if (!jump.table.length)
 	  {
 	    if (!mark)
 	      mark = mark_labels (fn->decl);
 	    add_label_test (code, jump, *mark);
 	  }
+	else if (rtx_insn *user = user_of (jump, jumps))
+	  add_look_up (code, jump, user);
 	code.reads (jump.target).sets (jump.target);
 	code.clobbers (jump.scratch).clobbers (FLAGS_REG);
 	insert_after (jump.insn, INSN_LOCATION (jump.insn),
 		      [&] { code.emit (); });
-	remove_insn (jump.insn);
       }
+    /* Not before, since user_of stops at them.  */
+    for (const dispatch &jump : dispatches)
+      remove_insn (jump.insn);
     return 0;
   }
 };

@@ -42,8 +42,8 @@ namespace ccfi
 namespace
 {
 
-/* Of the last input, by which our asms are known.  GCC ignores the name.  */
-const char our_constraint[] = "X#ccfi";
+/* Of the second input, by which our asms are known.  GCC ignores the name.  */
+const char our_constraint[] = "n#ccfi";
 
 /* Return a place for a jump's target that cannot be spilled.  A register that
    the function names may be a variable's.  */
@@ -62,16 +62,19 @@ target_register ()
 				 : gen_rtx_REG (DImode, regno);
 }
 
-/* Have JUMP go to TARGET, which an empty asm makes from VALUE and TABLE.  */
+/* Have JUMP go to TARGET, which an empty asm makes from VALUE.  */
 void
-put_asm_before (rtx_insn *jump, rtx target, rtx value, rtx table)
+put_asm_before (rtx_insn *jump, rtx target, rtx value, table_name table)
 {
   auto emit = [&] {
     emit_move_insn (target, value);
-    rtvec inputs = gen_rtvec (2, target, table);
+    rtvec inputs
+	= gen_rtvec (3, target, GEN_INT (table.label), GEN_INT (table.length));
+    auto constraint = [] (const char *text) {
+      return gen_rtx_ASM_INPUT_loc (DImode, text, UNKNOWN_LOCATION);
+    };
     rtvec constraints = gen_rtvec (
-	2, gen_rtx_ASM_INPUT_loc (DImode, "0", UNKNOWN_LOCATION),
-	gen_rtx_ASM_INPUT_loc (DImode, our_constraint, UNKNOWN_LOCATION));
+	3, constraint ("0"), constraint (our_constraint), constraint ("n"));
     rtvec labels = rtvec_alloc (0);
     auto output = [&] (rtx place, int index) {
       rtx body = gen_rtx_ASM_OPERANDS (DImode, "", "=r", index, inputs,
@@ -208,10 +211,11 @@ public:
 	  target = target_register ();
 	if (label)
 	  put_asm_before (jump, target, index_of (jump, label),
-			  gen_rtx_LABEL_REF (DImode, label));
+			  table_of (jump));
 	else
-	  put_asm_before (jump, target, SET_SRC (pc_set (jump)), const0_rtx);
+	  put_asm_before (jump, target, SET_SRC (pc_set (jump)), {});
       }
+    /* For the labels of tables, which we may have named again.  */
     if (target)
       rebuild_jump_labels (get_insns ());
     return 0;
@@ -220,12 +224,22 @@ public:
 
 } // namespace
 
+table_name
+table_of (const rtx_insn *jump)
+{
+  rtx_insn *label;
+  rtx_jump_table_data *table;
+  if (!tablejump_p (jump, &label, &table))
+    return {};
+  return { CODE_LABEL_NUMBER (label), GET_NUM_ELEM (table->get_labels ()) };
+}
+
 bool
 jump_asm_p (const rtx_insn *insn)
 {
   rtx body = NONJUMP_INSN_P (insn) ? extract_asm_operands (PATTERN (insn))
 				   : NULL_RTX;
-  return body && ASM_OPERANDS_INPUT_LENGTH (body) == 2
+  return body && ASM_OPERANDS_INPUT_LENGTH (body) == 3
 	 && !strcmp (ASM_OPERANDS_INPUT_CONSTRAINT (body, 1), our_constraint);
 }
 

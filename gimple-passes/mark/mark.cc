@@ -64,6 +64,22 @@ mark_statement (gimple *stmt, const by_value_traffic &traffic)
     traffic.mark_return (exit);
 }
 
+/* A goto refuses the labels of its function's clone, which a program may have
+   stored.  GCC itself keeps a function whole only if a static has them.  */
+void
+keep_labels_in_one_copy (function *fn)
+{
+  tree attributes = DECL_ATTRIBUTES (fn->decl);
+  if (lookup_attribute ("target_clones", attributes)
+      || lookup_attribute ("omp declare simd", attributes))
+    return;
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fn)
+    if (gimple *last = gsi_stmt (gsi_last_nondebug_bb (bb));
+	last && computed_goto_p (last))
+      fn->has_forced_label_in_static = true;
+}
+
 const pass_data mark_pass_data
     = describe_pass (GIMPLE_PASS, "ccfi-mark", PROP_cfg | PROP_ssa);
 
@@ -77,6 +93,7 @@ public:
   unsigned
   execute (function *fn) override
   {
+    keep_labels_in_one_copy (fn);
     gather_evidence (fn);
     std::vector<gimple *> statements = statements_of (fn);
     by_value_traffic traffic (statements);

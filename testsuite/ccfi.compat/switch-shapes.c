@@ -43,25 +43,76 @@ beside_variables (long index, long result)
   return result + first - index;
 }
 
-/* Only RTL shows that the cases are one.  */
-OPAQUE static unsigned
-all_alike (int index, unsigned *word)
+union number
+{
+  int whole;
+  unsigned natural;
+  float real;
+  short half;
+  char byte;
+};
+
+/* Only RTL shows that these cases do nothing.  */
+OPAQUE static void
+all_alike (int index, union number *n)
 {
   switch (index)
     {
     case 0:
-      return *word + 1;
+      n->whole = (int)n->natural;
+      break;
     case 1:
-      return *(int *)word + 1U;
+      n->natural = n->whole;
+      break;
     case 2:
-      return -~*word;
+      n->real = n->real;
+      break;
     case 3:
-      return (unsigned char)1 + *word;
+      n->half = (short)n->whole;
+      break;
     case 4:
-      return (int)((long)*word + 1);
+      n->byte = (char)n->whole;
+      break;
     default:
       __builtin_unreachable ();
     }
+}
+
+#define SWITCH_TO_LABELS(index) \
+  switch (index)                \
+    {                           \
+    case 0:                     \
+      goto add;                 \
+    case 1:                     \
+      goto square;              \
+    case 2:                     \
+      goto flip;                \
+    case 3:                     \
+      goto shift;               \
+    case 4:                     \
+      goto subtract;            \
+    default:                    \
+      __builtin_unreachable (); \
+    }
+
+/* Cross-jumping leaves one table for both.  */
+__attribute__ ((optimize ("Os", "no-tree-tail-merge"))) OPAQUE static long
+twins (long first, long second, long result)
+{
+  if (first > second)
+    SWITCH_TO_LABELS (first)
+  else
+    SWITCH_TO_LABELS (second)
+add:
+  return result + 3;
+square:
+  return result * result;
+flip:
+  return result ^ 0x55;
+shift:
+  return result << 2;
+subtract:
+  return result - 9;
 }
 
 int
@@ -78,7 +129,12 @@ main (void)
       CHECK (beside_variables (i, 7) == wanted);
       CHECK (by_product (i, 7) == (i == 0 ? 10 : i == 1 ? -2 : 7));
     }
-  unsigned word = 4;
+  union number n = { 4 };
   for (int i = 0; i < 5; i++)
-    CHECK (all_alike (i, &word) == 5);
+    {
+      all_alike (i, &n);
+      CHECK (n.whole == 4);
+      CHECK (twins (i, 0, 7) == expected[i + 1]);
+      CHECK (twins (0, i, 7) == expected[i + 1]);
+    }
 }
