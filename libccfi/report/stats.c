@@ -10,7 +10,7 @@
 #include "libccfi/support/log.h"
 #include "libccfi/support/output.h"
 #include "libccfi/tags/facts.h"
-#include "libccfi/tags/table.h"
+#include "libccfi/tags/walk.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -6,6 +6,7 @@
 
 #include "libccfi/slots/data.h"
 #include "libccfi/slots/slots.h"
+#include "libccfi/tags/walk.h"
 
 #include <string.h>
 

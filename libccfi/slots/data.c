@@ -8,6 +8,7 @@
 #include "libccfi/slots/copies.h"
 #include "libccfi/slots/statics.h"
 #include "libccfi/slots/strength.h"
+#include "libccfi/tags/walk.h"
 
 enum
 {

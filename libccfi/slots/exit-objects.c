@@ -8,6 +8,7 @@
 
 #include "libccfi/slots/unbind.h"
 #include "libccfi/tags/tags.h"
+#include "libccfi/tags/walk.h"
 
 static void
 set_mark_aside (uint64_t *place, uintptr_t granule, void *unused)

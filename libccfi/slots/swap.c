@@ -7,6 +7,7 @@
 
 #include "libccfi/slots/copies.h"
 #include "libccfi/tags/tags.h"
+#include "libccfi/tags/walk.h"
 
 enum
 {

@@ -7,6 +7,7 @@
 #include "libccfi/slots/copies.h"
 #include "libccfi/slots/data.h"
 #include "libccfi/slots/objects.h"
+#include "libccfi/tags/walk.h"
 
 void
 ccfi_unbind (uintptr_t slot, uint64_t access_or_tag)

@@ -4,6 +4,7 @@
 #include "libccfi/support/execute-only.h"
 #include "libccfi/sysv/vault.h"
 #include "libccfi/tags/tags.h"
+#include "libccfi/tags/walk.h"
 #include "libccfi/wrappers/signal-context.h"
 
 struct ccfi_tables ccfi_own_tables;

@@ -1,10 +1,11 @@
-/* Which pages are anonymous: a bitmap, in a radix tree of its own.
+/* Which pages are anonymous, as a bitmap in a radix tree of its own; and
+   discarding the leaves of freed ones.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/tags/pages.h"
 
 #include "libccfi/support/memory.h"
-#include "libccfi/tags/table.h"
+#include "libccfi/tags/walk.h"
 
 enum
 {

@@ -9,6 +9,7 @@
 #include "libccfi/slots/copies.h"
 #include "libccfi/slots/unbind.h"
 #include "libccfi/support/memory.h"
+#include "libccfi/tags/walk.h"
 #include "libccfi/wrappers/saved-tags.h"
 
 /* One of the slots that held some pointer at some offset.  */

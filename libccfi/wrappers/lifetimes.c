@@ -7,6 +7,7 @@
 #include "libccfi/slots/copies.h"
 #include "libccfi/tags/pages.h"
 #include "libccfi/tags/tags.h"
+#include "libccfi/tags/walk.h"
 #include "libccfi/wrappers/heap.h"
 #include "libccfi/wrappers/saved-tags.h"
 #include "libccfi/wrappers/spare-room.h"

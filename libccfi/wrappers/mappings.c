@@ -7,6 +7,7 @@
 #include "libccfi/support/memory.h"
 #include "libccfi/support/probes.h"
 #include "libccfi/tags/pages.h"
+#include "libccfi/tags/walk.h"
 #include "libccfi/wrappers/lifetimes.h"
 #include "libccfi/wrappers/saved-tags.h"
 

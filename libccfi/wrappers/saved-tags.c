@@ -4,6 +4,7 @@
 #include "libccfi/wrappers/saved-tags.h"
 
 #include "libccfi/support/memory.h"
+#include "libccfi/tags/walk.h"
 
 static void
 count_one (uint64_t *place, uintptr_t granule, void *count)

@@ -10,7 +10,7 @@
 #include "libccfi/modules/modules.h"
 #include "libccfi/slots/swap.h"
 #include "libccfi/support/memory.h"
-#include "libccfi/tags/table.h"
+#include "libccfi/tags/walk.h"
 #include "libccfi/wrappers/foreign-sort.h"
 
 /* These are null unless we are linked with libc itself.  */

@@ -5,7 +5,7 @@
 
 #include "libccfi/wrappers/spare-room.h"
 
-#include "libccfi/tags/table.h"
+#include "libccfi/tags/walk.h"
 #include "libccfi/wrappers/heap.h"
 #include "libccfi/wrappers/lifetimes.h"
 

@@ -2,7 +2,7 @@
    page parks its leaf once, and a block of two goes back to the kernel.  */
 #include "case.h"
 #include "libccfi/tags/pages.h"
-#include "libccfi/tags/table.h"
+#include "libccfi/tags/walk.h"
 #include "libccfi/wrappers/lifetimes.h"
 #include <sys/mman.h>
 
