@@ -1,4 +1,5 @@
-/* Computed gotos by tables, by differences, and into generated code.  */
+/* Computed gotos by tables, by differences, and into generated code.
+   Only GCC can parse this.  */
 #include "case.h"
 #include <sys/mman.h>
 

@@ -1,4 +1,5 @@
-/* Switches whose tables GCC reaches, shares or drops in different ways.  */
+/* Switches whose tables GCC reaches, shares or drops in different ways.
+   Only GCC can parse this.  */
 #include "jump-table.h"
 #define SWITCH_ON(name, type, ...)                              \
   __VA_ARGS__ OPAQUE static long name (type index, long result) \

@@ -21,5 +21,5 @@ main (void)
   uintptr_t table = table_of ((uintptr_t)step);
   POKE (&forged_entry, STRAY_CODE () - table);
   POKE (&index_in_memory, ((uintptr_t)&forged_entry - table) / 4);
-  return step (1);
+  return (int)step (1);
 }
