@@ -106,6 +106,13 @@ assembly::jump (const char *routine)
 }
 
 assembly &
+assembly::announce (uint32_t number)
+{
+  return line (".byte " CCFI_RECHECK_TYPE_OPCODE "; .long "
+	       + std::to_string (number));
+}
+
+assembly &
 assembly::move (const std::string &from, const std::string &to)
 {
   return line ("movq\t" + from + ", " + to);

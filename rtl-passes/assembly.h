@@ -20,6 +20,9 @@ public:
   assembly &call (const char *routine);
   assembly &jump (const char *routine);
 
+  /* Add a no-op in which a check can read NUMBER.  */
+  assembly &announce (uint32_t number);
+
   /* Copy 64 bits.  */
   assembly &move (const std::string &from, const std::string &to);
 

@@ -198,9 +198,7 @@ mark_labels (tree fndecl)
 	assembly code;
 	if (padded && landing_of (label) == label)
 	  code.line (".nops " + std::to_string (endbr_size));
-	code.line (".byte " CCFI_RECHECK_TYPE_OPCODE "; .long "
-		   + std::to_string (mark.number))
-	    .emit ();
+	code.announce (mark.number).emit ();
       });
   mark.offset += padded ? endbr_size : 0;
   return mark;

@@ -89,13 +89,6 @@ type_of (rtx_insn *call)
   return called_type_hash (TREE_TYPE (callee));
 }
 
-/* Return the no-op that tells such a routine the TYPE.  */
-std::string
-type_announcement (uint32_t type)
-{
-  return ".byte " CCFI_RECHECK_TYPE_OPCODE "; .long " + std::to_string (type);
-}
-
 /* Return the check of CALL's target in r11.  Fast code first tries its label,
    unless r10 has a static chain.  */
 assembly
@@ -112,7 +105,7 @@ target_check (rtx_insn *call)
 	.line ("jmp\t" + hit)
 	.line (miss + ":")
 	.clobbers (R10_REG);
-  check.call (recheck_routine (call)).line (type_announcement (type));
+  check.call (recheck_routine (call)).announce (type);
   if (by_label)
     check.line (hit + ":");
   return check.reads (R11_REG).sets (R11_REG).clobbers (FLAGS_REG);
@@ -194,7 +187,7 @@ mend_callback (rtx_insn *call, unsigned regno, known_address address)
     assembly ()
 	.line (swap)
 	.call (recheck_routine (call))
-	.line (type_announcement (CCFI_ANY_TYPE))
+	.announce (CCFI_ANY_TYPE)
 	.line (swap)
 	.reads (regno)
 	.sets (regno)
