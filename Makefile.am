@@ -9,8 +9,8 @@ dist_doc_DATA = NEWS README.md HACKING.md COPYING libccfi/LICENSE \
   docs/architecture.md docs/auditing.md docs/corpus.md docs/counters.md \
   docs/distribution.md docs/evidence.md docs/glossary.md docs/how-it-works.md \
   docs/levels.md docs/packaging.md docs/performance.md docs/performance.svg \
-  docs/pinned.md docs/security.md docs/testing.md docs/troubleshooting.md \
-  docs/tuning.md docs/upstream.md docs/usage.md
+  docs/pinned.md docs/security.md docs/steering.md docs/testing.md \
+  docs/troubleshooting.md docs/tuning.md docs/upstream.md docs/usage.md
 
 include plugin/local.am
 include libccfi/local.am

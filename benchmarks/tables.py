@@ -8,7 +8,7 @@ from measure import Result
 
 CPU_SUITE = ("c", "c++")
 PROGRAMS = (*CPU_SUITE, "servers")
-WHOLE = ("ssp", "clang-cfi", "against", "sysv", "fast", "pinned")
+WHOLE = ("ssp", "clang-cfi", "against", "sysv", "ops", "fast", "pinned")
 MISSING = "–"
 
 

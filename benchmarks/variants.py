@@ -55,6 +55,8 @@ def all_variants(
         variants.append(hardened("against", against, "sysv"))
     fast = hardened("fast", toolchain, "sysv")
     variants.append(replace(fast, flags=(*fast.flags, "-fplugin-arg-ccfi-level=fast")))
+    ops = hardened("ops", toolchain, "sysv", "return,fptr,vptr,ops")
+    variants.append(replace(ops, protects=""))
     for abi in ("sysv", "pinned"):
         variants.append(hardened(abi, toolchain, abi))
         for protects in ("return", "fptr", "vptr"):

@@ -59,6 +59,15 @@ adapt (builder &code, gimple *mark)
     case routine::drop:
       code.call (routine::zeroed, { argument (0), argument (1) });
       return true;
+    case routine::sign_bytes:
+      code.call (routine::sign_bytes,
+		 { argument (0), argument (1), argument (2), argument (3),
+		   argument (4),
+		   code.value_of (fold_build2 (
+		       BIT_IOR_EXPR, unsigned_type_node, argument (5),
+		       access_argument (CCFI_RANGE_LENT))) });
+      return true;
+    case routine::check_bytes:
     case routine::export_object:
       /* It would read the original behind libitm's back.  */
       return true;

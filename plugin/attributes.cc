@@ -57,26 +57,26 @@ handle_loose (tree *node, tree name, tree, int, bool *no_add_attrs)
 }
 
 tree
-handle_protected (tree *node, tree name, tree, int, bool *no_add_attrs)
+handle_protected (tree *node, tree name, tree, int flags, bool *no_add_attrs)
 {
   const char fits[]
-      = "variables and fields that are scalars of up to 8 bytes, or arrays of "
-	"those, "
-	"and neither bit-fields, atomic nor pointers to functions";
+      = "variables, fields and the definitions of structures, and to none "
+	"that is atomic or a pointer to a function";
+  if (RECORD_OR_UNION_TYPE_P (*node) && flags & ATTR_FLAG_TYPE_IN_PLACE)
+    return NULL_TREE;
+  /* After a star, it is meant for what is being declared.  */
+  if (TYPE_P (*node) && flags & (ATTR_FLAG_DECL_NEXT | ATTR_FLAG_ARRAY_NEXT))
+    {
+      *no_add_attrs = true;
+      return tree_cons (name, NULL_TREE, NULL_TREE);
+    }
   tree decl = *node;
   if (!VAR_P (decl) && TREE_CODE (decl) != FIELD_DECL)
     return refuse (name, fits, no_add_attrs);
 
-  /* Both front ends mark a bit-field by DECL_C_BIT_FIELD, which is this.  */
   tree type = strip_array_types (TREE_TYPE (decl));
-  bool bit_field
-      = TREE_CODE (decl) == FIELD_DECL
-	&& (DECL_LANG_FLAG_4 (decl) || (lang_GNU_C () && DECL_INITIAL (decl)));
-  bool scalar = INTEGRAL_TYPE_P (type) || SCALAR_FLOAT_TYPE_P (type)
-		|| (POINTER_TYPE_P (type)
-		    && !FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type)));
-  if (!scalar || bit_field || TYPE_ATOMIC (type)
-      || int_size_in_bytes (type) > UNITS_PER_WORD)
+  if (TYPE_ATOMIC (type)
+      || (POINTER_TYPE_P (type) && FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type))))
     return refuse (name, fits, no_add_attrs);
 
   /* In a register it could be spilled with no tag.  */
@@ -89,7 +89,7 @@ const attribute_spec specifications[] = {
   { "no_ccfi", 0, 0, true, false, false, false, handle_no_ccfi, nullptr },
   { "ccfi_guarded", 0, 0, true, false, false, false, handle_guarded, nullptr },
   { "ccfi_loose", 0, 0, false, false, false, false, handle_loose, nullptr },
-  { "ccfi_protected", 0, 0, true, false, false, false, handle_protected,
+  { "ccfi_protected", 0, 0, false, false, false, false, handle_protected,
     nullptr }
 };
 
@@ -126,9 +126,12 @@ marked_loose_p (tree node)
 }
 
 bool
-protected_data_p (tree decl)
+marked_protected_p (tree node)
 {
-  return decl && lookup_attribute ("ccfi_protected", DECL_ATTRIBUTES (decl));
+  return lookup_attribute ("ccfi_protected",
+			   DECL_P (node)
+			       ? DECL_ATTRIBUTES (node)
+			       : TYPE_ATTRIBUTES (TYPE_MAIN_VARIANT (node)));
 }
 
 } // namespace ccfi

@@ -19,9 +19,7 @@ bool guarded_p (tree callee);
 
 /* NODE is a field, a variable or a type.  */
 bool marked_loose_p (tree node);
-
-/* DECL is a field or a variable, or null.  */
-bool protected_data_p (tree decl);
+bool marked_protected_p (tree node);
 
 } // namespace ccfi
 

@@ -58,8 +58,10 @@ reach_of (const std::string &prefix)
   if (prefix == "src" || prefix == "fun")
     return PROTECT_ALL;
   if (prefix == "type")
-    return PROTECT_POINTERS;
-  return prefix == "field" || prefix == "global" ? CCFI_PROTECT_FPTR : 0;
+    return PROTECT_POINTERS | CCFI_PROTECT_OPS;
+  return prefix == "field" || prefix == "global"
+	     ? CCFI_PROTECT_FPTR | CCFI_PROTECT_OPS
+	     : 0;
 }
 
 /* Return where the category begins in TEXT, at its equals sign.  One that is
@@ -162,6 +164,38 @@ futility_of (const std::string &prefix, const std::string &glob)
 		 != std::string::npos
 	     ? not_a_glob
 	     : nullptr;
+}
+
+/* Return why an entry with PREFIX cannot have that EFFECT in SECTION, or null.
+ */
+const char *
+misfit_of (const exemptions &effect, const std::string &prefix,
+	   unsigned section)
+{
+  bool code = reach_of (prefix) == PROTECT_ALL;
+  if (effect.table)
+    return prefix == "type" ? nullptr
+			    : "makes a table of what is no structure; only "
+			      "type: takes =ops";
+  if (effect.protected_data)
+    return code ? "protects what is no data; only type:, field: and global: "
+		  "take =protected"
+		: nullptr;
+  if (!effect.any () && !effect.fast)
+    return "has a category other than =loose, =fast, =ops and =protected; "
+	   "write \\= for an equals sign in a name";
+  if (effect.fast && !code)
+    return "gives a level to what is no code; only src: and fun: take =fast";
+  if (effect.fast && (section & PROTECT_DEFAULT) != PROTECT_DEFAULT)
+    return "gives a level to only some of a function's checks; put it before "
+	   "the first section, or under [*]";
+  if (section == CCFI_PROTECT_RETURN && (effect.loose || !code))
+    return "cannot apply to return addresses, which take only src: and fun: "
+	   "with no category";
+  return section & reach_of (prefix)
+	     ? nullptr
+	     : "cannot apply to vtable pointers, which take only src:, fun: "
+	       "and type:";
 }
 
 /* GCC keeps every identifier in UTF-8, whatever the source's encoding.  */
@@ -274,7 +308,8 @@ list_reader::read_heading ()
 	for (auto [name, protection] : protection_names)
 	  matched |= each.matches_p (name) ? protection : 0;
 	if (!matched)
-	  return reject ("names a section other than return, fptr and vptr");
+	  return reject (
+	      "names a section other than return, fptr, vptr and ops");
 	section |= matched;
       }
   m_section = section ? section : PROTECT_ALL;
@@ -294,31 +329,22 @@ list_reader::read_entry ()
   size_t equals = find_category (text);
   std::string category
       = equals == std::string::npos ? "" : trimmed (text.substr (equals + 1));
-  bool loose = category == "loose", fast = category == "fast";
-  if (equals != std::string::npos && !loose && !fast)
-    return reject ("has a category other than =loose and =fast; write \\= for "
-		   "an equals sign in a name");
-  if (fast && reach_of (prefix) != PROTECT_ALL)
-    return reject ("gives a level to what is no code; only src: and fun: take "
-		   "=fast");
-  if (fast && m_section != PROTECT_ALL)
-    return reject ("gives a level to only some of a function's checks; put it "
-		   "before the first section, or under [*]");
-  has_fast |= fast;
-  if (m_section == CCFI_PROTECT_RETURN
-      && (loose || !(m_section & reach_of (prefix))))
-    return reject ("cannot apply to return addresses, which take only src: "
-		   "and fun: with no category");
-  if (!(m_section & reach_of (prefix)))
-    return reject ("cannot apply to vtable pointers, which take only src:, "
-		   "fun: and type:");
+  exemptions effect;
+  effect.unchecked = equals == std::string::npos ? m_section : 0;
+  effect.loose = category == "loose" ? m_section : 0;
+  effect.fast = category == "fast";
+  effect.table = category == "ops";
+  effect.protected_data = category == "protected";
+  if (const char *problem = misfit_of (effect, prefix, m_section))
+    return reject (problem);
+  has_fast |= effect.fast;
 
   text = trimmed (text.substr (0, equals));
   if (prefix != "src")
     text = without_keyword (prefix, text);
   if (text.empty ())
     return reject ("has no pattern");
-  all_fast |= fast && text == "*";
+  all_fast |= effect.fast && text == "*";
   if (prefix != "src" && !utf8_p (text))
     return reject ("has a name that is not UTF-8; save the list as UTF-8");
   /* U+2000 to U+203F.  */
@@ -328,9 +354,7 @@ list_reader::read_entry ()
     {
       if (const char *problem = futility_of (prefix, each.glob))
 	return reject (problem);
-      entries[prefix].push_back ({ each,
-				   { category.empty () ? m_section : 0,
-				     loose ? m_section : 0, fast } });
+      entries[prefix].push_back ({ each, effect });
     }
 }
 
@@ -457,6 +481,8 @@ consult_ignorelist (const char *prefix, const std::string &name,
 	found.unchecked |= each.effect.unchecked;
 	found.loose |= each.effect.loose;
 	found.fast |= each.effect.fast;
+	found.table |= each.effect.table;
+	found.protected_data |= each.effect.protected_data;
       }
 }
 

@@ -15,6 +15,9 @@ struct exemptions
   unsigned unchecked = 0;
   unsigned loose = 0;
   bool fast = false;
+  /* These ask for more checks.  */
+  bool table = false;
+  bool protected_data = false;
 
   unsigned
   any () const

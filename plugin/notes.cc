@@ -86,6 +86,11 @@ discardable_p (tree decl)
   if (section
       && (startswith (section, ".ctors") || startswith (section, ".dtors")))
     return false;
+  /* .bss can have no relocation.  */
+  if (VAR_P (decl)
+      && (!DECL_INITIAL (decl) || DECL_INITIAL (decl) == error_mark_node
+	  || initializer_zerop (DECL_INITIAL (decl))))
+    return false;
   return section || DECL_COMDAT_GROUP (decl) || flag_function_sections
 	 || flag_data_sections;
 }

@@ -17,8 +17,8 @@ plugin_options options;
 
 const char options_help[]
     = "Options of ccfi, each as -fplugin-arg-ccfi-OPTION:\n"
-      "  protect=LIST  what to check: any of return, fptr and vptr, joined\n"
-      "                by commas; all three by default\n"
+      "  protect=LIST  what to check: any of return, fptr, vptr and ops,\n"
+      "                joined by commas; the first three by default\n"
       "  level=full    bind each pointer to its place by a MAC (default)\n"
       "  level=fast    check types and mask return addresses, with no MAC\n"
       "  copies=all    memcpy and its kin carry valid pointers (default)\n"
@@ -61,11 +61,14 @@ parse_protections (const plugin_argument &argument)
     {
       if (!protections_matching (word))
 	{
-	  reject_value (argument, "a list of return, fptr and vptr");
+	  reject_value (argument, "a list of return, fptr, vptr and ops");
 	  return;
 	}
       options.protections |= protections_matching (word);
     }
+  /* A table is only as good as the functions in it.  */
+  if (options.protections & CCFI_PROTECT_OPS)
+    options.protections |= CCFI_PROTECT_FPTR;
 }
 
 void

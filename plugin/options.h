@@ -11,17 +11,20 @@ namespace ccfi
 
 const unsigned PROTECT_POINTERS = CCFI_PROTECT_FPTR | CCFI_PROTECT_VPTR;
 
-const unsigned PROTECT_ALL = CCFI_PROTECT_RETURN | PROTECT_POINTERS;
+const unsigned PROTECT_DEFAULT = CCFI_PROTECT_RETURN | PROTECT_POINTERS;
+
+const unsigned PROTECT_ALL = PROTECT_DEFAULT | CCFI_PROTECT_OPS;
 
 const std::pair<const char *, unsigned> protection_names[]
     = { { "return", CCFI_PROTECT_RETURN },
 	{ "fptr", CCFI_PROTECT_FPTR },
-	{ "vptr", CCFI_PROTECT_VPTR } };
+	{ "vptr", CCFI_PROTECT_VPTR },
+	{ "ops", CCFI_PROTECT_OPS } };
 
 struct plugin_options
 {
   ccfi_abi_kind abi = CCFI_ABI_SYSV;
-  unsigned protections = PROTECT_ALL;
+  unsigned protections = PROTECT_DEFAULT;
   bool fast = false;
   bool untyped_copies = true;
   bool warn = false;

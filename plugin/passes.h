@@ -46,6 +46,9 @@ void hide_marks_from_estimates (void *pass, void *);
 /* Describe the statics of the finished unit in records.  */
 void record_statics ();
 
+/* A callback that finds the ops pointers and the protected data for that.  */
+void note_steering_statics (void *, void *);
+
 /* If "ccfi-label" has chosen the current function, write its label to FILE,
    and return true.  */
 bool write_label (FILE *file);

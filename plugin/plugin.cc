@@ -140,6 +140,8 @@ ccfi_start (plugin_name_args *plugin)
 		     demand_plugin_at_link_time, nullptr);
   register_callback (name, PLUGIN_ALL_IPA_PASSES_START,
 		     send_ignorelists_to_link, nullptr);
+  register_callback (name, PLUGIN_ALL_IPA_PASSES_START, note_steering_statics,
+		     nullptr);
   register_callback (name, PLUGIN_PASS_EXECUTION, hide_marks_from_estimates,
 		     nullptr);
   register_callback (name, PLUGIN_OVERRIDE_GATE, spare_the_scheduler, nullptr);

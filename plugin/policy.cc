@@ -27,8 +27,8 @@ const unsigned BESIDE_FAST_CODE = 1U << 21;
 unsigned
 default_policy ()
 {
-  return options.protections | (options.pad_stack ? PADS : 0)
-	 | (options.stats ? COUNTS : 0)
+  return (options.protections & PROTECT_DEFAULT)
+	 | (options.pad_stack ? PADS : 0) | (options.stats ? COUNTS : 0)
 	 | (options.fast ? FAST | SIGNS_ON_DEMAND | BESIDE_FAST_CODE : 0)
 	 | (ignorelist_has_fast_p () ? BESIDE_FAST_CODE : 0)
 	 | (options.protections & PROTECT_POINTERS ? SIGNS : 0);
@@ -134,6 +134,8 @@ settle_policy (tree fndecl)
   exemptions found = exemptions_of_function (fndecl);
   if (no_ccfi_p (fndecl))
     found.unchecked = PROTECT_ALL;
+  /* A loose ops pointer has no check.  */
+  found.loose |= found.unchecked & CCFI_PROTECT_OPS;
   unsigned policy = (default_policy () & ~found.unchecked)
 		    | found.loose << LOOSENED_SHIFT | (found.fast ? FAST : 0);
   store_policy (fndecl, policy);

@@ -14,7 +14,7 @@ namespace ccfi
    time and the function's clones.  */
 void settle_policy (tree fndecl);
 
-/* Return the ccfi_protection bits that FNDECL checks.  */
+/* Return the ccfi_protection bits that FNDECL checks, apart from ops.  */
 unsigned protections_of (tree fndecl);
 
 /* Return those for the statement at LOCATION in the current function.  Code

@@ -33,6 +33,19 @@ keeps_all_registers_p (const function *fn)
 #endif
 }
 
+/* Turn -Werror on or off, and return whether it was on.  */
+inline bool
+exchange_werror (bool on)
+{
+#if GCCPLUGIN_VERSION_MAJOR >= 14
+  bool was_on = global_dc->warning_as_error_requested_p ();
+  global_dc->set_warning_as_error_requested (on);
+  return was_on;
+#else
+  return std::exchange (global_dc->warning_as_error_requested, on);
+#endif
+}
+
 /* Call this after a check that may have given an error as the interprocedural
    passes start.  GCC 12 would go on with some of them, and crash.  */
 inline void

@@ -29,6 +29,7 @@ counter_for (routine which)
     {
     case routine::load_function:
     case routine::load_vptr:
+    case routine::load_ops:
       return "__ccfi_count_load";
     case routine::load_method:
       return "__ccfi_count_load_method";

@@ -250,6 +250,8 @@ mend_store (rtx_insn *call, store_registers arguments, known_address address,
 {
   unsigned access_regno = arguments.access;
   rtx access = constants.in (access_regno);
+  if (access && ccfi_domain_of (INTVAL (access)) == CCFI_DOMAIN_OPS)
+    return false;
   bool vtable
       = access && ccfi_domain_of (INTVAL (access)) == CCFI_DOMAIN_VTABLE;
   bool checked = protections_at (INSN_LOCATION (call))

@@ -73,7 +73,7 @@ misreads_p (tree seen, tree real)
       {
 	auto found = first_seen.find (offset);
 	uint32_t other = found == first_seen.end ()
-			     ? view.function_slot_at (offset)
+			     ? view.slot_at (offset, CCFI_DOMAIN_FUNCTION)
 			     : found->second;
 	if ((other ^ access) & CCFI_TYPE_MASK)
 	  return true;

@@ -70,7 +70,7 @@ follow_export (tree variable)
   if (!TREE_PUBLIC (variable) || DECL_EXTERNAL (variable)
       || !leads_to_code_p (type))
     return;
-  list_symbol (variable, CCFI_PLACE_DEFINED);
+  list_definition (variable);
   list_symbol (variable, CCFI_PLACE_TAKERS);
   if (callback_type_p (type))
     slot_node (variable, type);
@@ -116,7 +116,7 @@ follow_definitions ()
     /* Each user of an inline function has its own copy.  */
     if (TREE_PUBLIC (decl) && (!DECL_COMDAT (decl) || function->forced_by_abi))
       {
-	list_symbol (decl, CCFI_PLACE_DEFINED);
+	list_definition (decl);
 	exports.push_back (decl);
       }
   }
@@ -125,9 +125,8 @@ follow_definitions ()
   FOR_EACH_VARIABLE (variable)
     if (DECL_VIRTUAL_P (variable->decl))
       {
-	node marker = ccfi_place_node (CCFI_PLACE_NO_RTTI);
 	if (!flag_rtti)
-	  add_edge (marker, marker, CCFI_EDGE_LISTS);
+	  list_node (ccfi_place_node (CCFI_PLACE_NO_RTTI), CCFI_PLACE_NO_RTTI);
       }
     else
       {
@@ -162,6 +161,7 @@ public:
   execute (function *) override
   {
     follow_definitions ();
+    note_whether_with_ops ();
     std::string text = graph_as_records ();
     if (!text.empty ())
       symtab->finalize_toplevel_asm (
@@ -180,6 +180,7 @@ gather_evidence (function *fn)
       return;
     follow_callbacks (stmt);
     follow_imports (stmt);
+    follow_ops_pointers (stmt);
   });
   basic_block bb;
   FOR_EACH_BB_FN (bb, fn)

@@ -30,6 +30,13 @@ void follow_buffers (function *fn);
 /* Return the address that a placement new has returned as POINTER, or null. */
 tree placement_of (tree pointer);
 
+/* Which ops pointers STMT checks.  */
+void follow_ops_pointers (gimple *stmt);
+
+/* Say whether the unit signs those, and so its definition of DECL.  */
+void note_whether_with_ops ();
+void list_definition (tree decl);
+
 /* What imports are told of types, and what they can give.  */
 void follow_imports (gimple *stmt);
 void follow_import (tree decl);

@@ -141,9 +141,15 @@ add_edge (node from, node to, unsigned labels)
 }
 
 void
+list_node (node member, ccfi_place list)
+{
+  add_edge (ccfi_place_node (list), member, CCFI_EDGE_LISTS);
+}
+
+void
 list_symbol (tree decl, ccfi_place list)
 {
-  add_edge (ccfi_place_node (list), symbol_node (decl), CCFI_EDGE_LISTS);
+  list_node (symbol_node (decl), list);
 }
 
 std::set<node>

@@ -32,6 +32,7 @@ node symbol_node (tree decl);
 
 void add_edge (node from, node to, unsigned labels);
 
+void list_node (node member, ccfi_place list);
 void list_symbol (tree decl, ccfi_place list);
 
 /* Return the nodes to which edges with LABEL lead so far.  */

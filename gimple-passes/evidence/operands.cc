@@ -6,6 +6,7 @@
 
 #include "gimple-passes/evidence/evidence.h"
 #include "gimple-passes/mark/marking.h"
+#include "gimple-passes/mark/ops-types.h"
 #include "plugin/hashes.h"
 
 namespace ccfi
@@ -18,7 +19,8 @@ bool
 out_parameter_p (tree type)
 {
   return !TYPE_READONLY (type)
-	 && (callback_type_p (type) || points_to_p (type, void_p));
+	 && (callback_type_p (type) || ops_pointer_p (type)
+	     || points_to_p (type, void_p));
 }
 
 bool

@@ -4,6 +4,7 @@
 #include "gimple-passes/evidence/shapes.h"
 
 #include "gimple-passes/mark/layout.h"
+#include "gimple-passes/mark/ops-types.h"
 #include "plugin/source-files.h"
 
 namespace ccfi
@@ -39,6 +40,17 @@ node
 record_node (tree type)
 {
   return listed_node (CCFI_NODE_RECORD, record_name (type));
+}
+
+/* Return that of the structure around FIELD if that is an ops pointer, or 0.
+   ccfi-check need not know one that only may be.  */
+node
+ops_holder_node (tree field)
+{
+  return ops_pointer_p (strip_array_types (TREE_TYPE (field)))
+	     ? node_named (CCFI_NODE_RECORD,
+			   record_name (DECL_CONTEXT (field)))
+	     : 0;
 }
 
 /* Gathers the nodes that lead to one, which is named after them.  So types
@@ -106,6 +118,7 @@ record_contents (tree type, bool as_base)
     slots.add (class_node (type), all_labels);
   for_each_field (type, [&slots] (tree field) {
     tree member = completed (strip_array_types (TREE_TYPE (field)));
+    slots.add (ops_holder_node (field), all_labels);
     if (callback_type_p (member))
       slots.add (record_node (DECL_CONTEXT (field)), all_labels);
     else if (open_record_p (member))
@@ -138,6 +151,9 @@ shape_within (tree type, bool received, int hops)
     if (private_p (type) || (received && !standard_p (type)))
       slots.add (class_node (type), CCFI_EDGE_FILLS);
     for_each_field (type, [&] (tree field) {
+      if (node holder = ops_holder_node (field);
+	  holder && class_of (field) <= CCFI_CLASS_PACKAGE)
+	slots.add (holder, all_labels);
       if (!callback_type_p (strip_array_types (TREE_TYPE (field))))
 	slots.add (shape_within (TREE_TYPE (field), false, hops), all_labels);
       else if (class_of (field) <= CCFI_CLASS_PACKAGE)
@@ -263,6 +279,8 @@ contents_node (tree type, tree holder)
   type = completed (strip_array_types (type));
   if (callback_type_p (type))
     return slot_node (holder, type);
+  if (ops_pointer_p (type))
+    return holder ? slot_key (holder, type) : 0;
   return open_record_p (type)
 	     ? once_for (type, 0,
 			 [&] { return record_contents (type, false); })
@@ -293,7 +311,7 @@ table_p (tree type)
   type = completed (strip_array_types (type));
   if (!open_record_p (type))
     return callback_type_p (type);
-  if (!contents_node (type))
+  if (!contents_node (type) || !declares_slots_p (type))
     return false;
   return once_for (type, 0, [type] {
     int callbacks = 0, others = 0;

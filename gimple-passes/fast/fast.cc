@@ -156,7 +156,7 @@ result_without_tags (gcall *mark)
 
 /* Whether a mark's argument LAYOUT has protected data, or may.  */
 bool
-has_data_p (tree layout)
+lists_data_p (tree layout)
 {
   unsigned HOST_WIDE_INT size;
   const char *runs = getbyterep (layout, &size);
@@ -179,13 +179,16 @@ needs_tags_p (gcall *call)
     {
     case routine::load_data:
     case routine::store_data:
+    case routine::check_bytes:
+    case routine::sign_bytes:
+    case routine::load_ops:
     case routine::load_function:
     case routine::load_method:
     case routine::export_object:
       return true;
     case routine::move_object:
     case routine::import_object:
-      return has_data_p (
+      return lists_data_p (
 	  gimple_call_arg (call, gimple_call_num_args (call) - 1));
     case routine::load_vptr:
     case routine::require_vptr:

@@ -15,12 +15,12 @@
 
 #include "gimple-passes/hooks/library-calls.h"
 
+#include "gimple-passes/data/objects.h"
 #include "gimple-passes/hooks/allocation-hooks.h"
 #include "gimple-passes/hooks/control-hooks.h"
 #include "gimple-passes/hooks/exit-hooks.h"
 #include "gimple-passes/hooks/library-routine.h"
 #include "gimple-passes/hooks/memory-hooks.h"
-#include "plugin/attributes.h"
 #include "plugin/passes.h"
 
 namespace ccfi
@@ -36,7 +36,6 @@ const library_routine library_routines[] = {
   { "__memcpy_chk", "ppnn", hook_copy, false },
   { "__memmove_chk", "ppnn", hook_copy, false },
   { "__mempcpy_chk", "ppnn", hook_copy, false },
-  { "memset", "pin", hook_memset, false },
   { "bcopy", "ppn", hook_bcopy, true },
   { "lsearch", "pppnp", hook_lsearch, false },
   { "__cxa_atexit", "ppp", hook_atexit, false },
@@ -132,23 +131,23 @@ may_be_dlsym_p (gcall *stmt)
 	 && !gimple_call_must_tail_p (stmt);
 }
 
-/* A protected local must keep its address until it is marked, or "ssa" makes
-   it a register.  Dropping what tags an earlier frame left there does both. */
+/* The marks also keep a protected scalar from "ssa", which would make it a
+   register.  */
 void
-pin_protected_locals (gbind *scope)
+start_protected_locals (gbind *scope)
 {
   for (tree local = gimple_bind_vars (scope); local;
        local = DECL_CHAIN (local))
     if (VAR_P (local) && !is_global_var (local)
-	&& !DECL_HAS_VALUE_EXPR_P (local) && protected_data_p (local))
-      {
-	builder code (DECL_SOURCE_LOCATION (local));
-	code.call (routine::drop,
-		   { code.address_of (local),
-		     size_argument (int_size_in_bytes (TREE_TYPE (local))) });
-	gimple_stmt_iterator start = gsi_start (*gimple_bind_body_ptr (scope));
-	gsi_insert_seq_before (&start, code.take (), GSI_SAME_STMT);
-      }
+	&& !DECL_HAS_VALUE_EXPR_P (local))
+      if (auto object = data_object::at (local))
+	{
+	  builder code (DECL_SOURCE_LOCATION (local));
+	  object->sign (code);
+	  gimple_stmt_iterator start
+	      = gsi_start (*gimple_bind_body_ptr (scope));
+	  gsi_insert_seq_before (&start, code.take (), GSI_SAME_STMT);
+	}
 }
 
 void
@@ -194,7 +193,7 @@ hook_statement (gimple_stmt_iterator *position, bool *handled,
   gimple *stmt = gsi_stmt (*position);
   if (auto *scope = dyn_cast<gbind *> (stmt))
     {
-      pin_protected_locals (scope);
+      start_protected_locals (scope);
       declare_temporaries (locals, scope);
       hook_sequence (gimple_bind_body_ptr (scope), scope);
       *handled = true;

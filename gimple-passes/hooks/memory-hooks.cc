@@ -3,7 +3,9 @@
 
 #include "gimple-passes/hooks/memory-hooks.h"
 
+#include "gimple-passes/data/objects.h"
 #include "gimple-passes/hooks/control-hooks.h"
+#include "gimple-passes/mark/ops-types.h"
 #include "plugin/options.h"
 
 namespace ccfi
@@ -27,12 +29,17 @@ shorter_than_pointer_p (tree size)
 }
 
 /* Whether copying SIZE bytes from FROM to TO is a cast in disguise: a function
-   pointer is filled from a void * or an integer, or a local one from bytes. */
+   or ops pointer is filled from a void * or an integer, or a local one from
+   bytes. */
 bool
 cast_by_copy_p (tree to, tree from, tree size)
 {
-  if (!function_pointer_type_p (element_at (to)) || !tree_fits_uhwi_p (size)
-      || tree_to_uhwi (size) != UNITS_PER_WORD)
+  if (!tree_fits_uhwi_p (size) || tree_to_uhwi (size) != UNITS_PER_WORD)
+    return false;
+  if (ops_pointer_p (element_at (to)))
+    return untyped_word_p (element_at (from))
+	   && !ops_pointer_p (element_at (from));
+  if (!function_pointer_type_p (element_at (to)))
     return false;
   auto scalar_variable = [] (tree address) {
     tree object = TREE_CODE (address) == ADDR_EXPR ? TREE_OPERAND (address, 0)
@@ -75,10 +82,12 @@ hook_copy_between (const call_site &site, tree to, tree from)
     code.loosen (to, layout_of (element_at (to)));
   bool data = declares_data_p (element_at (to))
 	      || declares_data_p (element_at (from));
-  /* A zero in the source need have no tag to replace the old one.  */
-  if (whole_object_p (to, size) && declares_data_p (element_at (to))
-      && declares_data_p (element_at (from)))
-    code.call (routine::zeroed, { to, size });
+  /* A source with no valid tag must not leave the old one in place.  */
+  if (whole_object_p (to, size) && carries_data_p (to, from))
+    code.call (
+	routine::move_object,
+	{ to, from, size,
+	  layout_argument (data_runs (layout_of (object_type_at (to))), "") });
   if (!string_literal_p (from) && (!shorter_than_pointer_p (size) || data)
       && followed_p (to) && followed_p (from)
       && !(plain_number_p (element_at (to))
@@ -92,49 +101,15 @@ hook_copy_between (const call_site &site, tree to, tree from)
 bool
 followed_p (tree block)
 {
-  return options.untyped_copies || declares_slots_p (element_at (block));
+  return options.untyped_copies || declares_slots_p (element_at (block))
+	 || declares_ops_p (element_at (block))
+	 || declares_data_p (element_at (block));
 }
 
 void
 hook_copy (const call_site &site)
 {
   hook_copy_between (site, site.argument (0), site.argument (1));
-}
-
-/* Return how many of SIZE bytes, at the start of an ELEMENT, are surely meant
-   to be cleared.  A computed size that ends inside the first may be a buffer's
-   overflow.  A greater one need be no multiple: a tail may follow.  */
-tree
-meant_size (tree size, tree element)
-{
-  size = fold_convert (size_type_node, size);
-  if (TREE_CODE (size) == INTEGER_CST)
-    return size;
-  tree whole = fold_build2 (GE_EXPR, boolean_type_node, size,
-			    size_argument (int_size_in_bytes (element)));
-  return fold_build2 (MULT_EXPR, size_type_node, size,
-		      build1 (NOP_EXPR, size_type_node, whole));
-}
-
-/* Zeros with old tags would be taken for corrupt data.  But a memset that runs
-   past a declared structure may be just that.  */
-void
-hook_memset (const call_site &site)
-{
-  tree start = site.argument (0);
-  builder code (site.stmt);
-  if (!integer_zerop (site.argument (1)))
-    return;
-  tree type = object_type_at (start), element = element_at (start);
-  if (whole_object_p (start, site.argument (2)))
-    code.forget_data (build_simple_mem_ref (start), type);
-  else if (declares_data_p (element) && int_size_in_bytes (element) > 0
-	   && (TREE_CODE (start) != ADDR_EXPR
-	       || TREE_CODE (type) == ARRAY_TYPE))
-    code.call (
-	routine::zeroed,
-	{ start, code.value_of (meant_size (site.argument (2), element)) });
-  site.precede_with (code);
 }
 
 void

@@ -15,7 +15,6 @@ bool followed_p (tree block);
 void hook_copy (const call_site &site);
 void hook_bcopy (const call_site &site);
 void hook_lsearch (const call_site &site);
-void hook_memset (const call_site &site);
 void hook_qsort (const call_site &site);
 
 } // namespace ccfi

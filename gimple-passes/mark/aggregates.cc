@@ -55,11 +55,23 @@ public:
     return ccfi_domain_of (m_access) == CCFI_DOMAIN_METHOD;
   }
 
+  bool
+  ops_p () const
+  {
+    return ccfi_domain_of (m_access) == CCFI_DOMAIN_OPS;
+  }
+
+  bool
+  loose_p () const
+  {
+    return ccfi_class_of (m_access) == CCFI_CLASS_LOOSE;
+  }
+
   /* From now on, stand for the checked value.  */
   void
   check ()
   {
-    if (!checks_tags_p (CCFI_PROTECT_FPTR))
+    if (!checks_tags_p (CCFI_PROTECT_FPTR) || (ops_p () && loose_p ()))
       return;
     tree type = any_function_type ();
     if (method_p ())
@@ -67,7 +79,14 @@ public:
 	  = m_code.call_for (type, routine::load_method,
 			     { address_in (m_object), m_value, m_adjustment,
 			       access (), name_argument (m_name) });
-    else if (ccfi_class_of (m_access) == CCFI_CLASS_LOOSE)
+    else if (ops_p ())
+      m_value = m_code.value_of (fold_convert (
+	  type,
+	  m_code.call_for (ptr_type_node, routine::load_ops,
+			   { address_in (m_object), m_value,
+			     access_argument (m_access | CCFI_ACCESS_LEAVING),
+			     name_argument (m_name) })));
+    else if (loose_p ())
       m_value = m_code.check_loosely (m_value, m_access & CCFI_TYPE_MASK);
     else
       m_value = m_code.call_for (type, routine::load_function,
@@ -163,11 +182,12 @@ move_typed_slots (builder &before, builder &after, tree to, tree from,
 {
   for_each_slot (slots.typed, [&] (HOST_WIDE_INT offset, const ccfi_run &run) {
     loaded_slot slot (before, from, offset, run, slots);
+    if (slot.ops_p () && slot.loose_p ())
+      slot.sign_for (to);
+    else if (!slot.method_p ())
+      slot.move_to (to);
     if (!slot.method_p ())
-      {
-	slot.move_to (to);
-	return;
-      }
+      return;
     /* To the language it is a scalar, so copy it as one.  */
     slot.check ();
     slot.sign_for (to);

@@ -3,8 +3,6 @@
 
 #include "gimple-passes/mark/builder.h"
 
-#include "plugin/attributes.h"
-
 #include "builtins.h"
 
 namespace ccfi
@@ -171,7 +169,8 @@ builder::loosen (tree address, const layout &slots, uint32_t stickiness)
   std::vector<ccfi_run> runs;
   for (ccfi_run run : slots.typed)
     if (ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION
-	|| ccfi_domain_of (run.access) == CCFI_DOMAIN_METHOD)
+	|| ccfi_domain_of (run.access) == CCFI_DOMAIN_METHOD
+	|| ccfi_domain_of (run.access) == CCFI_DOMAIN_OPS)
       {
 	run.access
 	    = ccfi_access (CCFI_DOMAIN_LOOSE, CCFI_CLASS_LOOSE, stickiness);
@@ -180,16 +179,6 @@ builder::loosen (tree address, const layout &slots, uint32_t stickiness)
   if (!runs.empty ())
     call (routine::loosen,
 	  { address, size_argument (slots.size), layout_argument (runs, "") });
-}
-
-void
-builder::forget_data (tree object, tree type)
-{
-  if (declares_data_p (type)
-      || (TREE_CODE (type) == ARRAY_TYPE
-	  && protected_data_p (context_of (object).holder)))
-    call (routine::drop,
-	  { address_of (object), size_argument (int_size_in_bytes (type)) });
 }
 
 void

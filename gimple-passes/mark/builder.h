@@ -67,11 +67,9 @@ public:
   /* Return VALUE as the program must see it, should it be a stub.  */
   tree reveal (tree value);
 
-  /* Mark the callbacks in the layout SLOTS at ADDRESS loose.  */
+  /* Mark the callbacks and ops pointers in the layout SLOTS at ADDRESS loose.
+   */
   void loosen (tree address, const layout &slots, uint32_t stickiness = 0);
-
-  /* OBJECT, of TYPE, is about to be cleared: drop the tags of its data.  */
-  void forget_data (tree object, tree type);
 
   /* What may trap there is caught where STMT's exceptions are.  */
   void insert_before (gimple *stmt);

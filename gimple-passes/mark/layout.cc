@@ -3,8 +3,9 @@
 
 #include "gimple-passes/mark/layout.h"
 
+#include "gimple-passes/data/requests.h"
+#include "gimple-passes/mark/ops-types.h"
 #include "gimple-passes/mark/type-memo.h"
-#include "plugin/attributes.h"
 #include "plugin/policy.h"
 
 namespace ccfi
@@ -26,7 +27,7 @@ union_needs_tags_p (tree type)
       tree member = TREE_TYPE (field);
       return function_pointer_type_p (member)
 		 ? lang_GNU_CXX () || signal_handler_p (field)
-		 : !layout_of (member).empty_p ();
+		 : !ops_pointer_p (member) && !layout_of (member).empty_p ();
     });
   });
 }
@@ -120,6 +121,47 @@ size_in (tree holder, tree record)
 
 const layout &fields_of (tree record, slot_context context);
 
+/* Add COUNT slots of protected data in HOLDER, with no gap between them.  */
+void
+add_data (layout &result, uint32_t offset, uint32_t count, uint32_t access,
+	  tree holder)
+{
+  std::string name = holder_name (holder);
+  uint32_t key = ccfi_node (CCFI_NODE_DATA, ccfi_name_hash (name.c_str ()));
+  result.typed.push_back (
+      { offset, access & CCFI_TYPE_MASK, count, access, key });
+  result.slot_names[key] = name;
+}
+
+/* Add the protected data that is just the object of TYPE, and no part.  */
+void
+add_own_data (layout &result, tree type, uint32_t offset, slot_context context)
+{
+  if (uint32_t access = data_access (type, context))
+    add_data (result, offset, 1, access, context.holder);
+  else if (TREE_CODE (type) != ARRAY_TYPE && TREE_CODE (type) != RECORD_TYPE)
+    {
+      /* A copy need not keep the padding of a long double.  */
+      uint32_t size = SCALAR_FLOAT_TYPE_P (type)
+			  ? TYPE_PRECISION (type) / BITS_PER_UNIT
+			  : int_size_in_bytes (type);
+      context.bytewise = true;
+      add_data (result, offset, size, data_byte_access (context),
+		context.holder);
+    }
+}
+
+void
+add_bit_field (layout &result, tree field, slot_context context)
+{
+  HOST_WIDE_INT first = int_bit_position (field);
+  HOST_WIDE_INT bits = tree_to_shwi (DECL_SIZE (field));
+  uint32_t start = first / BITS_PER_UNIT;
+  if (context.data && bits)
+    add_data (result, start, CEIL (first + bits, BITS_PER_UNIT) - start,
+	      data_byte_access (context), field);
+}
+
 void
 add_slots (layout &result, tree type, uint32_t offset, slot_context context)
 {
@@ -128,16 +170,19 @@ add_slots (layout &result, tree type, uint32_t offset, slot_context context)
     return;
   auto stride = static_cast<uint32_t> (size);
 
-  if (uint32_t access = data_access (type, context))
-    result.typed.push_back ({ offset, stride, 1, access, 0 });
-  else if (callback_type_p (type))
+  context = context.of_type (type);
+  if (context.data)
+    add_own_data (result, type, offset, context);
+  if (callback_type_p (type) || ops_pointer_p (type))
     {
       uint32_t key = slot_key (context.holder, type);
-      result.typed.push_back (
-	  { offset, stride, 1, callback_access (type, context), key });
+      uint32_t access = callback_type_p (type)
+			    ? callback_access (type, context)
+			    : ops_access (type, context);
+      result.typed.push_back ({ offset, stride, 1, access, key });
       result.slot_names[key] = holder_name (context.holder);
     }
-  else if ((buffer_p (type) && !protected_data_p (context.holder))
+  else if ((buffer_p (type) && !context.data)
 	   || (TREE_CODE (type) == UNION_TYPE && union_needs_tags_p (type)))
     {
       if (size >= word)
@@ -170,17 +215,20 @@ fields_of (tree record, slot_context context)
   bool anonymous = holder && TREE_CODE (holder) == FIELD_DECL
 		   && !DECL_NAME (holder) && !DECL_ARTIFICIAL (holder);
   std::tuple circumstances (
-      anonymous ? DECL_UID (holder) : 0, context.loose,
+      anonymous ? DECL_UID (holder) : 0, context.loose, context.ops_listed,
+      context.in_union, context.in_variable, context.data, context.bytewise,
       current_function_decl ? loosened_in (current_function_decl) : 0);
 
   static std::map<decltype (circumstances), type_memo<layout>> memos;
   return memos[circumstances].get (record, [&] {
     layout result;
     any_field_p (record, [&] (tree field) {
-      if (DECL_BIT_FIELD (field) || !fixed_field_p (field))
+      if (!fixed_field_p (field))
 	return false;
       uint32_t position = int_byte_position (field);
-      if (DECL_VIRTUAL_P (field))
+      if (DECL_BIT_FIELD (field))
+	add_bit_field (result, field, context.in_field (field));
+      else if (DECL_VIRTUAL_P (field))
 	result.typed.push_back ({ position, word, 1, vptr_access (field), 0 });
       else
 	add_slots (result, TREE_TYPE (field), position,
@@ -261,6 +309,30 @@ layout_of_fixed_fields (tree record)
 }
 
 layout
+layout_with_tail (tree type, slot_context context)
+{
+  layout result = layout_of (type, context);
+  tree last = NULL_TREE;
+  if (TREE_CODE (type) == RECORD_TYPE && result.size >= 0)
+    any_field_p (type, [&last] (tree field) { return last = field, false; });
+  layout element;
+  if (last && open_array_p (last))
+    element
+	= layout_of (TREE_TYPE (TREE_TYPE (last)), context.in_field (last));
+  if (element.size <= 0 || element.typed.empty ())
+    result.size = -1;
+  else
+    {
+      uint32_t start = int_byte_position (last);
+      repeat (result.typed, element.typed, start, element.size,
+	      (INT32_MAX - start) / element.size);
+      result.slot_names.merge (element.slot_names);
+      result.size = INT32_MAX;
+    }
+  return result;
+}
+
+layout
 layout_of_object (tree reference)
 {
   /* C++ assigns a class without its tail padding, as an array of bytes.  The
@@ -300,16 +372,24 @@ uint32_t
 function_slot_at (tree type, HOST_WIDE_INT offset)
 {
   return declares_callbacks_p (type)
-	     ? layout_of (type).function_slot_at (offset)
+	     ? layout_of (type).slot_at (offset, CCFI_DOMAIN_FUNCTION)
 	     : 0;
 }
 
+bool
+pointer_slot_at_p (tree type, HOST_WIDE_INT offset)
+{
+  return function_slot_at (type, offset)
+	 || (declares_ops_p (type)
+	     && layout_of (type).slot_at (offset, CCFI_DOMAIN_OPS));
+}
+
 uint32_t
-layout::function_slot_at (HOST_WIDE_INT offset) const
+layout::slot_at (HOST_WIDE_INT offset, ccfi_domain domain) const
 {
   for (const ccfi_run &run : typed)
-    if (ccfi_domain_of (run.access) == CCFI_DOMAIN_FUNCTION
-	&& offset >= run.offset && (offset - run.offset) % run.stride == 0
+    if (ccfi_domain_of (run.access) == domain && offset >= run.offset
+	&& (offset - run.offset) % run.stride == 0
 	&& (offset - run.offset) / run.stride < run.count)
       return run.access;
   return 0;
@@ -334,7 +414,8 @@ declares_data_p (tree type)
   static type_memo<bool> memo;
   return RECORD_OR_UNION_TYPE_P (type) && memo.get (type, [type] {
     return any_field_p (type, [] (tree field) {
-      return protected_data_p (field) || declares_data_p (TREE_TYPE (field));
+      return slot_context ().in_field (field).data
+	     || declares_data_p (TREE_TYPE (field));
     });
   });
 }

@@ -25,7 +25,7 @@ struct layout
   HOST_WIDE_INT size = 0;
   std::string name;
 
-  /* Those of the callbacks, by the keys of their runs.  */
+  /* Those of the slots, by the keys of their runs.  */
   std::map<uint32_t, std::string> slot_names;
 
   bool
@@ -37,8 +37,8 @@ struct layout
   /* Return both kinds of run.  */
   std::vector<ccfi_run> all_runs () const;
 
-  /* Return the access of the function pointer that starts at OFFSET, or 0.  */
-  uint32_t function_slot_at (HOST_WIDE_INT offset) const;
+  /* Return the access of the slot of DOMAIN that starts at OFFSET, or 0.  */
+  uint32_t slot_at (HOST_WIDE_INT offset, ccfi_domain domain) const;
 };
 
 /* Return the layout of an object of TYPE that is reached in CONTEXT.  Its
@@ -49,12 +49,19 @@ layout layout_of (tree type, slot_context context = {});
    member at a fixed place.  */
 layout layout_of_fixed_fields (tree record);
 
+/* Return that of a TYPE which ends in an array of no stated length, with as
+   many elements as a run can have.  For any other, its size is -1.  */
+layout layout_with_tail (tree type, slot_context context);
+
 /* Return the layout of the object that REFERENCE names.  */
 layout layout_of_object (tree reference);
 
 /* Return the access of the function pointer that starts OFFSET bytes into an
    object of TYPE, or 0 if none does.  */
 uint32_t function_slot_at (tree type, HOST_WIDE_INT offset);
+
+/* Whether a function pointer does, or an ops pointer.  */
+bool pointer_slot_at_p (tree type, HOST_WIDE_INT offset);
 
 /* Whether TYPE is an array of the kind that programs keep other objects in. */
 bool buffer_p (tree type);
@@ -70,7 +77,7 @@ bool declares_slots_p (tree type);
 /* Likewise, apart from vtable pointers.  */
 bool declares_callbacks_p (tree type);
 
-/* Whether it has a field with the attribute ccfi_protected.  */
+/* Whether it has protected data, however it is reached.  */
 bool declares_data_p (tree type);
 
 /* Return the number of slots in RUNS.  */

@@ -19,6 +19,7 @@
    folding merges functions that store different types.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "gimple-passes/data/data.h"
 #include "gimple-passes/evidence/evidence.h"
 #include "gimple-passes/mark/aggregates.h"
 #include "gimple-passes/mark/marking.h"
@@ -48,11 +49,13 @@ mark_statement (gimple *stmt, const by_value_traffic &traffic)
 {
   if (auto *assignment = dyn_cast<gassign *> (stmt))
     {
-      if (traffic.mark_outgoing_store (assignment)
-	  || mark_protected_data (assignment) || mark_vptr (assignment)
-	  || mark_method_pointer (assignment)
+      if (traffic.mark_outgoing_store (assignment))
+	return;
+      mark_data_access (assignment);
+      if (mark_vptr (assignment) || mark_method_pointer (assignment)
 	  || mark_function_pointer (assignment))
 	return;
+      mark_ops_pointer (assignment);
       mark_aggregate_copy (assignment);
     }
   else if (auto *call = dyn_cast<gcall *> (stmt))
@@ -102,6 +105,8 @@ public:
     for (gimple *hook : marks_of (fn))
       mark_thread_locals (hook);
     /* These look at how values flow, which the marks after them obscure.  */
+    mark_data_starts (statements);
+    mark_data_pointers (statements);
     for (gimple *stmt : statements)
       {
 	mark_thread_locals (stmt);

@@ -56,7 +56,9 @@ add_load_check (gassign *stmt, tree slot, Check check)
 bool mark_function_pointer (gassign *stmt);
 bool mark_method_pointer (gassign *stmt);
 bool mark_vptr (gassign *stmt);
-bool mark_protected_data (gassign *stmt);
+
+/* Such a pointer may be protected data as well.  */
+void mark_ops_pointer (gassign *stmt);
 
 /* If STMT has the C++ library use a vtable pointer for it, check that.  */
 void mark_delegated_use (gcall *stmt);

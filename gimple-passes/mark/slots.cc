@@ -3,7 +3,9 @@
 
 #include "gimple-passes/mark/slots.h"
 
+#include "gimple-passes/data/requests.h"
 #include "gimple-passes/mark/layout.h"
+#include "gimple-passes/mark/ops-types.h"
 #include "plugin/attributes.h"
 #include "plugin/exemptions.h"
 #include "plugin/hashes.h"
@@ -23,17 +25,16 @@ listed_type_p (tree type, ccfi_protection protection)
   return exemptions_of_type (type).any () & protection;
 }
 
-/* Likewise for the callbacks in FIELD, which was reached by way of OUTER.  */
-bool
-listed_field_p (tree field, tree outer)
+/* Return what it says of FIELD, which was reached by way of OUTER.  */
+exemptions
+exemptions_by_way_of (tree field, tree outer)
 {
   bool anonymous = outer && TREE_CODE (outer) == FIELD_DECL
 		   && !DECL_NAME (outer) && !DECL_ARTIFICIAL (outer);
-  tree record = DECL_CONTEXT (anonymous ? outer : field);
-  return exemptions_of_field (field, record).any () & CCFI_PROTECT_FPTR;
+  return exemptions_of_field (field, DECL_CONTEXT (anonymous ? outer : field));
 }
 
-/* Whether that, or an attribute, has made them loose.  */
+/* Whether the list, or an attribute, has made those of TYPE loose.  */
 bool
 loose_type_p (tree type, ccfi_protection protection)
 {
@@ -173,26 +174,38 @@ slot_context::in_field (tree field) const
      an argument of variable size.  The callee knows only its fixed fields.  */
   tree record = DECL_CONTEXT (field);
   tree name = identifier_of (record);
-  bool on_list = listed_field_p (field, holder)
-		 || listed_type_p (record, CCFI_PROTECT_FPTR);
-  bool untracked = on_list
-		   || (TREE_CODE (record) != RECORD_TYPE && !variant_p (field))
-		   || signal_handler_p (field) || DECL_PACKED (field)
-		   || TREE_THIS_VOLATILE (field) || marked_loose_p (field)
-		   || marked_loose_p (record) || !fixed_field_p (field)
-		   || (name && startswith (IDENTIFIER_POINTER (name), ".omp"));
-  return slot_context{ field, loose || untracked, listed || on_list }.of_type (
-      TREE_TYPE (field));
+  exemptions entry = exemptions_by_way_of (field, holder);
+  slot_context inner = of_type (record);
+  inner.holder = field;
+  inner.listed |= entry.any () & CCFI_PROTECT_FPTR;
+  inner.ops_listed |= entry.any () & CCFI_PROTECT_OPS;
+  bool overlaid = TREE_CODE (record) != RECORD_TYPE;
+  inner.loose |= inner.listed || (overlaid && !variant_p (field))
+		 || signal_handler_p (field) || DECL_PACKED (field)
+		 || TREE_THIS_VOLATILE (field) || marked_loose_p (field)
+		 || !fixed_field_p (field)
+		 || (name && startswith (IDENTIFIER_POINTER (name), ".omp"));
+  inner.in_union |= overlaid;
+
+  inner.bytewise |= inner.data && overlaid;
+  bool spared = entry.any () || marked_loose_p (field);
+  inner.data
+      = protected_p (field, (inner.data && !spared) || entry.protected_data);
+  inner.bytewise &= inner.data;
+  return inner.of_type (TREE_TYPE (field));
 }
 
 slot_context
 slot_context::of_type (tree type) const
 {
-  bool on_list = listed_type_p (type, CCFI_PROTECT_FPTR);
-  return { holder,
-	   loose || on_list || TYPE_VOLATILE (type) || TYPE_ATOMIC (type)
-	       || marked_loose_p (type),
-	   listed || on_list };
+  exemptions entry = exemptions_of_type (type);
+  slot_context result = *this;
+  result.listed |= entry.any () & CCFI_PROTECT_FPTR;
+  result.ops_listed |= entry.any () & CCFI_PROTECT_OPS;
+  result.loose |= result.listed || marked_loose_p (type)
+		  || TYPE_VOLATILE (type) || TYPE_ATOMIC (type);
+  result.data |= protected_type_p (type);
+  return result;
 }
 
 slot_context
@@ -203,9 +216,13 @@ context_of (tree reference)
     context = context_of (TREE_OPERAND (reference, 0));
   else if (DECL_P (reference))
     {
-      bool on_list
-	  = exemptions_of_variable (reference).any () & CCFI_PROTECT_FPTR;
-      context = { reference, on_list || marked_loose_p (reference), on_list };
+      exemptions entry = exemptions_of_variable (reference);
+      context.holder = reference;
+      context.listed = entry.any () & CCFI_PROTECT_FPTR;
+      context.ops_listed = entry.any () & CCFI_PROTECT_OPS;
+      context.loose = context.listed || marked_loose_p (reference);
+      context.in_variable = true;
+      context.data = protected_p (reference, entry.protected_data);
     }
 
   /* GCC merges constants of different types.  */
@@ -248,7 +265,9 @@ slot_key (tree holder, tree type)
 					  ? handler_slot_name
 					  : holder_name (holder).c_str ()));
   return ccfi_node (CCFI_NODE_BARE,
-		    callback_access (type, {}) & CCFI_TYPE_MASK);
+		    callback_type_p (type)
+			? callback_access (type, {}) & CCFI_TYPE_MASK
+			: 0);
 }
 
 std::string
@@ -290,12 +309,47 @@ vptr_access (tree field, tree class_type)
 }
 
 uint32_t
+ops_access (tree type, slot_context context)
+{
+  /* Programs pun a data pointer too freely for a bare one to be checked.  */
+  bool named = context.holder
+	       && (TREE_CODE (context.holder) == FIELD_DECL
+		   || is_global_var (context.holder));
+  context = context.of_type (type);
+  bool bound = named && table_pointer_p (type) && !context.loose
+	       && !context.ops_listed && !context.in_union
+	       && !loosened_here_p (CCFI_PROTECT_OPS);
+  return ccfi_access (CCFI_DOMAIN_OPS,
+		      bound ? class_of (context.holder) : CCFI_CLASS_LOOSE, 0)
+	 | CCFI_ACCESS_VERIFIED;
+}
+
+static uint32_t
+sized_data_access (HOST_WIDE_INT size, slot_context context)
+{
+  bool signed_from_start
+      = context.in_variable && (!context.in_union || context.bytewise);
+  return ccfi_access (CCFI_DOMAIN_DATA, CCFI_CLASS_PRIVATE, size)
+	 | (signed_from_start ? CCFI_ACCESS_NAMED : 0);
+}
+
+uint32_t
 data_access (tree type, slot_context context)
 {
-  if (AGGREGATE_TYPE_P (type) || !protected_data_p (context.holder))
-    return 0;
-  return ccfi_access (CCFI_DOMAIN_DATA, CCFI_CLASS_PRIVATE,
-		      int_size_in_bytes (type));
+  bool scalar = INTEGRAL_TYPE_P (type) || SCALAR_FLOAT_TYPE_P (type)
+		|| POINTER_TYPE_P (type);
+  bool bit_field = context.holder && TREE_CODE (context.holder) == FIELD_DECL
+		   && DECL_BIT_FIELD (context.holder);
+  return context.data && !context.bytewise && scalar && !bit_field
+		 && int_size_in_bytes (type) <= UNITS_PER_WORD
+	     ? sized_data_access (int_size_in_bytes (type), context)
+	     : 0;
+}
+
+uint32_t
+data_byte_access (slot_context context)
+{
+  return sized_data_access (1, context);
 }
 
 tree

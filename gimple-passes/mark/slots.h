@@ -43,7 +43,12 @@ struct slot_context
   /* The innermost field or variable; null through a bare pointer.  */
   tree holder = NULL_TREE;
   bool loose = false;
-  bool listed = false; /* It is loose since the ignorelist says so.  */
+  bool listed = false;	   /* It is loose since the ignorelist says so.  */
+  bool ops_listed = false; /* Likewise for ops pointers alone.  */
+  bool in_union = false;
+  bool in_variable = false; /* No pointer has led here.  */
+  bool data = false;	    /* It is protected data.  */
+  bool bytewise = false;    /* Each byte of that is a slot.  */
 
   slot_context in_field (tree field) const;
   slot_context of_type (tree type) const;
@@ -70,8 +75,15 @@ tree first_vptr_field (tree class_type);
    Either may be null.  */
 uint32_t vptr_access (tree field, tree class_type = NULL_TREE);
 
-/* Return the access for a scalar of TYPE if it is protected data, or 0.  */
+/* Return the access for an ops pointer of TYPE.  */
+uint32_t ops_access (tree type, slot_context context);
+
+/* Return the access for a scalar of TYPE if it is one slot of protected data,
+   or 0.  */
 uint32_t data_access (tree type, slot_context context);
+
+/* Return that for one byte of such data.  */
+uint32_t data_byte_access (slot_context context);
 
 /* The handler in a struct sigaction is loose, but for the call that installs
    it.  It has this name under either of its two types.  */

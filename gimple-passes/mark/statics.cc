@@ -7,10 +7,14 @@
 
    This happens when the unit is finished.  Only then is it known which
    variables were written out, the constants that initialise locals included.
+   Ops pointers and protected data are found earlier, and noted in their
+   variable: at link time the options, the list and the types may be gone.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "gimple-passes/data/data.h"
+#include "gimple-passes/data/objects.h"
 #include "gimple-passes/mark/marking.h"
-#include "plugin/attributes.h"
+#include "gimple-passes/mark/ops-types.h"
 #include "plugin/notes.h"
 #include "plugin/passes.h"
 
@@ -18,6 +22,9 @@ namespace ccfi
 {
 namespace
 {
+
+/* Its argument has the bytes of runs.  */
+const char steering_attribute[] = "ccfi steering slots";
 
 bool
 function_address_p (tree value)
@@ -36,9 +43,14 @@ public:
   {
   }
 
-  void run ();
+  void record_code_pointers ();
+  std::vector<ccfi_run> steering_runs ();
 
 private:
+  void scan_steering (tree value, tree type, HOST_WIDE_INT offset,
+		      slot_context context);
+  void scan_code_pointer (tree value, tree type, HOST_WIDE_INT offset,
+			  slot_context context);
   void scan (tree value, tree type, HOST_WIDE_INT offset,
 	     slot_context context);
   void scan_record (tree value, HOST_WIDE_INT offset, slot_context context);
@@ -49,6 +61,7 @@ private:
 
   tree m_variable;
   record_writer m_writer;
+  bool m_steering = false;
   std::vector<ccfi_run> m_runs;
 };
 
@@ -128,7 +141,7 @@ initializer_scan::scan_record (tree value, HOST_WIDE_INT offset,
       HOST_WIDE_INT position = offset + int_byte_position (field);
       if (!DECL_VIRTUAL_P (field))
 	scan (element, TREE_TYPE (field), position, context.in_field (field));
-      else if (!integer_zerop (element))
+      else if (!m_steering && !integer_zerop (element))
 	add_slot (position,
 		  ccfi_access (CCFI_DOMAIN_VTABLE, CCFI_CLASS_PRIVATE, 0));
     }
@@ -141,8 +154,9 @@ initializer_scan::scan_array (tree value, tree type, HOST_WIDE_INT offset,
   tree element_type = TREE_TYPE (type);
   HOST_WIDE_INT size = int_size_in_bytes (element_type);
   if (size <= 0
-      || (size < UNITS_PER_WORD && !protected_data_p (context.holder)
-	  && !declares_data_p (element_type)))
+      || (size < UNITS_PER_WORD
+	  && !(m_steering
+	       && (context.data || declares_data_p (element_type)))))
     return;
 
   HOST_WIDE_INT next = 0;
@@ -163,42 +177,64 @@ initializer_scan::scan_array (tree value, tree type, HOST_WIDE_INT offset,
     }
 }
 
+/* The variable's layout has its data, but not that of a union or a tail.  */
 void
-initializer_scan::scan (tree value, tree type, HOST_WIDE_INT offset,
-			slot_context context)
+initializer_scan::scan_steering (tree value, tree type, HOST_WIDE_INT offset,
+				 slot_context context)
 {
-  if (!value)
-    return;
-  if (uint32_t access = data_access (type, context))
-    {
-      add_slot (offset, access);
-      return;
-    }
-  if (TREE_CODE (value) == STRING_CST && protected_data_p (context.holder))
+  if (TREE_CODE (value) == STRING_CST && context.data)
     for (int i = 0;
-	 i < TREE_STRING_LENGTH (value) && i < int_size_in_bytes (type);
+	 i < TREE_STRING_LENGTH (value)
+	 && (i < int_size_in_bytes (type) || !COMPLETE_TYPE_P (type));
 	 i += static_cast<int> (int_size_in_bytes (TREE_TYPE (type))))
-      add_slot (offset + i, data_access (TREE_TYPE (type), context));
+      scan_steering (integer_one_node, TREE_TYPE (type), offset + i, context);
+  if (uint32_t access = data_access (type, context);
+      access
+      && (context.in_union
+	  || offset >= int_size_in_bytes (TREE_TYPE (m_variable))))
+    add_slot (offset, access & CCFI_ACCESS_KIND_MASK);
+
+  if (!POINTER_TYPE_P (type) || initializer_zerop (value))
+    return;
+  STRIP_NOPS (value);
+  warn_of_stored_address (value, DECL_SOURCE_LOCATION (m_variable));
+  if (ops_pointer_p (type) || table_pointer_p (TREE_TYPE (value)))
+    add_slot (offset, ccfi_access (CCFI_DOMAIN_OPS, CCFI_CLASS_PRIVATE, 0));
+}
+
+void
+initializer_scan::scan_code_pointer (tree value, tree type,
+				     HOST_WIDE_INT offset,
+				     slot_context context)
+{
   if (callback_type_p (type))
     {
       /* The class is no part of a tag, and would only split the runs.  */
       if (!initializer_zerop (value))
 	add_slot (offset,
 		  callback_access (type, context) % (1U << CCFI_CLASS_SHIFT));
-      return;
     }
   /* Others may know this word as a callback: the readers of a linker set.  */
-  if (function_address_p (value) && int_size_in_bytes (type) == UNITS_PER_WORD)
-    {
-      add_slot (offset, ccfi_access (CCFI_DOMAIN_FUNCTION, CCFI_CLASS_PRIVATE,
-				     CCFI_ANY_TYPE));
-      return;
-    }
-  if (POINTER_TYPE_P (type))
-    {
-      scan_data_pointer (value, type);
-      return;
-    }
+  else if (function_address_p (value)
+	   && int_size_in_bytes (type) == UNITS_PER_WORD)
+    add_slot (offset, ccfi_access (CCFI_DOMAIN_FUNCTION, CCFI_CLASS_PRIVATE,
+				   CCFI_ANY_TYPE));
+  else if (POINTER_TYPE_P (type))
+    scan_data_pointer (value, type);
+}
+
+void
+initializer_scan::scan (tree value, tree type, HOST_WIDE_INT offset,
+			slot_context context)
+{
+  if (!value)
+    return;
+  if (m_steering)
+    scan_steering (value, type, offset, context);
+  else
+    scan_code_pointer (value, type, offset, context);
+  if (callback_type_p (type))
+    return;
 
   while (CONVERT_EXPR_P (value) || TREE_CODE (value) == VIEW_CONVERT_EXPR)
     value = TREE_OPERAND (value, 0);
@@ -211,7 +247,7 @@ initializer_scan::scan (tree value, tree type, HOST_WIDE_INT offset,
 }
 
 void
-initializer_scan::run ()
+initializer_scan::record_code_pointers ()
 {
   tree initial = DECL_INITIAL (m_variable);
   scan (initial, TREE_TYPE (m_variable), 0, { m_variable, false });
@@ -223,23 +259,93 @@ initializer_scan::run ()
   m_writer.addresses_taken (functions);
 }
 
+bool
+initialized_p (tree variable)
+{
+  tree initial = DECL_INITIAL (variable);
+  return initial && initial != error_mark_node && !initializer_zerop (initial);
+}
+
+std::vector<ccfi_run>
+initializer_scan::steering_runs ()
+{
+  m_steering = true;
+  if (initialized_p (m_variable))
+    scan (DECL_INITIAL (m_variable), TREE_TYPE (m_variable), 0,
+	  context_of (m_variable));
+  /* A thread signs its own zeros.  */
+  if (!has_data_p (m_variable)
+      || (DECL_THREAD_LOCAL_P (m_variable) && !initialized_p (m_variable)))
+    return m_runs;
+
+  layout slots = layout_of_object (m_variable);
+  if (slots.size < 0)
+    error_at (DECL_SOURCE_LOCATION (m_variable),
+	      "ccfi cannot protect the data of %qD, which has over 2 GiB",
+	      m_variable);
+  for (const ccfi_run &run : data_runs (slots))
+    m_runs.push_back (run);
+  return m_runs;
+}
+
+void
+record_steering_slots (tree variable)
+{
+  tree noted
+      = lookup_attribute (steering_attribute, DECL_ATTRIBUTES (variable));
+  if (!noted)
+    return;
+  tree bytes = TREE_VALUE (TREE_VALUE (noted));
+  std::vector<ccfi_run> runs (TREE_STRING_LENGTH (bytes) / sizeof (ccfi_run));
+  memcpy (runs.data (), TREE_STRING_POINTER (bytes),
+	  TREE_STRING_LENGTH (bytes));
+  record_writer writer (variable);
+  for (const ccfi_run &run : runs)
+    writer.slots (variable, run);
+}
+
+/* Vtables are read-only, and their functions are callable by being virtual. */
+bool
+own_variable_p (varpool_node *node)
+{
+  return !node->alias && !node->in_other_partition
+	 && !DECL_EXTERNAL (node->decl) && !DECL_VIRTUAL_P (node->decl);
+}
+
 } // namespace
+
+void
+note_steering_statics (void *, void *)
+{
+  if (in_lto_p || seen_error () || !(options.protections & PROTECT_POINTERS))
+    return;
+  varpool_node *node;
+  FOR_EACH_VARIABLE (node)
+    if (own_variable_p (node))
+      if (std::vector runs = initializer_scan (node->decl).steering_runs ();
+	  !runs.empty ())
+	{
+	  tree bytes
+	      = build_string (runs.size () * sizeof (ccfi_run),
+			      reinterpret_cast<const char *> (runs.data ()));
+	  DECL_ATTRIBUTES (node->decl)
+	      = tree_cons (get_identifier (steering_attribute),
+			   build_tree_list (NULL_TREE, bytes),
+			   DECL_ATTRIBUTES (node->decl));
+	}
+}
 
 void
 record_statics ()
 {
-  /* Vtables are read-only, and their functions are callable by being
-     virtual.  Zeros need no tag, and .bss can have no relocation.  */
   varpool_node *node;
   FOR_EACH_VARIABLE (node)
-    {
-      tree initial = DECL_INITIAL (node->decl);
-      if (TREE_ASM_WRITTEN (node->decl) && !node->alias
-	  && !node->in_other_partition && !DECL_EXTERNAL (node->decl)
-	  && !DECL_VIRTUAL_P (node->decl) && initial
-	  && initial != error_mark_node && !initializer_zerop (initial))
-	initializer_scan (node->decl).run ();
-    }
+    if (TREE_ASM_WRITTEN (node->decl) && own_variable_p (node))
+      {
+	if (initialized_p (node->decl))
+	  initializer_scan (node->decl).record_code_pointers ();
+	record_steering_slots (node->decl);
+      }
 }
 
 } // namespace ccfi

@@ -1,12 +1,13 @@
 /* A thread gets its thread-locals with no hardened code running.  So their
    initial values are signed on use: before each statement that names such a
    variable, through which every pointer into it must come.  A large table or
-   buffer is searched only the first time.  For the same reason, their
-   protected data may still have the tags of an earlier thread.
+   buffer is searched only the first time.  So is protected data that starts
+   as zero.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "gimple-passes/data/objects.h"
 #include "gimple-passes/mark/marking.h"
-#include "plugin/attributes.h"
+#include "gimple-passes/mark/ops-types.h"
 #include "plugin/hashes.h"
 
 #include "varasm.h"
@@ -22,8 +23,7 @@ needs_adoption_p (tree variable)
 {
   if (!VAR_P (variable) || !DECL_THREAD_LOCAL_P (variable)
       || !(declares_slots_p (TREE_TYPE (variable))
-	   || declares_data_p (TREE_TYPE (variable))
-	   || protected_data_p (variable)))
+	   || declares_ops_p (TREE_TYPE (variable)) || has_data_p (variable)))
     return false;
   tree initial = DECL_INITIAL (variable);
   return DECL_EXTERNAL (variable) || DECL_WEAK (variable)
@@ -121,12 +121,13 @@ bool
 adopt_for_load (gimple *stmt, tree base, tree reference, void *)
 {
   tree type = TREE_TYPE (reference);
-  tree holder = context_of (reference).holder;
+  slot_context context = context_of (reference);
+  tree holder = context.holder;
   bool plain = !AGGREGATE_TYPE_P (type) && !function_pointer_type_p (type)
+	       && !ops_pointer_p (type)
 	       && (TREE_CODE (reference) == COMPONENT_REF
 		   || TREE_CODE (reference) == ARRAY_REF)
-	       && holder && !DECL_VIRTUAL_P (holder)
-	       && !protected_data_p (holder);
+	       && holder && !DECL_VIRTUAL_P (holder) && !context.data;
   return !plain && adopt (stmt, base, reference, nullptr);
 }
 
@@ -135,14 +136,14 @@ meet (gimple *stmt, tree base, tree, void *)
 {
   tree variable = get_base_address (base);
   if (!variable || !VAR_P (variable) || !DECL_THREAD_LOCAL_P (variable)
-      || !(declares_data_p (TREE_TYPE (variable))
-	   || protected_data_p (variable))
+      || !has_data_p (variable)
       || int_size_in_bytes (TREE_TYPE (variable)) <= 0)
     return false;
   builder code (stmt);
   code.call (routine::meet_thread_local,
 	     { code.address_of (variable),
 	       size_argument (int_size_in_bytes (TREE_TYPE (variable))),
+	       layout_argument (data_runs (layout_of_object (variable)), ""),
 	       code.address_of (flag_for (variable, "ccfi_seen")) });
   code.insert_before (stmt);
   return false;

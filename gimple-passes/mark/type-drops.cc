@@ -8,6 +8,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/mark/marking.h"
+#include "gimple-passes/mark/ops-types.h"
 #include "plugin/hashes.h"
 
 namespace ccfi
@@ -93,8 +94,10 @@ mark_punned_store (gassign *stmt)
   tree target = gimple_assign_lhs (stmt);
   if (TREE_CODE (target) == MEM_REF && !folded_copy_p (target)
       && untyped_word_p (TREE_TYPE (target))
+      && !ops_pointer_p (TREE_TYPE (target))
       && (function_address_p (gimple_assign_rhs1 (stmt))
-	  || function_slot_under (target)))
+	  || pointer_slot_at_p (pointee_of (TREE_OPERAND (target, 0)),
+				int_cst_value (TREE_OPERAND (target, 1)))))
     loosen_object (stmt, target, any_function_type ());
 }
 
@@ -226,10 +229,12 @@ drops_type_p (tree pointer_type, tree slot_type, uint32_t *stickiness)
   if (function_pointer_type_p (element))
     return *stickiness ? type_hash (seen_as) != type_hash (element)
 		       : untyped_word_p (seen_as);
+  if (ops_pointer_p (element))
+    return untyped_word_p (seen_as) && !ops_pointer_p (seen_as);
 
   /* A table of callbacks that is filled in as an array.  */
   return POINTER_TYPE_P (seen_as) && VOID_TYPE_P (TREE_TYPE (seen_as))
-	 && function_slot_at (slot_type, 0);
+	 && pointer_slot_at_p (slot_type, 0);
 }
 
 bool

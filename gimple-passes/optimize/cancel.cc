@@ -135,6 +135,15 @@ verdict_unused_p (tree value)
   return true;
 }
 
+/* Whether MARK, which checks an ops pointer, may yield a stub.  */
+bool
+leaving_p (gimple *mark)
+{
+  tree access = gimple_call_arg (mark, 2);
+  return !tree_fits_uhwi_p (access)
+	 || tree_to_uhwi (access) & CCFI_ACCESS_LEAVING;
+}
+
 /* Return what VALUE stands for, if that needs no call, or null.  A check that
    stays may yield a newer pointer than it was given.  */
 tree
@@ -145,6 +154,8 @@ known_meaning (tree value)
       return verdict_unused_p (gimple_call_lhs (mark))
 		 ? gimple_call_arg (mark, 1)
 		 : NULL_TREE;
+  if (gimple *mark = defined_by (value, routine::load_ops))
+    return leaving_p (mark) ? NULL_TREE : value;
   return is_gimple_min_invariant (origin_of (value))
 		 || defined_by (value, routine::reveal)
 	     ? value
@@ -205,6 +216,13 @@ simplify (gimple *mark)
       if (which != routine::load_vptr)
 	test_raw_value (lhs, argument (1));
       if (!lhs || (which != routine::load_vptr && verdict_unused_p (lhs)))
+	result = argument (1);
+      break;
+    case routine::load_ops:
+      /* A stub from a sender must meet this check.  */
+      if (leaving_p (mark) || !defined_by (argument (1), routine::reveal))
+	result = forwarded (argument (1), { argument (0), NULL_TREE });
+      if (!lhs || verdict_unused_p (lhs))
 	result = argument (1);
       break;
     case routine::callable:

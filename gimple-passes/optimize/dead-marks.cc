@@ -29,13 +29,16 @@ effects_of (const gimple *stmt)
     case routine::load_function:
     case routine::load_method:
     case routine::load_vptr:
+    case routine::load_ops:
     case routine::load_data:
+    case routine::check_bytes:
     case routine::require_handler:
     case routine::require_vptr:
       return { NONE, 0 };
     case routine::store:
     case routine::store_method:
     case routine::store_data:
+    case routine::sign_bytes:
     case routine::import_object:
     case routine::loosen:
     case routine::drop:

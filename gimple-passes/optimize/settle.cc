@@ -174,7 +174,9 @@ lower_store (gcall *mark, seals &sealed)
   /* The access comes last.  Unchecked code vouches for what it stores.  */
   unsigned last = gimple_call_num_args (mark) - 1;
   tree value = gimple_call_arg (mark, 1);
-  if (!tree_fits_uhwi_p (gimple_call_arg (mark, last)))
+  if (!tree_fits_uhwi_p (gimple_call_arg (mark, last))
+      || ccfi_domain_of (tree_to_uhwi (gimple_call_arg (mark, last)))
+	     == CCFI_DOMAIN_OPS)
     return;
   if (checks_p (CCFI_PROTECT_FPTR, mark) && !fresh_p (value, mark))
     {

@@ -11,7 +11,6 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/warn/untyped-copies.h"
-#include "plugin/attributes.h"
 #include "plugin/passes.h"
 
 namespace ccfi
@@ -208,12 +207,6 @@ unit_analysis::check_statement (gimple *stmt)
       check_conversion (stmt, rhs, TREE_TYPE (lhs));
       if (TREE_CODE (rhs) == SSA_NAME && !bound_callback_in (element_at (rhs)))
 	check_shared_placement (stmt, lhs, SSA_NAME_DEF_STMT (rhs));
-      if (TREE_CODE (rhs) == ADDR_EXPR
-	  && !AGGREGATE_TYPE_P (TREE_TYPE (TREE_OPERAND (rhs, 0)))
-	  && protected_data_p (context_of (TREE_OPERAND (rhs, 0)).holder))
-	warning_at (gimple_location (stmt), 0,
-		    "ccfi neither signs nor checks protected data through "
-		    "this pointer");
     }
 }
 

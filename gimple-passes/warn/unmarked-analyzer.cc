@@ -29,6 +29,7 @@ usual_result (gimple *mark)
     case routine::load_function:
     case routine::load_method:
     case routine::load_vptr:
+    case routine::load_ops:
     case routine::load_data:
     case routine::resize_count:
       return gimple_call_arg (mark, 1);

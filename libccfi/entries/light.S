@@ -99,9 +99,19 @@ ccfi_address_limit:
 	jnz 1f
 	mov %r9, %r8
 	mov %rcx, %r9
-	jmp ccfi_load_plain_method
+.Lload_by_access:
+	cmp ccfi_address_limit(%rip), %rax
+	jb ccfi_load_by_access
+	jmp ccfi_load_missed
 1:	slowly load_method
 	end __ccfi_load_method
+
+	begin __ccfi_load_ops, exported
+	if_valgrind ccfi_load_missed
+	cmp $CCFI_LOWEST_MAPPING, %rax
+	jae .Lload_by_access
+	ret
+	end __ccfi_load_ops
 
 	begin ccfi_callable_missed
 	slowly callable, rax

@@ -102,9 +102,20 @@
 	block_high %r10
 	.endm
 
+	/* The low half of the block for rax and the access r8.  */
+	.macro low_by_access
+	mov %r8d, %r10d
+	and $7 << CCFI_DOMAIN_SHIFT, %r10d
+	shl $CCFI_BLOCK_DOMAIN_SHIFT - CCFI_DOMAIN_SHIFT, %r10
+	or %rax, %r10
+	block_low %r10, 0
+	.endm
+
 	/* Return rax if the slot rdi has its tag, for the access r8.  The MAC
-	   covers all that the tag's fields say, so they need no look.  */
-	.macro quick_load domain
+	   covers all that the tag's fields say, so they need no look.  With no
+	   DOMAIN, it is that of the access, which has no type, and rax must be a
+	   user address.  */
+	.macro quick_load domain=0
 	.if \domain == CCFI_DOMAIN_VTABLE
 	/* An object's own vtable pointer must not pass for an entry of a VTT.  */
 	test $CCFI_CLASS_READ_ONLY << CCFI_CLASS_SHIFT, %r8d
@@ -113,12 +124,18 @@
 	cmp $CCFI_LOWEST_MAPPING, %rax
 	jump_out b, ccfi_return
 	.endif
+	.if \domain
 	cmp ccfi_address_limit + ELSEWHERE(%rip), %rax
 	jump_out ae, ccfi_load_missed
+	.endif
 	find_in_front %rdi, 3f
 2:	index_in_leaf
 	expect (%r10,%r11,8)
+	.if \domain
 	block_low %rax, \domain << CCFI_BLOCK_DOMAIN_SHIFT
+	.else
+	low_by_access
+	.endif
 	.if \domain == CCFI_DOMAIN_FUNCTION
 	typed_slot_high
 	.else
@@ -203,11 +220,7 @@
 	jump_out z, ccfi_store_unverified
 	test_stub
 	jump_out b, ccfi_store_missed
-	mov %r8d, %r10d
-	and $7 << CCFI_DOMAIN_SHIFT, %r10d
-	shl $CCFI_BLOCK_DOMAIN_SHIFT - CCFI_DOMAIN_SHIFT, %r10
-	or %rax, %r10
-	block_low %r10, 0
+	low_by_access
 	typed_slot_high
 	compute
 	mov %r11, %r9

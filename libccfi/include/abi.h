@@ -233,7 +233,7 @@ struct __attribute__ ((packed)) ccfi_run
   uint32_t stride;
   uint32_t count;
   uint32_t access;
-  /* In a layout, a callback's node; in a record, a thread-local's hash.  */
+  /* In a layout, a slot's node; in a record, a thread-local's hash.  */
   uint32_t key;
 };
 
@@ -247,7 +247,20 @@ enum ccfi_protection
 {
   CCFI_PROTECT_RETURN = 1,
   CCFI_PROTECT_FPTR = 2,
-  CCFI_PROTECT_VPTR = 4
+  CCFI_PROTECT_VPTR = 4,
+  CCFI_PROTECT_OPS = 8
+};
+
+/* How check_bytes and sign_bytes treat their range.  */
+enum ccfi_range_flag
+{
+  CCFI_RANGE_REPEATS = 1, /* The object may be the first of an array.  */
+  CCFI_RANGE_STRING = 2,  /* It ends after its first null.  */
+  /* To check.  Parts of it may never have been set; or all is about to be.  */
+  CCFI_RANGE_UNSET = 4,
+  CCFI_RANGE_WRITTEN = 8,
+  /* To sign.  It may hold anything until it is signed again.  */
+  CCFI_RANGE_LENT = 16
 };
 
 struct ccfi_unit
@@ -328,6 +341,9 @@ typedef struct
       uint32_t access, const char *name))                                     \
   X (load_vptr, LIGHT_PURE, ".cRtRt. X ", void *,                             \
      (ccfi_slot slot, ccfi_code value, uint32_t access, const char *name))    \
+  /* As for a vtable pointer, unless ACCESS says that it is leaving.  */      \
+  X (load_ops, LIGHT_PURE, ".cRtRt. X ", void *,                              \
+     (ccfi_slot slot, ccfi_code value, uint32_t access, const char *name))    \
   /* Check the vtable pointer in SLOT for code that will read it again.  */   \
   X (require_vptr, WRITES, ".cRt. X ", void,                                  \
      (ccfi_slot slot, uint32_t access, const char *name))                     \
@@ -386,6 +402,14 @@ typedef struct
       size_t size))                                                           \
   X (store_data, WRITES, ".cO4. . . ", void,                                  \
      (void *slot, uint64_t value, uint32_t access, size_t size))              \
+  /* Check, or sign as it is, the data of OBJECT that the LENGTH bytes at     \
+     START touch.  FLAGS are of enum ccfi_range_flag.  */                     \
+  X (check_bytes, WRITES, ".cR . X X . . ", void,                             \
+     (void *object, size_t size, const char *layout, void *start,             \
+      size_t length, uint32_t flags))                                         \
+  X (sign_bytes, WRITES, ".cW . X X . . ", void,                              \
+     (void *object, size_t size, const char *layout, void *start,             \
+      size_t length, uint32_t flags))                                         \
   /* Drop the tags of memory whose life ends.  */                             \
   X (drop, LIGHT_WRITES, ".cO2. ", void, (void *start, size_t size))          \
   X (drop_block, WRITES, ".cO X ", void, (void *block, ccfi_code deallocator))\
@@ -424,10 +448,10 @@ typedef struct
      (void *object, size_t size, const char *layout))                         \
   X (unbind_copy, WRITES, ".cO3R3. ", void,                                   \
      (void *to, void *from, size_t size))                                     \
-  /* Unless the thread's flag SEEN is set: set it, and take OBJECT, a         \
-     thread-local, as zeroed.  */                                             \
-  X (meet_thread_local, WRITES, ".cO2. W ", void,                             \
-     (void *object, size_t size, void *seen))                                 \
+  /* Unless the thread's flag SEEN is set: set it, and sign the data of       \
+     OBJECT, a thread-local, that is zero.  */                                \
+  X (meet_thread_local, WRITES, ".cW2. X W ", void,                           \
+     (void *object, size_t size, const char *layout, void *seen))             \
   /* dlopen has answered HANDLE.  */                                          \
   X (opened, WRITES, "", void, (void *handle))                                \
   /* dlsym has answered SYMBOL, which is callable from now on.  */            \

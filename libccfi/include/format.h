@@ -32,6 +32,7 @@ CCFI_ENUM (ccfi_domain,
   CCFI_IS (CCFI_DOMAIN_VTABLE, 3)
   CCFI_IS (CCFI_DOMAIN_LOOSE, 4)	/* The program dropped the slot's type.  */
   CCFI_IS (CCFI_DOMAIN_DATA, 5)
+  CCFI_IS (CCFI_DOMAIN_OPS, 6)		/* A pointer to a table of functions.  */
   CCFI_IS (CCFI_DOMAIN_RUNTIME, 7))	/* libccfi's own bookkeeping.  */
 
 /* Who may have written a slot without signing it.  */
@@ -59,6 +60,10 @@ CCFI_ENUM (ccfi_access_field,
      with so many bases.  */
   CCFI_IS (CCFI_ACCESS_FAST, 1 << 25)
   CCFI_IS (CCFI_ACCESS_DEPTH_SHIFT, 26)
+  /* In its place.  An ops pointer leaves by value, and may become a stub.  */
+  CCFI_IS (CCFI_ACCESS_LEAVING, 1 << 26)
+  /* Likewise.  Data in a variable, which is signed from its start.  */
+  CCFI_IS (CCFI_ACCESS_NAMED, 1 << 26)
   /* In place of a type hash, on a loose tag that bare stores must keep.  */
   CCFI_IS (CCFI_LOOSE_STICKY, 1))
 

@@ -44,6 +44,9 @@ enum ccfi_node_kind
   CCFI_NODE_BUFFER,  /* What an untyped field or variable points to.  */
   CCFI_NODE_OPERAND, /* Likewise for a function's parameter or result.  */
   CCFI_NODE_HEADER,  /* Whoever is built with a header of that name.  */
+  /* These are only listed.  */
+  CCFI_NODE_TABLE, /* A structure that ops pointers lead to, by its name.  */
+  CCFI_NODE_DATA   /* Protected data, by the name that reports give it.  */
 };
 
 /* Where paths end, and lists start.  */
@@ -73,7 +76,21 @@ enum ccfi_place
   CCFI_PLACE_NO_RTTI,
   /* The functions and variables of hardened code that take callbacks, and so
      can be given one by any user, even where they stand in for another's.  */
-  CCFI_PLACE_TAKERS
+  CCFI_PLACE_TAKERS,
+  /* Each lists itself, in a module with such an object.  The first also has
+     the symbols that those define.  */
+  CCFI_PLACE_WITH_OPS,
+  CCFI_PLACE_WITHOUT_OPS,
+  /* The structures whose pointers are checked, and the slots that hold those.
+   */
+  CCFI_PLACE_TABLES,
+  CCFI_PLACE_OPS_SLOTS,
+  /* Protected data, by where its memory comes from: an allocation that is
+     signed at once; realloc; an untyped parameter or field; or elsewhere.  */
+  CCFI_PLACE_ALLOCATED_DATA,
+  CCFI_PLACE_REGROWN_DATA,
+  CCFI_PLACE_CAST_DATA,
+  CCFI_PLACE_UNSEEN_DATA
 };
 
 /* That of DT_GNU_HASH, so that a symbol can be found by it.  */

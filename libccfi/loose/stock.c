@@ -6,6 +6,7 @@
 
 #include "libccfi/evidence/exposure.h"
 #include "libccfi/evidence/memo.h"
+#include "libccfi/evidence/without-ops.h"
 #include "libccfi/evidence/writers.h"
 #include "libccfi/loose/vtables.h"
 #include "libccfi/modules/late.h"
@@ -143,6 +144,24 @@ callback_excused_p (const struct ccfi_unsigned_pointer *pointer)
 		      CCFI_UNTIL_ANY_CHANGE, ask_whether_code_fits, &code);
 }
 
+/* Ops pointers.  A writer may have come by any table.  */
+
+static bool
+ops_excused_p (const struct ccfi_unsigned_pointer *pointer)
+{
+  if (from_plug_in_p (pointer)
+      || ccfi_exposed_p (pointer->node, CCFI_EDGE_FILLS)
+      || ccfi_exposed_p (pointer->node, CCFI_EDGE_COPIES)
+      || ccfi_exposed_without_ops_p (pointer->node))
+    return true;
+  struct ccfi_module module;
+  return ccfi_class_of (pointer->access) != CCFI_CLASS_PRIVATE
+	 && ccfi_module_find (pointer->value, &module)
+	 && (module.role == CCFI_MODULE_BASE
+		 ? base_could_write_p (pointer)
+		 : !module.permanent && ccfi_lacks_ops_p (&module));
+}
+
 /* Vtable pointers.  */
 
 struct vtable
@@ -225,6 +244,8 @@ vptr_excused_p (const struct ccfi_unsigned_pointer *pointer)
 enum ccfi_reason
 ccfi_stock_excuse (const struct ccfi_unsigned_pointer *pointer)
 {
+  if (ccfi_domain_of (pointer->access) == CCFI_DOMAIN_OPS)
+    return ops_excused_p (pointer) ? CCFI_STOCK_WRITER : CCFI_NO_REASON;
   if (ccfi_domain_of (pointer->access) == CCFI_DOMAIN_VTABLE
 	  ? vptr_excused_p (pointer)
 	  : callback_excused_p (pointer))
@@ -251,6 +272,8 @@ ccfi_likely_writer (const struct ccfi_unsigned_pointer *pointer)
     if (ccfi_module_find (clues[i], &module) && ccfi_signs_nothing_p (&module))
       return ccfi_path_of (&module);
   const char *found = pointer->node ? ccfi_exposed_to (pointer->node) : NULL;
+  if (!found && ccfi_domain_of (pointer->access) == CCFI_DOMAIN_OPS)
+    found = ccfi_exposed_without_ops_to (pointer->node);
   found = found ? found : ccfi_some_writer (false);
   return found ? found : ccfi_some_import ();
 }

@@ -58,9 +58,9 @@
 	quick_load CCFI_DOMAIN_VTABLE
 	ccfi_end __ccfi_load_vptr
 
-	ccfi_begin ccfi_load_plain_method
-	quick_load CCFI_DOMAIN_METHOD
-	ccfi_end ccfi_load_plain_method
+	ccfi_begin ccfi_load_by_access
+	quick_load
+	ccfi_end ccfi_load_by_access
 
 	.globl ccfi_quick_callable
 	.hidden ccfi_quick_callable

@@ -45,6 +45,8 @@ headline (const struct ccfi_violation *violation)
       return "corrupt method pointer ";
     case CCFI_DOMAIN_VTABLE:
       return "corrupt vtable pointer ";
+    case CCFI_DOMAIN_OPS:
+      return "corrupt ops pointer ";
     case CCFI_DOMAIN_LOOSE:
       return "function pointer to no valid target ";
     case CCFI_DOMAIN_DATA:

@@ -1,11 +1,14 @@
-/* Scalars with the attribute ccfi_protected.
+/* Protected data, one scalar at a time.
    SPDX-License-Identifier: MIT  */
 
 #include "libccfi/slots/data.h"
 
+#include "libccfi/evidence/fresh-data.h"
+#include "libccfi/include/graph.h"
 #include "libccfi/modules/modules.h"
 #include "libccfi/report/report.h"
 #include "libccfi/slots/copies.h"
+#include "libccfi/slots/objects.h"
 #include "libccfi/slots/statics.h"
 #include "libccfi/slots/strength.h"
 #include "libccfi/tags/walk.h"
@@ -29,18 +32,42 @@ static bool
 tag_vouches_p (uint64_t tag, uintptr_t slot, struct ccfi_pointer value,
 	       uint32_t kind)
 {
-  return ccfi_tag_matches_p (tag & ~(uint64_t)MAY_BE_ZERO, slot, value, kind)
-	 || ((!tag || tag & MAY_BE_ZERO) && !value.value && !value.adjustment);
+  return ccfi_tag_matches_p (tag & ~(uint64_t)MAY_BE_ZERO, slot, value, kind);
 }
 
 static bool
-valid_p (const struct ccfi_load *load)
+zero_p (struct ccfi_pointer value)
+{
+  return !value.value && !value.adjustment;
+}
+
+/* Whether LOAD's slot, which has TAG, may never have been signed.  */
+static bool
+never_signed_p (const struct ccfi_load *load, uint64_t tag, uint32_t flags)
+{
+  if (load->access & CCFI_ACCESS_NAMED)
+    return false;
+  uint32_t node
+      = load->node ? load->node
+		   : ccfi_node (CCFI_NODE_DATA, ccfi_name_hash (load->name));
+  bool untagged = !tag || tag & MAY_BE_ZERO;
+  bool unset = untagged && flags & (CCFI_RANGE_UNSET | CCFI_RANGE_WRITTEN);
+  if (unset && ccfi_regrown_p (node))
+    return true;
+  return (unset || flags & CCFI_RANGE_WRITTEN
+	  || (untagged && zero_p (load->pointer)))
+	 && ccfi_unseen_start_p (node);
+}
+
+static bool
+valid_p (const struct ccfi_load *load, uint32_t flags)
 {
   uint32_t kind = load->access & CCFI_ACCESS_KIND_MASK;
   uint64_t tag = ccfi_table_get (ccfi_tag_key (load->slot, kind));
   return tag_vouches_p (tag, load->slot, load->pointer, kind)
 	 || !ccfi_checking_p () || unbound_p (tag, load->slot)
 	 || (!tag && ccfi_read_only_p (load->slot))
+	 || never_signed_p (load, tag, flags)
 	 || ccfi_early_static_p (load->slot);
 }
 
@@ -50,7 +77,7 @@ ccfi_data_excuse (const struct ccfi_load *load)
   uint64_t tag = ccfi_table_get (ccfi_tag_key (load->slot, load->access));
   if (unbound_p (tag, load->slot))
     return CCFI_LOOSENED_SLOT;
-  if (!load->pointer.value && !load->pointer.adjustment)
+  if (never_signed_p (load, 0, 0))
     return CCFI_ZERO_DATA;
   if (ccfi_read_only_p (load->slot))
     return CCFI_READ_ONLY_SLOT;
@@ -59,9 +86,9 @@ ccfi_data_excuse (const struct ccfi_load *load)
 }
 
 void
-ccfi_check_data (const struct ccfi_load *load)
+ccfi_check_data (const struct ccfi_load *load, uint32_t flags)
 {
-  if (!valid_p (load))
+  if (!valid_p (load, flags))
     ccfi_report (
 	&(struct ccfi_violation){ .domain = CCFI_DOMAIN_DATA,
 				  .value = ccfi_join_data (load->pointer),
@@ -76,10 +103,10 @@ ccfi_move_data (uintptr_t to, const struct ccfi_load *load)
   uint32_t kind = load->access & CCFI_ACCESS_KIND_MASK;
   if (ccfi_state.mode == CCFI_OFF)
     return;
-  if (valid_p (load))
+  if (valid_p (load, 0))
     ccfi_sign_slot (to, load->pointer, kind);
   else
-    /* With no tag at all, a corrupt zero would pass.  */
+    /* With no tag at all, a corrupt zero might pass.  */
     ccfi_tag_write (ccfi_table_place (ccfi_tag_key (to, kind)),
 		    ccfi_tag_fields (to, kind));
 }
@@ -94,6 +121,8 @@ ccfi_carry_data (uint64_t tag, uintptr_t slot, struct ccfi_pointer value,
   else if ((kind & CCFI_TYPE_MASK) <= sizeof (uint64_t)
 	   && tag_vouches_p (tag, slot, value, kind))
     ccfi_sign_slot (to, value, kind);
+  else if (tag & MAY_BE_ZERO && zero_p (value))
+    ccfi_tag_write (ccfi_table_place (ccfi_tag_key (to, kind)), 0);
   else
     return false;
   return true;
@@ -124,12 +153,21 @@ __ccfi_zeroed (void *start, size_t size)
 }
 
 void
-__ccfi_meet_thread_local (void *object, size_t size, void *seen)
+__ccfi_meet_thread_local (void *object, size_t size, const char *layout,
+			  void *seen)
 {
-  if (likely (*(bool *)seen))
+  (void)size;
+  if (likely (*(bool *)seen) || ccfi_state.mode == CCFI_OFF)
     return;
   *(bool *)seen = true;
-  __ccfi_zeroed (object, size);
+  CCFI_FOR_EACH_RUN (run, layout)
+    CCFI_FOR_EACH_SLOT (offset, run)
+      {
+	uintptr_t slot = (uintptr_t)object + offset;
+	struct ccfi_pointer value = ccfi_read_slot (slot, run->access);
+	if (zero_p (value))
+	  ccfi_sign_slot (slot, value, run->access & CCFI_ACCESS_KIND_MASK);
+      }
 }
 
 uint64_t
@@ -142,7 +180,7 @@ __ccfi_load_data (void *slot, uint64_t value, uint32_t access,
 			    CCFI_CALLER (),  0 };
   if (ccfi_counting_p ())
     ccfi_count_load (&load);
-  ccfi_check_data (&load);
+  ccfi_check_data (&load, 0);
   return value;
 }
 

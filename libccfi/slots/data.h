@@ -1,6 +1,6 @@
-/* Scalars with the attribute ccfi_protected.  Each store signs the value,
-   zero too.  Memory that is still as calloc or the loader left it has no tag,
-   or one that allows zero as well, and passes while it is zero.
+/* Protected data, one scalar at a time.  An object is signed when its life
+   starts, and each store signs again, zero too.  Only where the compiler has
+   not seen that start does a zero pass with no tag.
    SPDX-License-Identifier: MIT  */
 
 #ifndef CCFI_DATA_H
@@ -8,8 +8,9 @@
 
 #include "libccfi/slots/slots.h"
 
-/* Report LOAD unless its value is the one that was last stored.  */
-void ccfi_check_data (const struct ccfi_load *load);
+/* Report LOAD unless its value is the one that was last stored.  FLAGS are
+   of enum ccfi_range_flag.  */
+void ccfi_check_data (const struct ccfi_load *load, uint32_t flags);
 
 /* LOAD's value is about to be copied to TO.  */
 void ccfi_move_data (uintptr_t to, const struct ccfi_load *load);

@@ -23,6 +23,9 @@ ccfi_passes_loose_check_p (const struct ccfi_load *load)
     {
     case CCFI_DOMAIN_VTABLE:
       return ccfi_vtable_fits_p (value, load->name, load->access);
+    case CCFI_DOMAIN_OPS:
+      /* The functions in the table have checks of their own.  */
+      return true;
     case CCFI_DOMAIN_METHOD:
       /* An odd value picks a vtable entry, which the call then checks.  */
       return value % 2 || ccfi_callable_p (value, CCFI_ANY_TYPE);
@@ -71,8 +74,8 @@ sighting_valid_p (const struct sighting *seen, const struct ccfi_load *load)
   struct ccfi_load again = *load;
   again.pointer.value = seen->value;
   uintptr_t initial = load->slot + CCFI_INITIAL_TAGS;
-  return (ccfi_domain_of (load->access) == CCFI_DOMAIN_FUNCTION
-	  && ccfi_sentinel_p (seen->value))
+  return (ccfi_domain_of (load->access) != CCFI_DOMAIN_METHOD
+	  && ccfi_null_load_p (&again))
 	 || tag_vouches_p (seen->tag, load->slot, &again)
 	 || tag_vouches_p (seen->predecessor, load->slot, &again)
 	 || tag_vouches_p (ccfi_table_get (initial), initial, &again);
@@ -141,6 +144,7 @@ has_evidence_p (uintptr_t load)
 static bool
 written_by_stock_code_p (const struct ccfi_load *load)
 {
+  bool ops = ccfi_domain_of (load->access) == CCFI_DOMAIN_OPS;
   uintptr_t value = load->pointer.value;
   bool user_address = value >> CCFI_ADDRESS_BITS == 0;
   uint64_t slots = ccfi_mix ((uintptr_t)load->name,
@@ -161,9 +165,10 @@ written_by_stock_code_p (const struct ccfi_load *load)
     return false;
   if (user_address && !ccfi_module_find (value, &module))
     ccfi_note_recent (generated);
-  else if (ccfi_constant_p (value)
-	   && (ccfi_domain_of (load->access) == CCFI_DOMAIN_VTABLE
-	       || !ccfi_harmless_p (value)))
+  else if (ops
+	   || (ccfi_constant_p (value)
+	       && (ccfi_domain_of (load->access) == CCFI_DOMAIN_VTABLE
+		   || !ccfi_harmless_p (value))))
     ccfi_learn (fact);
   return true;
 }
@@ -222,7 +227,7 @@ bool
 ccfi_null_load_p (const struct ccfi_load *load)
 {
   enum ccfi_domain domain = ccfi_domain_of (load->access);
-  return domain == CCFI_DOMAIN_FUNCTION
+  return domain == CCFI_DOMAIN_FUNCTION || domain == CCFI_DOMAIN_OPS
 	     ? ccfi_sentinel_p (load->pointer.value)
 	     : domain == CCFI_DOMAIN_METHOD && !load->pointer.value;
 }
@@ -239,25 +244,37 @@ violation_by (const struct ccfi_load *load)
 				  .node = load->node };
 }
 
+/* Whether a stub can take the place of LOAD's pointer.  None can stand for a
+   table, nor go on to a virtual method.  */
+static bool
+refusable_p (const struct ccfi_load *load)
+{
+  bool auditing = ccfi_state.mode == CCFI_AUDIT;
+  switch (ccfi_domain_of (load->access))
+    {
+    case CCFI_DOMAIN_VTABLE:
+      return false;
+    case CCFI_DOMAIN_OPS:
+      return load->access & CCFI_ACCESS_LEAVING && !auditing;
+    case CCFI_DOMAIN_METHOD:
+      return load->pointer.value % 2 == 0 || !auditing;
+    default:
+      return true;
+    }
+}
+
 uintptr_t
 ccfi_load_checked (struct ccfi_load *load)
 {
-  enum ccfi_domain domain = ccfi_domain_of (load->access);
   uintptr_t value = load->pointer.value;
   if (ccfi_null_load_p (load))
     return value;
   if (ccfi_load_valid_p (load))
     return load->pointer.value;
   uintptr_t noted = ccfi_noted_refusal (ccfi_table_get (load->slot), value);
-  if (noted)
-    return noted;
-
   struct ccfi_violation violation = violation_by (load);
-  if (domain != CCFI_DOMAIN_VTABLE
-      && (domain != CCFI_DOMAIN_METHOD || value % 2 == 0
-	  || ccfi_state.mode != CCFI_AUDIT))
-    return (uintptr_t)ccfi_refuse (&violation);
-  /* A stub could not go on to a virtual method.  */
+  if (refusable_p (load))
+    return noted ? noted : (uintptr_t)ccfi_refuse (&violation);
   ccfi_report_use (violation);
   return value;
 }

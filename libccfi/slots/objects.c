@@ -49,15 +49,6 @@ __ccfi_move (ccfi_slot to, ccfi_slot from, ccfi_code value, uint32_t access,
 				  access, name, CCFI_CALLER (), 0 });
 }
 
-static const char *
-type_name (const char *layout)
-{
-  const struct ccfi_run *last = (const struct ccfi_run *)layout;
-  while (last->count)
-    last++;
-  return (const char *)(last + 1);
-}
-
 /* NAME is that of the layout which RUN is in.  */
 static struct ccfi_load
 load_from (uintptr_t slot, const struct ccfi_run *run, const char *name,
@@ -77,7 +68,7 @@ void
 __ccfi_move_object (void *to, void *from, size_t size, const char *layout)
 {
   (void)size;
-  const char *name = type_name (layout);
+  const char *name = ccfi_layout_name (layout);
   CCFI_FOR_EACH_RUN (run, layout)
     CCFI_FOR_EACH_SLOT (offset, run)
       {
@@ -94,16 +85,18 @@ void
 __ccfi_export_object (void *to, void *from, size_t size, const char *layout)
 {
   (void)size;
-  const char *name = type_name (layout);
+  const char *name = ccfi_layout_name (layout);
   CCFI_FOR_EACH_RUN (run, layout)
     CCFI_FOR_EACH_SLOT (offset, run)
       {
 	struct ccfi_load load
 	    = load_from ((uintptr_t)from + offset, run, name, CCFI_CALLER ());
+	if (ccfi_domain_of (run->access) == CCFI_DOMAIN_OPS)
+	  load.access |= CCFI_ACCESS_LEAVING;
 	if (ccfi_counting_p ())
 	  ccfi_count_load (&load);
 	if (ccfi_domain_of (run->access) == CCFI_DOMAIN_DATA)
-	  ccfi_check_data (&load);
+	  ccfi_check_data (&load, CCFI_RANGE_UNSET);
 	else
 	  ccfi_write_word ((uintptr_t)to + offset, ccfi_load_checked (&load));
       }

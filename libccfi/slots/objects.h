@@ -14,4 +14,13 @@
   for (size_t at = (run)->offset, left_ = (run)->count; left_; \
        (at) += (run)->stride, left_--)
 
+static inline const char *
+ccfi_layout_name (const char *layout)
+{
+  const struct ccfi_run *last = (const struct ccfi_run *)layout;
+  while (last->count)
+    last++;
+  return (const char *)(last + 1);
+}
+
 #endif

@@ -34,8 +34,8 @@ enum ccfi_reason ccfi_load_excuse (const struct ccfi_load *load);
 /* Whether LOAD's pointer leads nowhere, and so needs no check.  */
 bool ccfi_null_load_p (const struct ccfi_load *load);
 
-/* Return LOAD's pointer if it may be used.  If not, return a stub or, for a
-   vtable pointer, stop the program.  */
+/* Return LOAD's pointer if it may be used.  If not, return a stub or, where
+   none would do, stop the program.  */
 uintptr_t ccfi_load_checked (struct ccfi_load *load);
 
 /* Sign POINTER, which the hardened CALLER is about to store in SLOT.  */

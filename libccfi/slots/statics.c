@@ -51,6 +51,7 @@ sign_static (const struct ccfi_module *module,
       uintptr_t initial = slot + CCFI_INITIAL_TAGS;
       if (writable && ccfi_domain_of (kind) != CCFI_DOMAIN_VTABLE
 	  && ccfi_domain_of (kind) != CCFI_DOMAIN_DATA
+	  && ccfi_domain_of (kind) != CCFI_DOMAIN_OPS
 	  && ccfi_domain_of (ccfi_table_get (initial)) != CCFI_DOMAIN_LOOSE)
 	ccfi_sign_slot (initial, pointer, kind);
     }

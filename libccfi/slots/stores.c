@@ -43,7 +43,8 @@ vetted (uintptr_t caller, uintptr_t value, uint32_t access)
   bool virtual_method
       = ccfi_domain_of (access) == CCFI_DOMAIN_METHOD && value % 2;
   if (access & CCFI_ACCESS_VERIFIED || !ccfi_checking_p () || virtual_method
-      || ccfi_domain_of (access) == CCFI_DOMAIN_VTABLE)
+      || ccfi_domain_of (access) == CCFI_DOMAIN_VTABLE
+      || ccfi_domain_of (access) == CCFI_DOMAIN_OPS)
     return value;
   return (uintptr_t)ccfi_callable_slowly (caller, (ccfi_code)value,
 					  access & CCFI_TYPE_MASK);
@@ -100,7 +101,8 @@ ccfi_sign_copy (uintptr_t slot, struct ccfi_pointer pointer, uint32_t kind)
   uint64_t tag = ccfi_make_tag (slot, pointer, kind);
   if (old_tag && old_tag != tag
       && (ccfi_domain_of (kind) == CCFI_DOMAIN_FUNCTION
-	  || ccfi_domain_of (kind) == CCFI_DOMAIN_VTABLE))
+	  || ccfi_domain_of (kind) == CCFI_DOMAIN_VTABLE
+	  || ccfi_domain_of (kind) == CCFI_DOMAIN_OPS))
     ccfi_replace_pointer (slot, pointer.value, place, tag);
   else
     ccfi_tag_write (place, tag);

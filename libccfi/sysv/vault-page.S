@@ -317,9 +317,9 @@ open_placeholder:
 	test %r11, %r11
 	return_or ccfi_return_failed
 
-	.hidden ccfi_load_plain_method
-	routine ccfi_load_plain_method, 384
-	quick_load CCFI_DOMAIN_METHOD
+	.hidden ccfi_load_by_access
+	routine ccfi_load_by_access, 384
+	quick_load
 
 	routine __ccfi_callable, 256
 	detour ccfi_callable_missed

@@ -44,7 +44,8 @@ __wrap_ccfi_callable_slowly (uintptr_t caller, uintptr_t value, uint32_t type)
 
 typedef void light_routine (void);
 light_routine __ccfi_store, __ccfi_load_function, __ccfi_load_vptr,
-    __ccfi_callable, __ccfi_seal, __ccfi_unseal, __ccfi_copy, __ccfi_drop;
+    __ccfi_load_ops, __ccfi_callable, __ccfi_seal, __ccfi_unseal, __ccfi_copy,
+    __ccfi_drop;
 
 /* Call ROUTINE by the light convention, and check that it keeps to that.  */
 OPAQUE static uintptr_t
@@ -136,9 +137,11 @@ any_access (void)
 {
   const uint32_t types[] = { CCFI_ANY_TYPE, 1, CCFI_TYPE_MASK };
   enum ccfi_slot_class slot_class = below (CCFI_CLASS_LOOSE + 1);
-  return (below (3) ? ccfi_access (CCFI_DOMAIN_FUNCTION, slot_class,
-				   types[below (ARRAY_LENGTH (types))])
-		    : ccfi_access (CCFI_DOMAIN_VTABLE, slot_class, 0))
+  return (below (3)
+	      ? ccfi_access (CCFI_DOMAIN_FUNCTION, slot_class,
+			     types[below (ARRAY_LENGTH (types))])
+	      : ccfi_access (below (2) ? CCFI_DOMAIN_VTABLE : CCFI_DOMAIN_OPS,
+			     slot_class, 0))
 	 | (below (4) ? 0 : CCFI_ACCESS_BARE);
 }
 
@@ -183,9 +186,12 @@ load (void)
   uintptr_t slot = any_slot (), value = ccfi_read_word (slot);
   uint32_t access = any_access ();
   bool function = ccfi_domain_of (access) == CCFI_DOMAIN_FUNCTION;
-  uintptr_t result = call_light (
-      function ? __ccfi_load_function : __ccfi_load_vptr, slot, value, access);
-  if (function && value < CCFI_LOWEST_MAPPING)
+  bool ops = ccfi_domain_of (access) == CCFI_DOMAIN_OPS;
+  uintptr_t result = call_light (function ? __ccfi_load_function
+				 : ops	  ? __ccfi_load_ops
+					  : __ccfi_load_vptr,
+				 slot, value, access);
+  if ((function || ops) && value < CCFI_LOWEST_MAPPING)
     {
       CHECK (!gave_up && result == value);
       return false;

@@ -6,6 +6,7 @@ source_package=$name
 needs=()    # Packages beyond the build dependencies.
 products=() # What "build" makes of an upstream tarball; none for a Debian package.
 options=() # For ccfi-buildpackage.
+swap_flags=() # To build swaps/NAME.c in the built source.
 jobs=2
 
 # Both print a line "PASS|FAIL COUNT NAME" for each test, or batch of them.

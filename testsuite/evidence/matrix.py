@@ -35,11 +35,20 @@ TARGETS = {
     "jmp_buf": ("other-buffer", *CODE[:4], "pointer-guard"),
     "handler": CODE,
     "data": ("other-value", "zero"),
+    "object": ("other-value", "zero", "erased"),
+    "path": ("other-value", "erased"),
+    "ops": ("other-table", "fake-table", "erased"),
     "label": ("other-label", *CODE[:4]),
     "index": CODE[:4],
 }
-ONE_WAY = {"other-buffer": "copy", "other-label": "copy", "pointer-guard": "write"}
+ONE_WAY = {
+    "erased": "write",
+    "other-buffer": "copy",
+    "other-label": "copy",
+    "pointer-guard": "write",
+}
 LEVELS = ("-O0", "-O1", "-O2", "-O3", "-Os", "-Og", "-O2 -flto")
+WITH_OPS = "-fplugin-arg-ccfi-protect=return,fptr,vptr,ops"
 CLANG_CFI = ("-flto", "-fuse-ld=lld", "-fvisibility=hidden")
 
 
@@ -73,7 +82,10 @@ class Cell(NamedTuple):
         return None
 
     def within_type(self):
-        """The victim casts the address of other_type, which so has every type."""
+        """The victim casts the address of other_type, which so has every type.
+        Fast code does not check ops pointers."""
+        if self.pointer == "ops":
+            return True
         fitting = ("same-type", "other-type", "virtual", "sibling")
         called = self.pointer in ("function", "method", "vptr", "handler")
         return called and self.target in fitting
@@ -127,6 +139,7 @@ def run_victim(work, job):
         *("-idirafter", HERE.parents[1] / "libccfi/include"),
         f'-DPOINTER="{pointer}.h"',
         *([] if toolchain.parts else ["-DUNPROTECTED"]),
+        *([WITH_OPS] if toolchain.parts and pointer == "ops" else []),
         *(HERE / "corruption/cell.cc", "-o", program),
     )
     outcomes = {}

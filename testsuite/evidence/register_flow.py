@@ -18,7 +18,7 @@ VERIFIED = 1 << 24  # CCFI_ACCESS_VERIFIED.
 # The registers of the value and of the access.
 STORES = {"store": ("rax", "r8"), "store_method": ("rsi", "rcx")}
 LIGHT = "load_function load_method load_vptr callable store copy drop redirect".split()
-LIGHT += ["redirect_callable", "unseal"]
+LIGHT += ["load_ops", "redirect_callable", "unseal"]
 LIGHT_SAVED = frozenset("rdi rsi rdx rcx".split())
 RESULTS = frozenset("rax rdx xmm0 xmm1".split())
 CALLEE_SAVED = frozenset("rbx rbp r12 r13 r14 r15".split())

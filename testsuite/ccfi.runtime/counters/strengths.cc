@@ -86,7 +86,9 @@ store_and_call (int (*function) (int), bool has_tag = true)
 static void
 read_data (int value)
 {
-  static account own;
+  /* The compiler cannot see where this one starts out.  */
+  alignas (8) static char bytes[sizeof (account)];
+  account &own = *(account *)bytes;
   HIDE (&own)->user = value;
   erase_tag (&own, 8);
   for (int i = 0; i < TIMES; i++)

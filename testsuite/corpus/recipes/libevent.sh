@@ -3,6 +3,7 @@
 
 needs=(libssl-dev zlib1g-dev python3)
 products=(.libs/libevent{,_core,_extra,_openssl,_pthreads}.so)
+swap_flags=(-Iinclude .libs/libevent.so -Xlinker -rpath=.libs)
 
 build() {
   ./configure --disable-static && make -j"$jobs"

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 needs=(zlib1g-dev)
+swap_flags=(-I. .libs/libsqlite3.so -Xlinker -rpath=.libs)
 
 # debian/rules runs none.  This is what upstream's "make tcltest" runs.
 run_tests() {

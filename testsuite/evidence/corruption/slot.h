@@ -44,6 +44,8 @@ corrupt (Victim *victim, Victim *other)
 #if defined TAG_PLANE && (TAG_PLANE || !defined NO_POINTER_TAGS)
   if (is (way, "copy"))
     copy_tag (slot + TAG_PLANE, (char *)&other->holder + TAG_PLANE);
+  if (is (target, "erased"))
+    POKE (place_of_tag (slot + TAG_PLANE), 0);
 #endif
 }
 

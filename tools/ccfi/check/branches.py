@@ -71,6 +71,7 @@ ACCESS_REGISTERS = {
     "load_function": "r8",
     "load_method": "r9",
     "load_vptr": "r8",
+    "load_ops": "r8",
     "load_data": "rdx",
     "require_handler": "rsi",
     "require_vptr": "rsi",

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import elftools.elf.elffile
 
 from ccfi.check.dynamic import Dynamic, read_dynamic
-from ccfi.check.notes import PROTECTIONS, RECORDS_SECTION, Notes
+from ccfi.check.notes import DEFAULT_PROTECTIONS, RECORDS_SECTION, Notes
 from ccfi.failure import Failure
 
 # pyelftools has no type annotations.
@@ -147,7 +147,7 @@ class Reader:
         if elf.has_runtime_inside:
             # The runtime's own units have protect=return.
             elf.notes.protections = elf.notes.pointer_units or elf.notes.protections
-            elf.notes.lacking = PROTECTIONS.keys() - elf.notes.protections
+            elf.notes.lacking = DEFAULT_PROTECTIONS.keys() - elf.notes.protections
         return elf
 
     def read_segments(self) -> None:

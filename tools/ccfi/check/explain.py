@@ -42,14 +42,14 @@ def remedy(
         return "fptr", f"fun:{literal(inner)}"
     # A list names a local variable by its function.
     name = "" if report.name.startswith("local ") else report.name
-    if report.kind == "fptr" and name.startswith("type "):
-        return "fptr", f"type:{literal(name.removeprefix('type '))}=loose"
-    if report.kind == "fptr" and name:
+    if report.kind in ("fptr", "ops") and name.startswith("type "):
+        return report.kind, f"type:{literal(name.removeprefix('type '))}=loose"
+    if report.kind in ("fptr", "ops") and name:
         prefix = "field" if "." in name else "global"
-        return "fptr", f"{prefix}:{literal(name)}=loose"
+        return report.kind, f"{prefix}:{literal(name)}=loose"
     if report.kind == "vptr" and name:
         return "vptr", f"type:{literal(class_of_vtable(names.get(name, name)))}=loose"
-    if report.kind in ("fptr", "vptr") and inner:
+    if report.kind in ("fptr", "vptr", "ops") and inner:
         return report.kind, f"fun:{literal(inner)}=loose"
     if report.kind == "target" and inner:
         return "fptr|vptr", f"fun:{literal(inner)}"

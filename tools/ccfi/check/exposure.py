@@ -10,6 +10,7 @@ from ccfi.check.graph import Kind, leading_to, symbol_node
 from ccfi.check.modules import Role
 from ccfi.check.sites import demangled
 from ccfi.check.space import Loaded
+from ccfi.check.steering import ends_without_ops, listed_by
 from ccfi.check.symbols import static_symbols, text_of
 from ccfi.check.writers import Writers
 
@@ -19,6 +20,7 @@ KINDS: dict[int, str] = {
     Kind.CLASS: "class",
 }
 FILLED, COPIED, BASE_VALUES = "filled", "copied", "base_values"
+OPS_POINTERS = "ops_pointers"
 BASE = "the base system"
 COPIERS = {
     graph.KERNEL: ("the kernel", "its bytes go through a system call"),
@@ -116,6 +118,22 @@ class Exposures:
             told = set(filter(self.space.base_defines_p, self.symbols))
             yield BASE, BASE_VALUES, graph.TYPED, self.passed(told)
 
+    def paths(self) -> Iterator[tuple[str, str, int, int, int, str]]:
+        """Yield the party, access and label; and a node, its distance and why."""
+        for to, access, label, ends in self.searches():
+            for node, (distance, end) in leading_to(ends, self.graphs, label).items():
+                yield to, access, label, node, distance, ends[end]
+        slots = listed_by(self.space.hardened, graph.OPS_SLOTS)
+        for each in self.space.hardened if slots else ():
+            if not each.module.records.listed(graph.WITHOUT_OPS):
+                continue
+            ends = ends_without_ops(each, self.writers)
+            for label in graph.FILLS, graph.OFFERS, graph.COPIES:
+                found = leading_to(ends, self.graphs, label)
+                for node in sorted(slots & found.keys()):
+                    distance, end = found[node]
+                    yield each.name, OPS_POINTERS, label, node, distance, ends[end]
+
     def given_to_stock_code(self) -> set[int]:
         """Return the nodes of the functions that stock code gets, and so may cast."""
         ends = (node for each in self.ends.values() for node in each)
@@ -136,15 +154,13 @@ class Exposures:
             if field not in names
         }
         best: dict[tuple[int, str], tuple[int, str, str]] = {}
-        for to, access, label, ends in self.searches():
-            for node, (distance, end) in leading_to(ends, self.graphs, label).items():
-                whole = wholes.get(node, node)
-                if whole in names and label != idle_label(names[whole][0]):
-                    why = ends[end] if whole == node else f"a field is {ends[end]}"
-                    rank = distance, access, why
-                    old = best.setdefault((whole, to), rank)
-                    if access == old[1] and distance < old[0]:
-                        best[whole, to] = rank
+        for to, access, label, node, distance, why in self.paths():
+            whole = wholes.get(node, node)
+            if whole in names and label != idle_label(names[whole][0]):
+                rank = distance, access, why if whole == node else f"a field is {why}"
+                old = best.setdefault((whole, to), rank)
+                if access == old[1] and distance < old[0]:
+                    best[whole, to] = rank
 
         classes = {
             node: f"_ZTS{text_of(names[node][1])}"

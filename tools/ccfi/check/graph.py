@@ -22,6 +22,8 @@ class Kind(enum.IntEnum):
     CLASS = 4
     FUNCTION = 5
     TYPE = 6
+    TABLE = 12
+    DATA = 13
 
 
 def name_hash(name: bytes) -> int:
@@ -60,7 +62,15 @@ def function_node(name: bytes, type_hash: int = ANY_TYPE) -> int:
     ALL_FUNCTIONS,
     NO_RTTI,
     TAKERS,
-) = (node_of(Kind.PLACE, place) for place in range(14))
+    WITH_OPS,
+    WITHOUT_OPS,
+    TABLES,
+    OPS_SLOTS,
+    ALLOCATED_DATA,
+    REGROWN_DATA,
+    CAST_DATA,
+    UNSEEN_DATA,
+) = (node_of(Kind.PLACE, place) for place in range(22))
 
 
 def leading_to(

@@ -21,6 +21,7 @@ HEADLINES = {
     "corrupt method pointer": "fptr",
     "function pointer to no valid target": "target",
     "corrupt vtable pointer": "vptr",
+    "corrupt ops pointer": "ops",
     "corrupt protected data": "data",
     "corrupt target of a goto": "goto",
     "corrupt index of a switch": "switch",

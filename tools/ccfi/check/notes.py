@@ -10,7 +10,8 @@ from ccfi.failure import Failure
 OWNER = b"CCFI\0"
 UNIT, INTERFACE_VERSION = 0x43460001, 2
 ABI_NAMES = {1: "sysv", 2: "pinned"}
-PROTECTIONS = {"return": 1, "fptr": 2, "vptr": 4}
+DEFAULT_PROTECTIONS = {"return": 1, "fptr": 2, "vptr": 4}
+PROTECTIONS = DEFAULT_PROTECTIONS | {"ops": 8}
 CLASSES = ("private", "package", "installed", "loose", "read_only")
 
 RECORDS_SECTION, BLOCK_MAGIC = ".ccfi.records", 0xCCF1B10C
@@ -98,7 +99,7 @@ class Notes:
         protections = {name for name, bit in PROTECTIONS.items() if bits & bit}
         self.protections |= protections
         if protections:  # Not the note of a pinned link.
-            self.lacking |= PROTECTIONS.keys() - protections
+            self.lacking |= DEFAULT_PROTECTIONS.keys() - protections
         if protections != {"return"}:
             self.pointer_units |= protections
 

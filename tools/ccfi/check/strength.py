@@ -10,6 +10,7 @@ from ccfi.check.exposure import Exposure, Exposures
 from ccfi.check.graph import ANY_TYPE
 from ccfi.check.image import Memory, reading_tables
 from ccfi.check.space import Loaded, Space
+from ccfi.check.steering import ops_types, unsigned_data
 from ccfi.check.symbols import text_of
 from ccfi.check.vault_openers import Opener
 from ccfi.check.writers import Writers
@@ -38,6 +39,8 @@ class Strength:
     code_bytes: int
     writers: list[Writer]
     exposed: list[Exposure]
+    ops_types: list[str]
+    unsigned_data: list[str]
     loose_sites: list[LooseSite]
     common_targets: dict[str, int]
     unlisted_bytes: int
@@ -87,6 +90,8 @@ def measure(space: Space, subjects: dict[Loaded, Branches]) -> Strength:
             code_bytes=code_bytes,
             writers=[Writer(each.name, why) for each, why in writers.reasons.items()],
             exposed=exposures.of(list(subjects)),
+            ops_types=ops_types(list(subjects)),
+            unsigned_data=unsigned_data(space, list(subjects)),
             loose_sites=sorted(sites, key=lambda each: -each.targets),
             common_targets={each.name: count for each, count in counts if count},
             unlisted_bytes=admitted.unlisted_bytes(),

@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ccfi.check.exposure import BASE_VALUES, COPIED, FILLED
+from ccfi.check.exposure import BASE_VALUES, COPIED, FILLED, OPS_POINTERS
 from ccfi.check.messages import abridged
 from ccfi.check.strength import LooseSite, Strength
 
@@ -13,6 +13,7 @@ ACCESSES = {
     FILLED: "may be filled by",
     COPIED: "may be copied by",
     BASE_VALUES: "may hold the functions of",
+    OPS_POINTERS: "may get its ops pointers from",
 }
 
 
@@ -39,6 +40,12 @@ def strength_rows(strength: Strength, verbose: bool) -> Iterator[tuple[str, str]
         # Round down, so that no weakness is rounded away.
         air = math.floor(strength.air * 1e6) / 1e4
         yield "AIR", f"{air:.4f}% of {strength.code_bytes} bytes of code"
+    for title, names in (
+        ("ops types", strength.ops_types),
+        ("zero needs no tag", strength.unsigned_data),
+    ):
+        if names:
+            yield title, ", ".join(abridged(names, verbose))
     sites = strength.loose_sites
     several = len({each.module for each in sites}) > 1
     common = [f"{count} in {name}" for name, count in strength.common_targets.items()]

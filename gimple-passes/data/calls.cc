@@ -1,0 +1,329 @@
+/* Marks for calls that are given a pointer to protected data, and will neither
+   check nor sign it.
+
+     before:  strcpy (c.path, name);    after:  strcpy (c.path, name);
+	      execv (c.path, argv);             __ccfi_sign_bytes (c.path,
+   ...);
+						__ccfi_check_bytes (c.path,
+   ...); execv (c.path, argv);
+
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/data/data.h"
+
+#include "gimple-passes/evidence/evidence.h"
+#include "gimple-passes/hooks/call-site.h"
+
+namespace ccfi
+{
+namespace
+{
+
+const int NONE = -1;
+
+/* A routine of libc's whose arguments, or result, say how far it goes.  */
+struct transfer
+{
+  const char *names;
+  int target; /* Each of these is an argument's index.  */
+  int source;
+  int size; /* With none, the target gets a string.  */
+  int unit = NONE;
+  bool counts_p = false; /* It returns how many units it has written.  */
+};
+
+const transfer transfers[] = {
+  { " memcpy memmove mempcpy __mempcpy __memcpy_chk __memmove_chk "
+    "__mempcpy_chk __ccfi_memmove ",
+    0, 1, 2 },
+  { " bcopy ", 1, 0, 2 },
+  { " memset __memset_chk strncpy stpncpy ", 0, NONE, 2 },
+  { " bzero explicit_bzero getentropy arc4random_buf ", 0, NONE, 1 },
+  { " strcpy stpcpy __strcpy_chk sprintf vsprintf __sprintf_chk snprintf "
+    "vsnprintf __snprintf_chk strlcpy ",
+    0, NONE, NONE },
+  { " read pread pread64 recv recvfrom readlink ", 1, NONE, 2, NONE, true },
+  { " getrandom ", 0, NONE, 1, NONE, true },
+  { " fread fread_unlocked ", 0, NONE, 2, 1, true },
+  { " write pwrite pwrite64 send sendto ", NONE, 1, 2 },
+  { " fwrite fwrite_unlocked ", NONE, 0, 2, 1 },
+  { " memcmp memchr memrchr strncmp strncasecmp ", NONE, 0, 2 },
+  { " memcmp strncmp strncasecmp strncpy stpncpy ", NONE, 1, 2 },
+  { " strnlen strndup ", NONE, 0, 1 },
+};
+
+bool
+among_p (const char *names, const std::string &name)
+{
+  return strstr (names, (' ' + name + ' ').c_str ());
+}
+
+bool
+integer_argument_p (gcall *call, int index)
+{
+  return index < static_cast<int> (gimple_call_num_args (call))
+	 && INTEGRAL_TYPE_P (TREE_TYPE (gimple_call_arg (call, index)));
+}
+
+/* One argument of a call.  */
+class handover
+{
+public:
+  handover (gcall *call, unsigned index, const data_object &object)
+      : m_call (call), m_index (index), m_object (object),
+	m_callee (intended_callee (call)), m_name (library_name (m_callee)),
+	m_pointer (gimple_call_arg (call, index)),
+	m_parameter (parameter_type (call, index))
+  {
+  }
+
+  bool mark () const;
+
+private:
+  const transfer *known_transfer () const;
+  tree length_of (const transfer &known, tree count) const;
+  void mark_transfer (const transfer &known) const;
+  bool foreign_p () const;
+  bool sized_p () const;
+  bool writes_p () const;
+  bool takes_callback_p () const;
+  bool as_own_type_p () const;
+  void mark_reader () const;
+  void mark_writer () const;
+
+  gcall *m_call;
+  int m_index;
+  const data_object &m_object;
+  tree m_callee;
+  std::string m_name;
+  tree m_pointer;
+  tree m_parameter;
+};
+
+const transfer *
+handover::known_transfer () const
+{
+  for (const transfer &known : transfers)
+    if (among_p (known.names, m_name)
+	&& (known.target == m_index || known.source == m_index)
+	&& (known.size == NONE || integer_argument_p (m_call, known.size))
+	&& (known.unit == NONE || integer_argument_p (m_call, known.unit))
+	&& (!known.counts_p
+	    || INTEGRAL_TYPE_P (gimple_call_return_type (m_call))))
+      return &known;
+  return nullptr;
+}
+
+tree
+handover::length_of (const transfer &known, tree count) const
+{
+  tree length = fold_convert (size_type_node, count);
+  if (known.unit != NONE)
+    length = fold_build2 (
+	MULT_EXPR, size_type_node, length,
+	fold_convert (size_type_node, gimple_call_arg (m_call, known.unit)));
+  if (m_object.whole_p () || TREE_CODE (length) == INTEGER_CST
+      || known.target != m_index)
+    return length;
+
+  /* A computed size that ends inside a structure may be the overflow of its
+     first buffer.  */
+  tree all = fold_build2 (
+      GE_EXPR, boolean_type_node, length,
+      size_argument (int_size_in_bytes (m_object.element_type ())));
+  return fold_build2 (MULT_EXPR, size_type_node, unshare_expr (length),
+		      build1 (NOP_EXPR, size_type_node, all));
+}
+
+void
+handover::mark_transfer (const transfer &known) const
+{
+  if (known.target != NONE && known.source != NONE
+      && m_object.self_evident_p ()
+      && carries_data_p (gimple_call_arg (m_call, known.target),
+			 gimple_call_arg (m_call, known.source)))
+    return;
+
+  builder code (m_call);
+  if (known.source == m_index)
+    {
+      bool string = startswith (m_name.c_str (), "st");
+      m_object.check (
+	  code,
+	  { m_pointer, length_of (known, gimple_call_arg (m_call, known.size)),
+	    string ? CCFI_RANGE_STRING : CCFI_RANGE_UNSET });
+      code.insert_before (m_call);
+      return;
+    }
+  if (known.size == NONE)
+    m_object.sign (code, { m_pointer, size_argument (-1), CCFI_RANGE_STRING });
+  else
+    {
+      tree count = gimple_call_arg (m_call, known.size);
+      if (known.counts_p)
+	{
+	  count = call_site{ m_call, nullptr }.capture_result (code);
+	  count = fold_build2 (MAX_EXPR, TREE_TYPE (count), count,
+			       build_zero_cst (TREE_TYPE (count)));
+	}
+      m_object.sign (code, { m_pointer, length_of (known, count) });
+    }
+  code.insert_after (m_call);
+}
+
+/* Whether the callee is another package's, and so knows of no protection.  */
+bool
+handover::foreign_p () const
+{
+  if (!m_callee)
+    return false;
+  /* _FORTIFY_SOURCE gives libc's routines a body.  */
+  return fndecl_built_in_p (m_callee)
+	 || (installed_p (m_callee) && DECL_EXTERNAL (m_callee)
+	     && (imported_p (m_callee)
+		 || !startswith (m_name.c_str (), "_Z")));
+}
+
+bool
+handover::sized_p () const
+{
+  for (unsigned i = m_index + 1; i < gimple_call_num_args (m_call); i++)
+    if (tree type = TREE_TYPE (gimple_call_arg (m_call, i));
+	INTEGRAL_TYPE_P (type) && untyped_word_p (type))
+      return true;
+  return integer_argument_p (m_call, m_index + 1);
+}
+
+bool
+handover::writes_p () const
+{
+  if (m_parameter)
+    return !TYPE_READONLY (strip_array_types (TREE_TYPE (m_parameter)));
+  /* Most variable arguments are for a format.  */
+  return !prototype_p (gimple_call_fntype (m_call))
+	 || m_name.find ("scanf") != std::string::npos
+	 || among_p (" ioctl fcntl fcntl64 prctl syscall ", m_name);
+}
+
+bool
+handover::takes_callback_p () const
+{
+  return !callback_arguments (m_call).empty ();
+}
+
+bool
+handover::as_own_type_p () const
+{
+  if (!m_parameter)
+    return !prototype_p (gimple_call_fntype (m_call));
+  tree seen = strip_array_types (TREE_TYPE (m_parameter));
+  auto same_p = [seen] (tree type) {
+    return TYPE_MAIN_VARIANT (type) == TYPE_MAIN_VARIANT (seen)
+	   || (INTEGRAL_TYPE_P (type) && INTEGRAL_TYPE_P (seen)
+	       && TYPE_PRECISION (type) == TYPE_PRECISION (seen));
+  };
+  return same_p (m_object.element_type ())
+	 || (!VOID_TYPE_P (seen) && int_size_in_bytes (seen) > 1
+	     && same_p (element_at (m_pointer)));
+}
+
+void
+handover::mark_reader () const
+{
+  tree seen = m_parameter ? TREE_TYPE (m_parameter) : element_at (m_pointer);
+  bool string = TYPE_MAIN_VARIANT (seen) == char_type_node
+		&& (!m_parameter || foreign_p () || !sized_p ());
+  builder code (m_call);
+  if (string)
+    m_object.check (code,
+		    { m_pointer, size_argument (-1), CCFI_RANGE_STRING });
+  else
+    m_object.check (code, { .flags = CCFI_RANGE_UNSET });
+  code.insert_before (m_call);
+}
+
+/* The program's own function may use the object's name meanwhile.  */
+void
+handover::mark_writer () const
+{
+  builder code (m_call);
+  m_object.check (code, { .flags = CCFI_RANGE_WRITTEN });
+  if (!foreign_p () || takes_callback_p ())
+    m_object.sign (code, { .flags = CCFI_RANGE_LENT });
+  code.insert_before (m_call);
+  m_object.sign (code);
+  code.insert_after (m_call);
+}
+
+bool
+handover::mark () const
+{
+  if (const transfer *known = known_transfer ())
+    {
+      mark_transfer (*known);
+      return true;
+    }
+  /* These keep the tags, or end them, or do not look.  */
+  if (m_name.find ("alloc") != std::string::npos
+      || m_name.find ("free") != std::string::npos
+      || (m_callee
+	  && (DECL_IS_OPERATOR_DELETE_P (m_callee)
+	      || DECL_IS_OPERATOR_NEW_P (m_callee)))
+      || startswith (m_name.c_str (), "__builtin_")
+      || startswith (m_name.c_str (), "__cxa_")
+      || among_p (
+	  " mmap mmap64 posix_madvise pkey_mprotect mincore"
+	  " qsort qsort_r munmap mremap madvise mprotect mlock munlock "
+	  "msync _ZnwmPv _ZnamPv ",
+	  m_name))
+    return true;
+  if (gimple_call_flags (m_call) & ECF_RETURNS_TWICE
+      || (m_parameter && !POINTER_TYPE_P (m_parameter)))
+    return m_object.self_evident_p ();
+
+  bool own_type = as_own_type_p ();
+  if (m_object.self_evident_p ())
+    {
+      /* A pointer with no size is only kept, for code that knows its type.  */
+      bool bytes = m_parameter && !own_type
+		   && !RECORD_OR_UNION_TYPE_P (TREE_TYPE (m_parameter));
+      bool looks = bytes ? sized_p () && !takes_callback_p ()
+			 : foreign_p () && (own_type || writes_p ());
+      if (!looks)
+	return true;
+    }
+  else if (!m_object.bounded_p () || (takes_callback_p () && !own_type))
+    return false;
+
+  if (!writes_p ())
+    mark_reader ();
+  else if (own_type || foreign_p ())
+    mark_writer ();
+  else
+    return false;
+  /* No tag can follow an atomic change.  */
+  return !startswith (m_name.c_str (), "__atomic_")
+	 && !startswith (m_name.c_str (), "__sync_");
+}
+
+} // namespace
+
+tree
+intended_callee (gcall *call)
+{
+  tree target
+      = gimple_call_internal_p (call) ? NULL_TREE : gimple_call_fn (call);
+  if (target && TREE_CODE (target) == SSA_NAME
+      && routine_called_by (SSA_NAME_DEF_STMT (target)) == routine::redirect)
+    target = gimple_call_arg (SSA_NAME_DEF_STMT (target), 0);
+  return target ? gimple_call_addr_fndecl (target) : NULL_TREE;
+}
+
+bool
+mark_data_argument (gcall *call, unsigned index, const data_object &object)
+{
+  return gimple_call_internal_p (call)
+	 || handover (call, index, object).mark ();
+}
+
+} // namespace ccfi

@@ -1,0 +1,296 @@
+/* Signing protected data in memory that has just been allocated.
+
+     before:  c = calloc (n, sizeof *c);    after:  c = calloc (n, sizeof *c);
+						    __ccfi_sign_bytes (c, ...);
+
+   Statics have records, and "ccfi-copies" signs locals.  Data that is found in
+   any other memory is listed as evidence, and may then be zero with no tag.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/data/data.h"
+
+#include "gimple-passes/data/requests.h"
+#include "gimple-passes/evidence/evidence.h"
+
+namespace ccfi
+{
+namespace
+{
+
+bool
+untyped_pointer_p (tree type)
+{
+  return POINTER_TYPE_P (type)
+	 && (VOID_TYPE_P (TREE_TYPE (type))
+	     || (INTEGRAL_TYPE_P (strip_array_types (TREE_TYPE (type)))
+		 && int_size_in_bytes (strip_array_types (TREE_TYPE (type)))
+			== 1));
+}
+
+/* Whether SIZE is seen to be a multiple of UNIT.  */
+bool
+multiple_p (tree size, HOST_WIDE_INT unit, int depth = 4)
+{
+  if (tree_fits_uhwi_p (size))
+    return tree_to_uhwi (size) && tree_to_uhwi (size) % unit == 0;
+  gimple *definition = TREE_CODE (size) == SSA_NAME && depth
+			   ? SSA_NAME_DEF_STMT (size)
+			   : nullptr;
+  /* An array's new asks for too much if its size overflows.  */
+  if (auto *choice = safe_dyn_cast<gphi *> (definition))
+    return gimple_phi_num_args (choice) <= 2
+	   && multiple_p (gimple_phi_arg_def (choice, 0), unit, depth - 1);
+  if (!definition || !is_gimple_assign (definition))
+    return false;
+  tree_code code = gimple_assign_rhs_code (definition);
+  tree first = gimple_assign_rhs1 (definition);
+  if (code == MULT_EXPR)
+    return multiple_p (first, unit, depth - 1)
+	   || multiple_p (gimple_assign_rhs2 (definition), unit, depth - 1);
+  return (code == SSA_NAME || code == INTEGER_CST
+	  || CONVERT_EXPR_CODE_P (code))
+	 && multiple_p (first, unit, depth - 1);
+}
+
+/* A call whose result may be fresh memory.  */
+class allocation
+{
+public:
+  explicit allocation (gcall *call)
+      : m_call (call), m_callee (intended_callee (call)),
+	m_name (m_callee && DECL_NAME (m_callee)
+		    ? IDENTIFIER_POINTER (DECL_NAME (m_callee))
+		    : "")
+  {
+    for (char &letter : m_name)
+      letter = TOLOWER (letter);
+  }
+
+  bool
+  regrows_p () const
+  {
+    return m_name.find ("realloc") != std::string::npos;
+  }
+
+  /* Return how many bytes it asks for, or null if it is no allocator's.  */
+  tree size (HOST_WIDE_INT unit) const;
+
+  /* Whether it may only return what it was given, or a neighbour of that.  */
+  bool given_p (tree type) const;
+
+private:
+  gcall *m_call;
+  tree m_callee;
+  std::string m_name;
+};
+
+tree
+allocation::size (HOST_WIDE_INT unit) const
+{
+  std::vector<tree> factors;
+  auto add = [&] (unsigned index) {
+    if (index < gimple_call_num_args (m_call)
+	&& INTEGRAL_TYPE_P (TREE_TYPE (gimple_call_arg (m_call, index))))
+      factors.push_back (gimple_call_arg (m_call, index));
+  };
+  if (tree sizes = lookup_attribute (
+	  "alloc_size", TYPE_ATTRIBUTES (gimple_call_fntype (m_call))))
+    for (tree each = TREE_VALUE (sizes); each; each = TREE_CHAIN (each))
+      add (tree_to_uhwi (TREE_VALUE (each)) - 1);
+  else if (m_callee
+	   && (DECL_IS_OPERATOR_NEW_P (m_callee)
+	       || placement_of (gimple_call_lhs (m_call))
+	       || gimple_call_flags (m_call) & ECF_MAY_BE_ALLOCA))
+    add (0);
+  else if (m_name.find ("alloc") != std::string::npos
+	   || gimple_call_flags (m_call) & ECF_MALLOC)
+    {
+      for (unsigned i = 0; i < gimple_call_num_args (m_call); i++)
+	add (i);
+      /* With no attribute, the sizeof must show which number is the size.  */
+      auto sized_p = [unit] (tree each) { return multiple_p (each, unit); };
+      bool product = factors.size () == 2
+		     && m_name.find ("calloc") != std::string::npos;
+      if (std::none_of (factors.begin (), factors.end (), sized_p)
+	  || (factors.size () > 1 && !product))
+	return NULL_TREE;
+    }
+
+  if (factors.size () != 2)
+    return factors.empty () ? NULL_TREE : factors[0];
+  return fold_build2 (MULT_EXPR, size_type_node,
+		      fold_convert (size_type_node, factors[0]),
+		      fold_convert (size_type_node, factors[1]));
+}
+
+bool
+allocation::given_p (tree type) const
+{
+  for (unsigned i = 0; i < gimple_call_num_args (m_call); i++)
+    if (tree argument = gimple_call_arg (m_call, i);
+	POINTER_TYPE_P (TREE_TYPE (argument))
+	&& TYPE_MAIN_VARIANT (element_at (origin_of (argument)))
+	       == TYPE_MAIN_VARIANT (type))
+      return true;
+  return false;
+}
+
+/* Finds where the current function gives a type to untyped memory.  */
+class start_finder
+{
+public:
+  void follow (gimple *stmt);
+
+private:
+  void see_as (gimple *stmt, tree pointer, tree type);
+  void follow_result (gcall *call, const data_object &object);
+  void follow_reference (gimple *stmt, tree reference);
+  void note_unseen (gimple *stmt, const data_object &object);
+
+  std::set<std::pair<tree, tree>> m_seen;
+};
+
+void
+start_finder::note_unseen (gimple *stmt, const data_object &object)
+{
+  object.list_in (CCFI_PLACE_UNSEEN_DATA);
+  warn_of_gap (gimple_location (stmt),
+	       "cannot see where the protected data of "
+		   + quoted (object.name ())
+		   + " starts out, so a zero there passes with no tag",
+	       "it sees variables, and an allocator that is given the "
+		   + quoted ("sizeof"));
+}
+
+void
+start_finder::follow_result (gcall *call, const data_object &object)
+{
+  allocation source (call);
+  HOST_WIDE_INT unit = int_size_in_bytes (object.element_type ());
+  tree size = source.regrows_p () ? NULL_TREE : source.size (unit);
+  if (source.regrows_p ())
+    object.list_in (CCFI_PLACE_REGROWN_DATA);
+  else if (size)
+    {
+      /* Any other block has a payload after its one structure.  */
+      bool array
+	  = object.has_tail_p () || multiple_p (size, unit)
+	    || (TREE_CODE (size) != SSA_NAME && !CONSTANT_CLASS_P (size));
+      builder code (call);
+      object.sign (code,
+		   { NULL_TREE,
+		     array ? size
+			   : fold_build2 (MIN_EXPR, size_type_node,
+					  fold_convert (size_type_node, size),
+					  size_argument (unit)) });
+      code.insert_after (call);
+      object.list_in (CCFI_PLACE_ALLOCATED_DATA);
+    }
+  else if (!source.given_p (object.element_type ()))
+    note_unseen (call, object);
+}
+
+/* STMT takes POINTER for the address of a TYPE.  */
+void
+start_finder::see_as (gimple *stmt, tree pointer, tree type)
+{
+  if (!declares_data_p (type) || TREE_CODE (pointer) == INTEGER_CST)
+    return;
+  /* The C++ library constructs what it keeps in its own bytes.  */
+  if (lang_GNU_CXX () && standard_p (current_function_decl)
+      && !placement_of (origin_of (pointer)))
+    return;
+  pointer = origin_of (pointer);
+  gimple *definition = TREE_CODE (pointer) == SSA_NAME
+			   ? SSA_NAME_DEF_STMT (pointer)
+			   : nullptr;
+  auto *call = safe_dyn_cast<gcall *> (definition);
+  tree source = pointer;
+  if (definition && is_gimple_assign (definition))
+    source = gimple_assign_rhs1 (definition);
+  tree given = call ? gimple_call_return_type (call) : TREE_TYPE (source);
+  if (call && POINTER_TYPE_P (given) && intended_callee (call)
+      && installed_p (intended_callee (call))
+      && imported_p (intended_callee (call)))
+    given = ptr_type_node;
+  if (!(untyped_pointer_p (given) || INTEGRAL_TYPE_P (given))
+      || !m_seen.insert ({ pointer, TYPE_MAIN_VARIANT (type) }).second)
+    return;
+  auto object = data_object::behind (pointer, type);
+  if (!object)
+    return;
+
+  if (call)
+    follow_result (call, *object);
+  else if (TREE_CODE (source) == ADDR_EXPR
+	   || (definition && is_gimple_assign (definition)
+	       && gimple_assign_rhs_code (definition) == POINTER_PLUS_EXPR
+	       && untyped_pointer_p (TREE_TYPE (origin_of (source)))))
+    note_unseen (stmt, *object);
+  else
+    object->list_in (CCFI_PLACE_CAST_DATA);
+}
+
+void
+start_finder::follow_reference (gimple *stmt, tree reference)
+{
+  if (TREE_CODE (reference) == ADDR_EXPR)
+    reference = TREE_OPERAND (reference, 0);
+  for (; handled_component_p (reference);
+       reference = TREE_OPERAND (reference, 0))
+    /* Which member a union starts out as is not known.  */
+    if (tree whole = TREE_OPERAND (reference, 0);
+	TREE_CODE (TREE_TYPE (whole)) == UNION_TYPE
+	&& declares_data_p (TREE_TYPE (whole)) && !context_of (whole).data
+	&& !gimple_store_p (stmt))
+      if (auto object = data_object::at (reference))
+	note_unseen (stmt, *object);
+  if (TREE_CODE (reference) == MEM_REF)
+    see_as (stmt, TREE_OPERAND (reference, 0), TREE_TYPE (reference));
+}
+
+void
+start_finder::follow (gimple *stmt)
+{
+  auto convert = [&] (tree value, tree to) {
+    if (value && to && POINTER_TYPE_P (to) && is_gimple_val (value)
+	&& POINTER_TYPE_P (TREE_TYPE (value)))
+      see_as (stmt, value, strip_array_types (TREE_TYPE (to)));
+  };
+  tree lhs = gimple_get_lhs (stmt);
+  if (lhs && TREE_CODE (lhs) == SSA_NAME)
+    convert (lhs, TREE_TYPE (lhs));
+  if (auto *call = dyn_cast<gcall *> (stmt))
+    {
+      /* -ftrivial-auto-var-init fills a local once it has been signed.  */
+      if (gimple_call_internal_p (call, IFN_DEFERRED_INIT))
+	{
+	  if (auto object = data_object::at (lhs))
+	    mark_range_access (call, lhs, true, *object);
+	}
+      for (unsigned i = 0;
+	   !gimple_call_internal_p (call) && i < gimple_call_num_args (call);
+	   i++)
+	convert (gimple_call_arg (call, i), parameter_type (call, i));
+    }
+  else if (auto *exit = dyn_cast<greturn *> (stmt))
+    convert (gimple_return_retval (exit),
+	     TREE_TYPE (DECL_RESULT (cfun->decl)));
+  else if (gimple_assign_single_p (stmt) && gimple_store_p (stmt))
+    convert (gimple_assign_rhs1 (stmt), TREE_TYPE (lhs));
+  for (unsigned i = 0; i < gimple_num_ops (stmt); i++)
+    if (tree operand = gimple_op (stmt, i))
+      follow_reference (stmt, operand);
+}
+
+} // namespace
+
+void
+mark_data_starts (const std::vector<gimple *> &statements)
+{
+  start_finder finder;
+  for (gimple *stmt : statements)
+    finder.follow (stmt);
+}
+
+} // namespace ccfi

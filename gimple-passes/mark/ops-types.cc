@@ -1,0 +1,113 @@
+/* Which pointers lead to tables of functions.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "gimple-passes/mark/ops-types.h"
+
+#include "gimple-passes/mark/slots.h"
+#include "gimple-passes/mark/type-memo.h"
+#include "plugin/exemptions.h"
+#include "plugin/fields.h"
+#include "plugin/options.h"
+
+namespace ccfi
+{
+namespace
+{
+
+/* Return by how many a TYPE's functions outnumber the members that make it
+   an object.  A table may have any numbers, names and other constants.  */
+double
+surplus_of_functions (tree type)
+{
+  if (function_pointer_type_p (type))
+    return 1;
+  if (TREE_CODE (type) == ARRAY_TYPE)
+    {
+      HOST_WIDE_INT each = int_size_in_bytes (TREE_TYPE (type));
+      double surplus = surplus_of_functions (TREE_TYPE (type));
+      HOST_WIDE_INT count = each > 0 ? int_size_in_bytes (type) / each : 1;
+      return surplus > 0 ? surplus * std::max<double> (count, 1) : -1;
+    }
+  if (POINTER_TYPE_P (type))
+    return TYPE_READONLY (TREE_TYPE (type)) ? 0 : -1;
+  if (TREE_CODE (type) != RECORD_TYPE || method_pointer_type_p (type))
+    return AGGREGATE_TYPE_P (type) ? -1 : 0;
+
+  static type_memo<double> memo;
+  return memo.get (type, [type] {
+    double surplus = 0;
+    any_field_p (type, [&surplus] (tree field) {
+      surplus += surplus_of_functions (TREE_TYPE (field));
+      return false;
+    });
+    return surplus;
+  });
+}
+
+enum class pointee
+{
+  other,
+  unknown,
+  table
+};
+
+pointee
+classify (tree record)
+{
+  exemptions entry = exemptions_of_type (record);
+  if (entry.any () & CCFI_PROTECT_OPS)
+    return pointee::other;
+  if (entry.table)
+    return pointee::table;
+  /* C++ has too many classes that are only declared.  */
+  if (lang_hooks.types.classify_record
+      && lang_hooks.types.classify_record (record) == RECORD_IS_CLASS)
+    return pointee::other;
+  if (!COMPLETE_TYPE_P (record))
+    return pointee::unknown;
+  return !first_vptr_field (record) && surplus_of_functions (record) > 0
+	     ? pointee::table
+	     : pointee::other;
+}
+
+pointee
+pointee_of (tree type)
+{
+  if (!(options.protections & CCFI_PROTECT_OPS) || !POINTER_TYPE_P (type)
+      || TREE_CODE (TREE_TYPE (type)) != RECORD_TYPE
+      || method_pointer_type_p (TREE_TYPE (type)))
+    return pointee::other;
+  tree record = completed (TREE_TYPE (type));
+  static type_memo<pointee> memo;
+  return memo.get (record, [record] { return classify (record); });
+}
+
+} // namespace
+
+bool
+table_pointer_p (tree type)
+{
+  return pointee_of (type) == pointee::table;
+}
+
+bool
+ops_pointer_p (tree type)
+{
+  return pointee_of (type) != pointee::other;
+}
+
+bool
+declares_ops_p (tree type)
+{
+  type = strip_array_types (type);
+  if (!(options.protections & CCFI_PROTECT_OPS)
+      || !RECORD_OR_UNION_TYPE_P (type))
+    return ops_pointer_p (type);
+  static type_memo<bool> memo;
+  return memo.get (type, [type] {
+    return any_field_p (
+	type, [] (tree field) { return declares_ops_p (TREE_TYPE (field)); });
+  });
+}
+
+} // namespace ccfi
