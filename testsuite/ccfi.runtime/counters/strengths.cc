@@ -88,13 +88,13 @@ read_data (int value)
 {
   /* The compiler cannot see where this one starts out.  */
   alignas (8) static char bytes[sizeof (account)];
-  account &own = *(account *)bytes;
-  HIDE (&own)->user = value;
-  erase_tag (&own, 8);
+  account *own = (account *)HIDE (bytes);
+  HIDE (own)->user = value;
+  erase_tag (own, 8);
   for (int i = 0; i < TIMES; i++)
     {
       __asm__ volatile ("" : : : "memory");
-      CHECK (HIDE (&own)->user == value);
+      CHECK (HIDE (own)->user == value);
     }
 }
 
