@@ -68,10 +68,11 @@ sign_store (gassign *stmt, uint32_t access)
 {
   tree slot = gimple_assign_lhs (stmt);
   builder code (stmt);
+  tree size = size_argument (int_size_in_bytes (TREE_TYPE (slot)));
   code.call (routine::store_data,
 	     { code.address_of (slot), widen (code, gimple_assign_rhs1 (stmt)),
 	       access_argument (access),
-	       size_argument (int_size_in_bytes (TREE_TYPE (slot))) });
+	       size_within_bounds (code, slot, size) });
   code.insert_before (stmt);
 }
 
@@ -138,12 +139,26 @@ object_of (tree reference)
 
 } // namespace
 
+gimple *
+first_hook_of (gimple *stmt)
+{
+  gimple_stmt_iterator at = gsi_for_stmt (stmt);
+  gsi_prev_nondebug (&at);
+  routine which
+      = gsi_end_p (at) ? routine::none : routine_called_by (gsi_stmt (at));
+  return which == routine::copy || which == routine::move_object
+	     ? first_hook_of (gsi_stmt (at))
+	     : stmt;
+}
+
 void
 mark_range_access (gimple *stmt, tree reference, bool store,
 		   const data_object &object)
 {
   builder code (stmt);
   byte_range range = range_of (code, reference);
+  if (store)
+    range.length = size_within_bounds (code, reference, range.length);
   bool whole
       = AGGREGATE_TYPE_P (TREE_TYPE (reference)) || folded_call_p (reference);
   if (!store)
@@ -152,7 +167,8 @@ mark_range_access (gimple *stmt, tree reference, bool store,
   /* The new tag will speak for the other bits of these bytes too.  */
   else if (bits_p (reference) && !under_construction_p (reference))
     object.check (code, { range.start, range.length, CCFI_RANGE_WRITTEN });
-  code.insert_before (stmt);
+  code.insert_before (
+      !store && folded_call_p (reference) ? first_hook_of (stmt) : stmt);
   if (store)
     object.sign (code, range);
   code.insert_after (stmt);

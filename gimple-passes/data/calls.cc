@@ -1,11 +1,10 @@
 /* Marks for calls that are given a pointer to protected data, and will neither
    check nor sign it.
 
-     before:  strcpy (c.path, name);    after:  strcpy (c.path, name);
-	      execv (c.path, argv);             __ccfi_sign_bytes (c.path,
-   ...);
-						__ccfi_check_bytes (c.path,
-   ...); execv (c.path, argv);
+     before:  strcpy (path, name);    after:  strcpy (path, name);
+	      execv (path, argv);             sign_bytes (path, ...);
+					      check_bytes (path, ...);
+					      execv (path, argv);
 
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -21,15 +20,23 @@ namespace
 
 const int NONE = -1;
 
+/* What a routine's result says of how much it has written.  */
+enum class result
+{
+  nothing,
+  count,
+  length /* Of the string, had there been room.  */
+};
+
 /* A routine of libc's whose arguments, or result, say how far it goes.  */
 struct transfer
 {
   const char *names;
   int target; /* Each of these is an argument's index.  */
   int source;
-  int size; /* With none, the target gets a string.  */
+  int size; /* With none, and no result, the target gets a string.  */
   int unit = NONE;
-  bool counts_p = false; /* It returns how many units it has written.  */
+  result returns = result::nothing;
 };
 
 const transfer transfers[] = {
@@ -39,18 +46,39 @@ const transfer transfers[] = {
   { " bcopy ", 1, 0, 2 },
   { " memset __memset_chk strncpy stpncpy ", 0, NONE, 2 },
   { " bzero explicit_bzero getentropy arc4random_buf ", 0, NONE, 1 },
-  { " strcpy stpcpy __strcpy_chk sprintf vsprintf __sprintf_chk snprintf "
-    "vsnprintf __snprintf_chk strlcpy ",
-    0, NONE, NONE },
-  { " read pread pread64 recv recvfrom readlink ", 1, NONE, 2, NONE, true },
-  { " getrandom ", 0, NONE, 1, NONE, true },
-  { " fread fread_unlocked ", 0, NONE, 2, 1, true },
+  { " strcpy stpcpy __strcpy_chk ", 0, NONE, NONE },
+  { " sprintf vsprintf __sprintf_chk ", 0, NONE, NONE, NONE, result::length },
+  { " snprintf vsnprintf __snprintf_chk ", 0, NONE, 1, NONE, result::length },
+  { " strlcpy ", 0, NONE, 2, NONE, result::length },
+  { " read pread pread64 recv recvfrom readlink ", 1, NONE, 2, NONE,
+    result::count },
+  { " getrandom ", 0, NONE, 1, NONE, result::count },
+  { " fread fread_unlocked ", 0, NONE, 2, 1, result::count },
   { " write pwrite pwrite64 send sendto ", NONE, 1, 2 },
   { " fwrite fwrite_unlocked ", NONE, 0, 2, 1 },
   { " memcmp memchr memrchr strncmp strncasecmp ", NONE, 0, 2 },
   { " memcmp strncmp strncasecmp strncpy stpncpy ", NONE, 1, 2 },
   { " strnlen strndup ", NONE, 0, 1 },
 };
+
+/* These keep the tags, or end them, or do not look.  */
+const char handlers_of_blocks[]
+    = " free realloc reallocarray mmap mmap64 munmap mremap madvise "
+      "posix_madvise mprotect pkey_mprotect mincore mlock munlock msync "
+      "_ZnwmPv _ZnamPv ";
+
+/* These take a callback, but are done with the pointer when they return.  */
+const char searchers[] = " qsort qsort_r bsearch lfind ";
+
+/* These are not.  */
+const char keepers[] = " strtok strtok_r putenv setbuf setvbuf fmemopen ";
+
+/* These return a pointer into their first argument.  */
+const char finders[]
+    = " strchr strrchr strchrnul strstr strcasestr strpbrk memchr memrchr "
+      "memmem "
+      "strcpy stpcpy strncpy stpncpy strcat strncat mempcpy fgets getcwd "
+      "dirname basename __xpg_basename ";
 
 bool
 among_p (const char *names, const std::string &name)
@@ -82,6 +110,11 @@ public:
 private:
   const transfer *known_transfer () const;
   tree length_of (const transfer &known, tree count) const;
+  tree count_written (builder &code, const transfer &known) const;
+  bool overruns_p (const transfer &known) const;
+  bool ignores_contents_p () const;
+  bool may_keep_p () const;
+  bool string_p () const;
   void mark_transfer (const transfer &known) const;
   bool foreign_p () const;
   bool sized_p () const;
@@ -108,7 +141,7 @@ handover::known_transfer () const
 	&& (known.target == m_index || known.source == m_index)
 	&& (known.size == NONE || integer_argument_p (m_call, known.size))
 	&& (known.unit == NONE || integer_argument_p (m_call, known.unit))
-	&& (!known.counts_p
+	&& (known.returns == result::nothing
 	    || INTEGRAL_TYPE_P (gimple_call_return_type (m_call))))
       return &known;
   return nullptr;
@@ -135,6 +168,41 @@ handover::length_of (const transfer &known, tree count) const
 		      build1 (NOP_EXPR, size_type_node, all));
 }
 
+/* Return how many units the call has written, as CODE after it finds, or null.
+ */
+tree
+handover::count_written (builder &code, const transfer &known) const
+{
+  tree room = known.size == NONE
+		  ? NULL_TREE
+		  : fold_convert (size_type_node,
+				  gimple_call_arg (m_call, known.size));
+  if (known.returns == result::nothing)
+    return room;
+  call_site site = { m_call, nullptr };
+  tree count
+      = fold_convert (long_integer_type_node, site.capture_result (code));
+  if (known.returns == result::length)
+    count = fold_build2 (PLUS_EXPR, TREE_TYPE (count), count,
+			 build_one_cst (TREE_TYPE (count)));
+  count = fold_convert (size_type_node,
+			fold_build2 (MAX_EXPR, TREE_TYPE (count), count,
+				     build_zero_cst (TREE_TYPE (count))));
+  return room ? fold_build2 (MIN_EXPR, size_type_node, count, room) : count;
+}
+
+/* Whether the call is seen to write past the object, into its neighbours.  */
+bool
+handover::overruns_p (const transfer &known) const
+{
+  tree size
+      = known.size == NONE ? NULL_TREE : gimple_call_arg (m_call, known.size);
+  return known.target == m_index && known.returns == result::nothing
+	 && m_object.bounded_p () && size && tree_fits_shwi_p (size)
+	 && tree_to_shwi (size)
+		> int_size_in_bytes (TREE_TYPE (m_object.reference ()));
+}
+
 void
 handover::mark_transfer (const transfer &known) const
 {
@@ -152,22 +220,13 @@ handover::mark_transfer (const transfer &known) const
 	  code,
 	  { m_pointer, length_of (known, gimple_call_arg (m_call, known.size)),
 	    string ? CCFI_RANGE_STRING : CCFI_RANGE_UNSET });
-      code.insert_before (m_call);
+      code.insert_before (first_hook_of (m_call));
       return;
     }
-  if (known.size == NONE)
-    m_object.sign (code, { m_pointer, size_argument (-1), CCFI_RANGE_STRING });
+  if (tree count = count_written (code, known))
+    m_object.sign (code, { m_pointer, length_of (known, count) });
   else
-    {
-      tree count = gimple_call_arg (m_call, known.size);
-      if (known.counts_p)
-	{
-	  count = call_site{ m_call, nullptr }.capture_result (code);
-	  count = fold_build2 (MAX_EXPR, TREE_TYPE (count), count,
-			       build_zero_cst (TREE_TYPE (count)));
-	}
-      m_object.sign (code, { m_pointer, length_of (known, count) });
-    }
+    m_object.sign (code, { m_pointer, size_argument (-1), CCFI_RANGE_STRING });
   code.insert_after (m_call);
 }
 
@@ -199,10 +258,14 @@ handover::writes_p () const
 {
   if (m_parameter)
     return !TYPE_READONLY (strip_array_types (TREE_TYPE (m_parameter)));
-  /* Most variable arguments are for a format.  */
-  return !prototype_p (gimple_call_fntype (m_call))
-	 || m_name.find ("scanf") != std::string::npos
-	 || among_p (" ioctl fcntl fcntl64 prctl syscall ", m_name);
+  if (!prototype_p (gimple_call_fntype (m_call))
+      || m_name.find ("scanf") != std::string::npos
+      || among_p (" ioctl fcntl fcntl64 prctl syscall ", m_name))
+    return true;
+  /* Among variable arguments a string is read, and a number is filled in.  */
+  tree seen = element_at (m_pointer);
+  return !m_object.self_evident_p () && !TYPE_READONLY (seen)
+	 && int_size_in_bytes (seen) > 1;
 }
 
 bool
@@ -215,7 +278,7 @@ bool
 handover::as_own_type_p () const
 {
   if (!m_parameter)
-    return !prototype_p (gimple_call_fntype (m_call));
+    return !m_object.self_evident_p ();
   tree seen = strip_array_types (TREE_TYPE (m_parameter));
   auto same_p = [seen] (tree type) {
     return TYPE_MAIN_VARIANT (type) == TYPE_MAIN_VARIANT (seen)
@@ -227,14 +290,19 @@ handover::as_own_type_p () const
 	     && same_p (element_at (m_pointer)));
 }
 
+bool
+handover::string_p () const
+{
+  tree seen = m_parameter ? TREE_TYPE (m_parameter) : element_at (m_pointer);
+  return TYPE_MAIN_VARIANT (seen) == char_type_node && !writes_p ()
+	 && (!m_parameter || foreign_p () || !sized_p ());
+}
+
 void
 handover::mark_reader () const
 {
-  tree seen = m_parameter ? TREE_TYPE (m_parameter) : element_at (m_pointer);
-  bool string = TYPE_MAIN_VARIANT (seen) == char_type_node
-		&& (!m_parameter || foreign_p () || !sized_p ());
   builder code (m_call);
-  if (string)
+  if (string_p ())
     m_object.check (code,
 		    { m_pointer, size_argument (-1), CCFI_RANGE_STRING });
   else
@@ -256,26 +324,41 @@ handover::mark_writer () const
 }
 
 bool
+handover::ignores_contents_p () const
+{
+  bool wrapper = m_name.find ("alloc") != std::string::npos
+		 || m_name.find ("free") != std::string::npos;
+  return (m_object.self_evident_p ()
+	  && (wrapper || among_p (searchers, m_name)))
+	 || among_p (handlers_of_blocks, m_name)
+	 || (m_callee
+	     && (DECL_IS_OPERATOR_DELETE_P (m_callee)
+		 || DECL_IS_OPERATOR_NEW_P (m_callee)))
+	 || startswith (m_name.c_str (), "__builtin_")
+	 || startswith (m_name.c_str (), "__cxa_");
+}
+
+/* Whether the callee is known to keep the pointer, or to write at once with
+   other threads.  std::tie and std::ref return it in an object.  */
+bool
+handover::may_keep_p () const
+{
+  return among_p (keepers, m_name)
+	 || (m_callee && standard_p (m_callee) && writes_p ()
+	     && RECORD_OR_UNION_TYPE_P (gimple_call_return_type (m_call)))
+	 || startswith (m_name.c_str (), "__atomic_")
+	 || startswith (m_name.c_str (), "__sync_");
+}
+
+bool
 handover::mark () const
 {
   if (const transfer *known = known_transfer ())
     {
       mark_transfer (*known);
-      return true;
+      return !overruns_p (*known);
     }
-  /* These keep the tags, or end them, or do not look.  */
-  if (m_name.find ("alloc") != std::string::npos
-      || m_name.find ("free") != std::string::npos
-      || (m_callee
-	  && (DECL_IS_OPERATOR_DELETE_P (m_callee)
-	      || DECL_IS_OPERATOR_NEW_P (m_callee)))
-      || startswith (m_name.c_str (), "__builtin_")
-      || startswith (m_name.c_str (), "__cxa_")
-      || among_p (
-	  " mmap mmap64 posix_madvise pkey_mprotect mincore"
-	  " qsort qsort_r munmap mremap madvise mprotect mlock munlock "
-	  "msync _ZnwmPv _ZnamPv ",
-	  m_name))
+  if (ignores_contents_p ())
     return true;
   if (gimple_call_flags (m_call) & ECF_RETURNS_TWICE
       || (m_parameter && !POINTER_TYPE_P (m_parameter)))
@@ -292,7 +375,9 @@ handover::mark () const
       if (!looks)
 	return true;
     }
-  else if (!m_object.bounded_p () || (takes_callback_p () && !own_type))
+  else if ((!m_object.bounded_p () && !string_p ())
+	   || (takes_callback_p () && !own_type
+	       && !among_p (searchers, m_name)))
     return false;
 
   if (!writes_p ())
@@ -301,9 +386,7 @@ handover::mark () const
     mark_writer ();
   else
     return false;
-  /* No tag can follow an atomic change.  */
-  return !startswith (m_name.c_str (), "__atomic_")
-	 && !startswith (m_name.c_str (), "__sync_");
+  return !may_keep_p ();
 }
 
 } // namespace
@@ -317,6 +400,13 @@ intended_callee (gcall *call)
       && routine_called_by (SSA_NAME_DEF_STMT (target)) == routine::redirect)
     target = gimple_call_arg (SSA_NAME_DEF_STMT (target), 0);
   return target ? gimple_call_addr_fndecl (target) : NULL_TREE;
+}
+
+bool
+returns_into_argument_p (gcall *call, tree pointer)
+{
+  return among_p (finders, library_name (intended_callee (call)))
+	 && gimple_call_arg (call, 0) == pointer;
 }
 
 bool

@@ -29,6 +29,14 @@ void mark_range_access (gimple *stmt, tree reference, bool store,
 bool mark_data_argument (gcall *call, unsigned index,
 			 const data_object &object);
 
+/* Whether the result of CALL is known to be null, or to lie in the object that
+   POINTER does.  */
+bool returns_into_argument_p (gcall *call, tree pointer);
+
+/* Return the first of the marks that "ccfi-copies" has put before STMT, or
+   STMT.  A copy's source must be checked before they move its tags.  */
+gimple *first_hook_of (gimple *stmt);
+
 /* Return the function that CALL runs or stands in for, or null.  */
 tree intended_callee (gcall *call);
 

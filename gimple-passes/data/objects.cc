@@ -56,6 +56,31 @@ carries_data_p (tree to, tree from)
 	 && plain_p (to) && plain_p (from);
 }
 
+tree
+size_within_bounds (builder &code, tree reference, tree size)
+{
+  for (; handled_component_p (reference);
+       reference = TREE_OPERAND (reference, 0))
+    {
+      tree array = TREE_OPERAND (reference, 0);
+      tree last = TREE_CODE (reference) == ARRAY_REF
+		      ? array_ref_up_bound (reference)
+		      : NULL_TREE;
+      if (!last || TREE_CODE (last) != INTEGER_CST
+	  || (TREE_CODE (array) == COMPONENT_REF
+	      && open_array_p (TREE_OPERAND (array, 1))))
+	continue;
+      tree inside = fold_build2 (
+	  LE_EXPR, boolean_type_node,
+	  fold_convert (size_type_node, TREE_OPERAND (reference, 1)),
+	  fold_convert (size_type_node, last));
+      if (!integer_onep (inside))
+	size = fold_build2 (MULT_EXPR, size_type_node, size,
+			    build1 (NOP_EXPR, size_type_node, inside));
+    }
+  return code.value_of (size);
+}
+
 data_object::data_object (tree reference, bool bounded)
     : m_reference (reference), m_bounded (bounded),
       m_context (context_of (reference)),
@@ -119,9 +144,10 @@ data_object::behind (tree pointer, tree type)
 std::string
 data_object::name () const
 {
-  if (m_context.holder && !self_evident_p ())
-    return holder_name (m_context.holder);
-  return "type " + type_name (element_type ());
+  std::string holder = holder_name (m_context.holder);
+  return holder.empty () || self_evident_p ()
+	     ? "type " + type_name (element_type ())
+	     : holder;
 }
 
 void
@@ -136,6 +162,8 @@ data_object::mark (builder &code, routine which, byte_range range) const
       = range.length
 	    ? code.value_of (fold_convert (size_type_node, range.length))
 	    : size;
+  if (which == routine::sign_bytes)
+    length = size_within_bounds (code, m_reference, length);
   code.call (which,
 	     { address, size, layout_argument (data_runs (slots), name ()),
 	       range.start ? range.start : address, length,

@@ -22,6 +22,10 @@ std::vector<ccfi_run> data_runs (const layout &slots);
    such data, whose tags can then go along.  */
 bool carries_data_p (tree to, tree from);
 
+/* Return SIZE as CODE computes it, or 0 if an index in REFERENCE is beyond its
+   array.  A store there must not make a neighbour valid.  */
+tree size_within_bounds (builder &code, tree reference, tree size);
+
 /* Some of an object's bytes.  */
 struct byte_range
 {

@@ -1,8 +1,9 @@
 /* Following pointers to protected data through one function.
 
-     before:  for (p = c.path; *p; p++)    after:  for (p = c.path;
-		*p = tolower (*p);		        check (c.path, p), *p;
-   p++) *p = ..., sign (c.path, p);
+     before:  p = path + n;    after:  p = path + n;
+	      *p += 1;                 check_bytes (path, ..., p, 1);
+				       *p += 1;
+				       sign_bytes (path, ..., p, 1);
 
    Each mark names the object as well as the pointer, so what runs out of the
    object is not signed.  A pointer that leaves by memory, or writes as another
@@ -12,6 +13,7 @@
 #include "gimple-passes/data/data.h"
 
 #include "gimple-passes/data/requests.h"
+#include "gimple-passes/evidence/operands.h"
 
 namespace ccfi
 {
@@ -21,12 +23,15 @@ namespace
 void
 warn_of_loss (location_t location, const data_object &object)
 {
-  warn_of_gap (
-      location,
-      "cannot follow this pointer to the protected data of "
-	  + quoted (object.name ()),
-      "what is read through it is not checked, and what is written is "
-      "reported as corrupt; pass or copy the object as its own type");
+  static std::set<std::pair<location_t, std::string>> told;
+  if (told.insert ({ LOCATION_LOCUS (location), object.name () }).second)
+    warn_of_gap (
+	location,
+	"cannot follow this pointer to the protected data of "
+	    + quoted (object.name ()),
+	"what is read through it is not checked, and what is written is "
+	"reported as corrupt; pass or copy the object as its own type, which "
+	"for an array includes its length");
 }
 
 /* Return the MEM_REF that REFERENCE is a part of, or null.  */
@@ -52,7 +57,21 @@ for_each_indirection (gimple *stmt, Visitor visit)
       visit (operand, operand == gimple_get_lhs (stmt));
 }
 
-/* The uses of one object's address.  */
+/* Whether STMT stores POINTER for the kernel to use as bytes.  */
+bool
+stores_buffer_p (gimple *stmt, tree pointer)
+{
+  tree holder = gimple_assign_single_p (stmt) && gimple_store_p (stmt)
+			&& gimple_assign_rhs1 (stmt) == pointer
+		    ? context_of (gimple_assign_lhs (stmt)).holder
+		    : NULL_TREE;
+  return holder
+	 && mover_of (holder, TREE_TYPE (pointer))
+		== ccfi_place_node (CCFI_PLACE_KERNEL);
+}
+
+/* The uses of one object's address.  If its type shows that it is protected,
+   those that have cast it to another.  */
 class trail
 {
 public:
@@ -102,6 +121,8 @@ trail::pointer_made_by (const step &use) const
   if (!result || TREE_CODE (result) != SSA_NAME
       || !POINTER_TYPE_P (TREE_TYPE (result)))
     return NULL_TREE;
+  if (m_object.self_evident_p () && AGGREGATE_TYPE_P (type_at (result)))
+    return NULL_TREE;
   if (auto *call = dyn_cast<gcall *> (use.stmt))
     return !(gimple_call_flags (call) & ECF_MALLOC)
 		   && (VOID_TYPE_P (element_at (result))
@@ -125,13 +146,16 @@ trail::find ()
       tree made = pointer_made_by (use);
       if (!made || !m_reached.insert (made).second)
 	continue;
+      auto *call = dyn_cast<gcall *> (use.stmt);
+      bool doubtful
+	  = use.doubtful
+	    || (call && !returns_into_argument_p (call, use.pointer));
       imm_use_iterator uses;
       gimple *user;
       FOR_EACH_IMM_USE_STMT (user, uses, made)
 	if (!is_gimple_debug (user) && !gimple_clobber_p (user)
 	    && routine_called_by (user) == routine::none)
-	  m_steps.push_back (
-	      { user, made, use.doubtful || is_gimple_call (use.stmt) });
+	  m_steps.push_back ({ user, made, doubtful });
     }
 }
 
@@ -166,7 +190,17 @@ typed_store_p (tree reference, tree object)
 bool
 trail::mark_access (gimple *stmt, tree reference, bool store) const
 {
-  if (store && !typed_store_p (reference, m_object.reference ()))
+  tree inner = indirection_in (reference);
+  if (m_object.self_evident_p () && !folded_call_p (inner))
+    {
+      /* It has its type back, or may be meant for a field that is not
+	 protected.  */
+      if (AGGREGATE_TYPE_P (TREE_TYPE (inner)) || !m_object.whole_p ())
+	return true;
+      if (store)
+	return false;
+    }
+  else if (store && !typed_store_p (reference, m_object.reference ()))
     return false;
   mark_range_access (stmt, reference, store, m_object);
   return true;
@@ -188,6 +222,9 @@ trail::mark_step (const step &use) const
 	  followed &= mark_data_argument (call, i, m_object);
       return followed;
     }
+  /* Whoever gets such a pointer is taken to know its type.  */
+  if (m_object.self_evident_p ())
+    return followed && !stores_buffer_p (use.stmt, use.pointer);
   if (!is_gimple_assign (use.stmt))
     return is_a<gcond *> (use.stmt) || pointer_made_by (use);
   tree_code code = gimple_assign_rhs_code (use.stmt);
@@ -200,7 +237,6 @@ trail::mark_step (const step &use) const
 void
 trail::mark () const
 {
-  std::set<location_t> told;
   for (const step &use : m_steps)
     if (!mark_step (use) && !use.doubtful)
       {
@@ -209,9 +245,20 @@ trail::mark () const
 	  location = gimple_phi_arg_location (choice, 0);
 	if (LOCATION_LOCUS (location) == UNKNOWN_LOCATION)
 	  location = gimple_location (m_origin);
-	if (told.insert (location).second)
-	  warn_of_loss (location, m_object);
+	warn_of_loss (location, m_object);
       }
+}
+
+/* Return the address that VALUE is a constant offset from, or null.  */
+tree
+base_of_offset (tree value)
+{
+  tree object
+      = TREE_CODE (value) == ADDR_EXPR ? TREE_OPERAND (value, 0) : value;
+  return object != value && TREE_CODE (object) == MEM_REF
+		 && TREE_CODE (TREE_OPERAND (object, 0)) == ADDR_EXPR
+	     ? TREE_OPERAND (object, 0)
+	     : NULL_TREE;
 }
 
 /* Return the object that VALUE points into, if only its name protects that. */
@@ -220,12 +267,8 @@ named_object (tree value)
 {
   if (!value || TREE_CODE (value) != ADDR_EXPR)
     return std::nullopt;
-  /* GCC folds a constant offset into the address.  */
-  if (tree inner = indirection_in (TREE_OPERAND (value, 0));
-      inner && TREE_CODE (TREE_OPERAND (inner, 0)) == ADDR_EXPR
-      && inner == TREE_OPERAND (value, 0))
-    value = TREE_OPERAND (inner, 0);
-  auto object = data_object::around (value);
+  auto object = data_object::around (
+      base_of_offset (value) ? base_of_offset (value) : value);
   return object && !object->self_evident_p () ? object : std::nullopt;
 }
 
@@ -237,6 +280,7 @@ typed_object (tree pointer)
       || named_object (origin_of (pointer)))
     return std::nullopt;
   tree origin = origin_of (pointer);
+  origin = base_of_offset (origin) ? base_of_offset (origin) : origin;
   if (TREE_CODE (origin) == ADDR_EXPR && declares_data_p (element_at (origin)))
     return data_object::around (origin);
   auto object = data_object::behind (pointer, element_at (pointer));
@@ -250,8 +294,7 @@ mark_retyped_access (gimple *stmt, tree reference, bool store)
 {
   tree inner = indirection_in (reference);
   tree pointer = TREE_OPERAND (inner, 0);
-  bool copy = folded_call_p (inner);
-  if (!copy && has_data_p (inner))
+  if (!folded_call_p (inner) && has_data_p (inner))
     return;
   auto object = TREE_CODE (pointer) == ADDR_EXPR
 		    ? data_object::around (pointer)
@@ -260,7 +303,11 @@ mark_retyped_access (gimple *stmt, tree reference, bool store)
       || !object->overlaps_p (int_cst_value (TREE_OPERAND (inner, 1)),
 			      int_size_in_bytes (TREE_TYPE (inner))))
     return;
-  if (copy || !store
+  /* GCC clears padding by the type of the whole.  */
+  bool own = TYPE_MAIN_VARIANT (element_at (TREE_OPERAND (inner, 1)))
+	     == TYPE_MAIN_VARIANT (object->element_type ());
+  if (folded_call_p (inner) || !store
+      || (own && !TREE_THIS_VOLATILE (reference))
       || (!object->self_evident_p ()
 	  && typed_store_p (reference, object->reference ())))
     mark_range_access (stmt, reference, store, *object);
@@ -279,6 +326,42 @@ mark_typed_pointers (gimple *stmt)
     if (auto object = typed_object (gimple_call_arg (call, i));
 	object && !mark_data_argument (call, i, *object))
       warn_of_loss (gimple_location (stmt), *object);
+  if (gimple_assign_single_p (stmt)
+      && POINTER_TYPE_P (TREE_TYPE (gimple_assign_rhs1 (stmt)))
+      && stores_buffer_p (stmt, gimple_assign_rhs1 (stmt)))
+    if (auto object = typed_object (gimple_assign_rhs1 (stmt)))
+      warn_of_loss (gimple_location (stmt), *object);
+}
+
+/* An empty asm is only a barrier.  */
+void
+warn_of_outputs (gasm *stmt)
+{
+  for (unsigned i = 0;
+       *gimple_asm_string (stmt) && i < gimple_asm_noutputs (stmt); i++)
+    if (auto object
+	= data_object::at (TREE_VALUE (gimple_asm_output_op (stmt, i))))
+      warn_of_gap (gimple_location (stmt),
+		   "cannot sign what this asm writes to "
+		       + quoted (object->name ()),
+		   "let it write another variable, and assign that");
+}
+
+/* Return the object whose pointer STMT casts to one to bytes or numbers.  */
+std::optional<data_object>
+viewed_object (gimple *stmt)
+{
+  if (!is_gimple_assign (stmt) || gimple_vuse (stmt))
+    return std::nullopt;
+  tree type = TREE_TYPE (gimple_assign_lhs (stmt));
+  tree from = gimple_assign_rhs1 (stmt);
+  bool moved = gimple_assign_rhs_code (stmt) == POINTER_PLUS_EXPR;
+  if (!POINTER_TYPE_P (type) || AGGREGATE_TYPE_P (TREE_TYPE (type))
+      || (VOID_TYPE_P (TREE_TYPE (type)) && !moved)
+      || (TREE_CODE (from) == ADDR_EXPR && !base_of_offset (from)
+	  && !declares_data_p (element_at (from))))
+    return std::nullopt;
+  return typed_object (from);
 }
 
 } // namespace
@@ -294,8 +377,12 @@ mark_data_pointers (const std::vector<gimple *> &statements)
       trails.emplace_back (stmt, value, *object);
   };
   for (gimple *stmt : statements)
-    for (unsigned i = 0; i < gimple_num_ops (stmt); i++)
-      start (stmt, gimple_op (stmt, i));
+    {
+      for (unsigned i = 0; i < gimple_num_ops (stmt); i++)
+	start (stmt, gimple_op (stmt, i));
+      if (auto object = viewed_object (stmt))
+	trails.emplace_back (stmt, gimple_assign_rhs1 (stmt), *object);
+    }
   basic_block bb;
   FOR_EACH_BB_FN (bb, cfun)
     for (gphi_iterator at = gsi_start_phis (bb); !gsi_end_p (at);
@@ -310,7 +397,10 @@ mark_data_pointers (const std::vector<gimple *> &statements)
   for (const trail &each : trails)
     each.mark ();
   for (gimple *stmt : statements)
-    mark_typed_pointers (stmt);
+    if (auto *text = dyn_cast<gasm *> (stmt))
+      warn_of_outputs (text);
+    else
+      mark_typed_pointers (stmt);
 }
 
 void

@@ -46,6 +46,24 @@ obstacle_of (tree decl)
   return nullptr;
 }
 
+void
+warn_of_obstacle (tree decl, const char *obstacle)
+{
+  std::string name = holder_name (decl), remedy;
+  if (name.empty ())
+    {
+      name = type_name (TREE_TYPE (decl));
+      remedy = "protect that type too";
+    }
+  else if (TREE_CODE (decl) == FIELD_DECL && !marked_protected_p (decl))
+    remedy = quoted ("ccfi_loose") + " on it, or "
+	     + quoted ("field:" + name + "=loose")
+	     + " in the ignorelist, leaves it out";
+  warn_of_gap (DECL_SOURCE_LOCATION (decl),
+	       "cannot protect " + quoted (name) + ", since " + obstacle,
+	       remedy);
+}
+
 } // namespace
 
 bool
@@ -66,14 +84,7 @@ protected_p (tree decl, bool requested)
   const char *obstacle = obstacle_of (decl);
   static std::set<unsigned> told;
   if (obstacle && !in_lto_p && told.insert (DECL_UID (decl)).second)
-    warn_of_gap (DECL_SOURCE_LOCATION (decl),
-		 "cannot protect " + quoted (holder_name (decl)) + ", since "
-		     + obstacle,
-		 TREE_CODE (decl) == FIELD_DECL && !marked_protected_p (decl)
-		     ? quoted ("ccfi_loose") + " on it, or "
-			   + quoted ("field:" + holder_name (decl) + "=loose")
-			   + " in the ignorelist, leaves it out"
-		     : "");
+    warn_of_obstacle (decl, obstacle);
   return !obstacle;
 }
 

@@ -135,6 +135,110 @@ allocation::given_p (tree type) const
   return false;
 }
 
+/* STMT has found OBJECT at the start of SIZE fresh bytes.  Unless they are an
+   ARRAY, the rest is a payload.  */
+void
+sign_allocated (gimple *stmt, const data_object &object, tree size, bool array)
+{
+  size = fold_convert (size_type_node, size);
+  if (!array && !object.has_tail_p ())
+    size = fold_build2 (
+	MIN_EXPR, size_type_node, size,
+	size_argument (int_size_in_bytes (object.element_type ())));
+  builder code (stmt);
+  object.sign (code, { NULL_TREE, size });
+  code.insert_after (stmt);
+  /* Where only some fields are protected, programs may count on zeros.  */
+  if (object.whole_p ())
+    object.list_in (CCFI_PLACE_ALLOCATED_DATA);
+}
+
+/* CALL is how -ftrivial-auto-var-init fills a local, after it was signed.  */
+void
+sign_filled_local (gcall *call)
+{
+  tree local = gimple_call_lhs (call);
+  if (TREE_CODE (local) == WITH_SIZE_EXPR)
+    local = TREE_OPERAND (local, 0);
+  auto object
+      = TREE_CODE (local) == MEM_REF
+	    ? data_object::behind (TREE_OPERAND (local, 0), TREE_TYPE (local))
+	    : data_object::at (local);
+  builder code (call);
+  if (object)
+    object->sign (code, { NULL_TREE, gimple_call_arg (call, 0) });
+  code.insert_after (call);
+}
+
+/* Return the size of what follows the cookie, if STMT skips that in a new.  */
+tree
+size_after_cookie (gimple *stmt)
+{
+  tree block = origin_of (gimple_assign_rhs1 (stmt));
+  gimple *call
+      = TREE_CODE (block) == SSA_NAME ? SSA_NAME_DEF_STMT (block) : nullptr;
+  tree callee
+      = call && is_gimple_call (call) ? gimple_call_fndecl (call) : NULL_TREE;
+  return callee && DECL_IS_OPERATOR_NEW_P (callee)
+		 && startswith (library_name (callee).c_str (), "_Zna")
+	     ? fold_build2 (
+		   MINUS_EXPR, size_type_node,
+		   fold_convert (size_type_node, gimple_call_arg (call, 0)),
+		   fold_convert (size_type_node, gimple_assign_rhs2 (stmt)))
+	     : NULL_TREE;
+}
+
+/* Whether STMT gives all of OBJECT, which POINTER leads to, a value.  */
+bool
+initializes_p (gimple *stmt, tree pointer, const data_object &object)
+{
+  tree type = object.element_type ();
+  if (auto *call = dyn_cast<gcall *> (stmt))
+    return library_name (gimple_call_fndecl (call)) == "memset"
+	   && gimple_call_num_args (call) == 3
+	   && gimple_call_arg (call, 0) == pointer
+	   && multiple_p (gimple_call_arg (call, 2), int_size_in_bytes (type));
+  tree target = gimple_store_p (stmt) ? gimple_get_lhs (stmt) : NULL_TREE;
+  return target && TREE_CODE (target) == MEM_REF && !gimple_clobber_p (stmt)
+	 && TREE_OPERAND (target, 0) == pointer
+	 && TYPE_MAIN_VARIANT (TREE_TYPE (target)) == TYPE_MAIN_VARIANT (type);
+}
+
+/* Whether that is the first thing that happens to the memory at POINTER, after
+   STMT has made it, unless it is null.  */
+bool
+initialized_at_once_p (gimple *stmt, tree pointer, const data_object &object)
+{
+  const int reach = 32;
+  std::set<tree> copies = { pointer };
+  gimple_stmt_iterator at = gsi_for_stmt (stmt);
+  for (int steps = 0; steps < reach && !gsi_end_p (at); steps++)
+    {
+      gimple *next = gsi_stmt (at);
+      if (tree lhs = gimple_get_lhs (next); lhs && origin_of (lhs) == pointer)
+	copies.insert (lhs);
+      else if (std::any_of (copies.begin (), copies.end (), [&] (tree copy) {
+		 return initializes_p (next, copy, object);
+	       }))
+	return true;
+      else if (gimple_vuse (next) && !gimple_store_p (next)
+	       && routine_called_by (next) == routine::none && next != stmt)
+	return false;
+
+      basic_block bb = gsi_bb (at);
+      gsi_next_nondebug (&at);
+      auto *test = dyn_cast<gcond *> (next);
+      if (test && null_test_p (test) && copies.count (gimple_cond_lhs (test)))
+	{
+	  edge taken, other;
+	  extract_true_false_edges_from_block (bb, &taken, &other);
+	  at = gsi_start_nondebug_after_labels_bb (
+	      (gimple_cond_code (test) == NE_EXPR ? taken : other)->dest);
+	}
+    }
+  return false;
+}
+
 /* Finds where the current function gives a type to untyped memory.  */
 class start_finder
 {
@@ -144,6 +248,7 @@ public:
 private:
   void see_as (gimple *stmt, tree pointer, tree type);
   void follow_result (gcall *call, const data_object &object);
+  void follow_argument (gcall *call, unsigned index);
   void follow_reference (gimple *stmt, tree reference);
   void note_unseen (gimple *stmt, const data_object &object);
 
@@ -171,22 +276,12 @@ start_finder::follow_result (gcall *call, const data_object &object)
   if (source.regrows_p ())
     object.list_in (CCFI_PLACE_REGROWN_DATA);
   else if (size)
-    {
-      /* Any other block has a payload after its one structure.  */
-      bool array
-	  = object.has_tail_p () || multiple_p (size, unit)
-	    || (TREE_CODE (size) != SSA_NAME && !CONSTANT_CLASS_P (size));
-      builder code (call);
-      object.sign (code,
-		   { NULL_TREE,
-		     array ? size
-			   : fold_build2 (MIN_EXPR, size_type_node,
-					  fold_convert (size_type_node, size),
-					  size_argument (unit)) });
-      code.insert_after (call);
-      object.list_in (CCFI_PLACE_ALLOCATED_DATA);
-    }
-  else if (!source.given_p (object.element_type ()))
+    sign_allocated (
+	call, object, size,
+	multiple_p (size, unit)
+	    || (TREE_CODE (size) != SSA_NAME && !CONSTANT_CLASS_P (size)));
+  else if (!source.given_p (object.element_type ())
+	   && !initialized_at_once_p (call, gimple_call_lhs (call), object))
     note_unseen (call, object);
 }
 
@@ -213,22 +308,48 @@ start_finder::see_as (gimple *stmt, tree pointer, tree type)
       && installed_p (intended_callee (call))
       && imported_p (intended_callee (call)))
     given = ptr_type_node;
-  if (!(untyped_pointer_p (given) || INTEGRAL_TYPE_P (given))
+  if ((POINTER_TYPE_P (given) && declares_data_p (TREE_TYPE (given)))
+      || (call
+	  && startswith (library_name (intended_callee (call)).c_str (),
+			 "__cxa_")
+	  && gimple_call_num_args (call)
+	  && POINTER_TYPE_P (TREE_TYPE (gimple_call_arg (call, 0))))
       || !m_seen.insert ({ pointer, TYPE_MAIN_VARIANT (type) }).second)
     return;
   auto object = data_object::behind (pointer, type);
   if (!object)
     return;
 
-  if (call)
+  bool untyped = untyped_pointer_p (given);
+  bool moved = definition && is_gimple_assign (definition)
+	       && gimple_assign_rhs_code (definition) == POINTER_PLUS_EXPR;
+  if (call && untyped)
     follow_result (call, *object);
-  else if (TREE_CODE (source) == ADDR_EXPR
-	   || (definition && is_gimple_assign (definition)
-	       && gimple_assign_rhs_code (definition) == POINTER_PLUS_EXPR
-	       && untyped_pointer_p (TREE_TYPE (origin_of (source)))))
+  else if (tree size = moved ? size_after_cookie (definition) : NULL_TREE)
+    sign_allocated (definition, *object, size, true);
+  else if (initialized_at_once_p (stmt, pointer, *object))
+    return;
+  else if (untyped
+	   && (TREE_CODE (source) == ADDR_EXPR
+	       || (moved
+		   && untyped_pointer_p (TREE_TYPE (origin_of (source))))))
     note_unseen (stmt, *object);
   else
     object->list_in (CCFI_PLACE_CAST_DATA);
+}
+
+/* As in get ((void **) &object).  */
+void
+start_finder::follow_argument (gcall *call, unsigned index)
+{
+  tree argument = gimple_call_arg (call, index);
+  tree declared = parameter_type (call, index);
+  tree slot = type_at (argument);
+  if (declared && POINTER_TYPE_P (declared) && POINTER_TYPE_P (slot)
+      && TYPE_MAIN_VARIANT (TREE_TYPE (declared)) != TYPE_MAIN_VARIANT (slot))
+    if (auto object
+	= data_object::behind (null_pointer_node, TREE_TYPE (slot)))
+      object->list_in (CCFI_PLACE_CAST_DATA);
 }
 
 void
@@ -262,16 +383,15 @@ start_finder::follow (gimple *stmt)
     convert (lhs, TREE_TYPE (lhs));
   if (auto *call = dyn_cast<gcall *> (stmt))
     {
-      /* -ftrivial-auto-var-init fills a local once it has been signed.  */
       if (gimple_call_internal_p (call, IFN_DEFERRED_INIT))
-	{
-	  if (auto object = data_object::at (lhs))
-	    mark_range_access (call, lhs, true, *object);
-	}
+	sign_filled_local (call);
       for (unsigned i = 0;
 	   !gimple_call_internal_p (call) && i < gimple_call_num_args (call);
 	   i++)
-	convert (gimple_call_arg (call, i), parameter_type (call, i));
+	{
+	  convert (gimple_call_arg (call, i), parameter_type (call, i));
+	  follow_argument (call, i);
+	}
     }
   else if (auto *exit = dyn_cast<greturn *> (stmt))
     convert (gimple_return_retval (exit),

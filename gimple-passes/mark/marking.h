@@ -60,6 +60,9 @@ bool mark_vptr (gassign *stmt);
 /* Such a pointer may be protected data as well.  */
 void mark_ops_pointer (gassign *stmt);
 
+/* Whether MARK, which checks one, may yield a stub.  */
+bool leaving_p (const gimple *mark);
+
 /* If STMT has the C++ library use a vtable pointer for it, check that.  */
 void mark_delegated_use (gcall *stmt);
 

@@ -1,10 +1,11 @@
 /* Marks for pointers to tables of functions.  A table is read at once, so its
    pointer's check stops the program, as a vtable pointer's does.
 
-     before:  t = file->methods;    after:  raw = file->methods;
-					    t = __ccfi_load_ops
-   (&file->methods, raw, ...);
+     before:  t = f->ops;    after:  raw = f->ops;
+				     t = __ccfi_load_ops (&f->ops, raw, ...);
 
+   But programs copy fields that they have never set.  So a pointer that is
+   only copied travels as a stub, as a refused callback does.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "gimple-passes/mark/marking.h"
@@ -26,27 +27,29 @@ checked_access (tree slot)
   return ccfi_class_of (access) == CCFI_CLASS_LOOSE ? 0 : access;
 }
 
-/* Return the store to another such slot that is all the use of LOAD, or null.
-   Programs copy fields that they have never set.  A local is left out, since
-   it may be a result, which has no tags.  */
-gassign *
-copying_store (gassign *load)
+/* Whether all uses of VALUE are stores to other such slots, which are marked
+   after the block FROM.  */
+bool
+only_copied_p (tree value, basic_block from)
 {
-  tree value = gimple_assign_lhs (load);
+  if (TREE_CODE (value) != SSA_NAME)
+    return false;
+  imm_use_iterator uses;
   use_operand_p use;
-  gimple *user;
-  if (TREE_CODE (value) != SSA_NAME || !single_imm_use (value, &use, &user)
-      || !is_gimple_assign (user) || !gimple_store_p (user)
-      || gimple_assign_rhs1 (user) != value
-      || gimple_bb (user) != gimple_bb (load)
-      || gimple_vuse (user) != gimple_vuse (load))
-    return nullptr;
-  tree slot = gimple_assign_lhs (user);
-  return checked_access (slot)
-		 && !auto_var_in_fn_p (get_base_address (slot),
-				       current_function_decl)
-	     ? as_a<gassign *> (user)
-	     : nullptr;
+  FOR_EACH_IMM_USE_FAST (use, uses, value)
+    {
+      gimple *user = USE_STMT (use);
+      if (is_gimple_debug (user))
+	continue;
+      if (!gimple_assign_single_p (user) || gimple_assign_rhs1 (user) != value
+	  || gimple_bb (user)->index < from->index)
+	return false;
+      tree to = gimple_assign_lhs (user);
+      if (gimple_store_p (user) ? !checked_access (to) || context_of (to).data
+				: !only_copied_p (to, from))
+	return false;
+    }
+  return true;
 }
 
 void
@@ -54,16 +57,8 @@ check_load (gassign *stmt, uint32_t access)
 {
   tree slot = gimple_assign_rhs1 (stmt);
   tree name = name_argument (holder_name (context_of (slot).holder));
-  if (gassign *store = copying_store (stmt))
-    {
-      builder code (store);
-      code.call (routine::move,
-		 { code.address_of (gimple_assign_lhs (store)),
-		   code.address_of (slot), gimple_assign_lhs (stmt),
-		   access_argument (access), name });
-      code.insert_at_store (store);
-      return;
-    }
+  if (only_copied_p (gimple_assign_lhs (stmt), gimple_bb (stmt)))
+    access |= CCFI_ACCESS_LEAVING;
   auto check = [&] (builder &code, tree address, tree raw, tree result) {
     code.assign (result, code.call_for (TREE_TYPE (slot), routine::load_ops,
 					{ address, raw,
@@ -73,17 +68,12 @@ check_load (gassign *stmt, uint32_t access)
 }
 
 bool
-moved_p (tree value)
+may_be_stub_p (tree value)
 {
-  if (TREE_CODE (value) != SSA_NAME)
-    return false;
-  imm_use_iterator uses;
-  use_operand_p use;
-  FOR_EACH_IMM_USE_FAST (use, uses, value)
-    if (routine_called_by (USE_STMT (use)) == routine::move
-	&& gimple_call_arg (USE_STMT (use), 2) == value)
-      return true;
-  return false;
+  value = origin_of (value);
+  return TREE_CODE (value) == SSA_NAME
+	 && routine_called_by (SSA_NAME_DEF_STMT (value)) == routine::load_ops
+	 && leaving_p (SSA_NAME_DEF_STMT (value));
 }
 
 /* A table's address is signed wherever it goes: another view of the structure
@@ -96,17 +86,30 @@ sign_store (gassign *stmt)
   if (!POINTER_TYPE_P (TREE_TYPE (slot)) || !addressable_p (slot)
       || !(ops_pointer_p (TREE_TYPE (slot))
 	   || table_pointer_p (TREE_TYPE (origin_of (value))))
-      || function_pointer_type_p (TREE_TYPE (slot)) || moved_p (value))
+      || function_pointer_type_p (TREE_TYPE (slot)))
     return;
   builder code (stmt);
   code.call (
       routine::store,
       { code.address_of (slot), value,
 	access_argument (ops_access (TREE_TYPE (slot), context_of (slot))) });
+  if (may_be_stub_p (value))
+    {
+      gimple_assign_set_rhs1 (stmt, code.reveal (value));
+      update_stmt (stmt);
+    }
   code.insert_at_store (stmt);
 }
 
 } // namespace
+
+bool
+leaving_p (const gimple *mark)
+{
+  tree access = gimple_call_arg (mark, 2);
+  return !tree_fits_uhwi_p (access)
+	 || tree_to_uhwi (access) & CCFI_ACCESS_LEAVING;
+}
 
 void
 mark_ops_pointer (gassign *stmt)

@@ -35,9 +35,12 @@ surplus_of_functions (tree type)
 
   static type_memo<double> memo;
   return memo.get (type, [type] {
+    /* Most structures with a link are a list's nodes.  */
+    const double link_weight = 4;
     double surplus = 0;
-    any_field_p (type, [&surplus] (tree field) {
-      surplus += surplus_of_functions (TREE_TYPE (field));
+    any_field_p (type, [&] (tree field) {
+      surplus += link_p (field) ? -link_weight
+				: surplus_of_functions (TREE_TYPE (field));
       return false;
     });
     return surplus;
@@ -60,13 +63,21 @@ classify (tree record)
   if (entry.table)
     return pointee::table;
   /* C++ has too many classes that are only declared.  */
-  if (lang_hooks.types.classify_record
-      && lang_hooks.types.classify_record (record) == RECORD_IS_CLASS)
+  if (TREE_CODE (record) != RECORD_TYPE
+      || (lang_hooks.types.classify_record
+	  && lang_hooks.types.classify_record (record) == RECORD_IS_CLASS))
     return pointee::other;
   if (!COMPLETE_TYPE_P (record))
     return pointee::unknown;
-  return !first_vptr_field (record) && surplus_of_functions (record) > 0
-	     ? pointee::table
+  if (first_vptr_field (record))
+    return pointee::other;
+  if (surplus_of_functions (record) > 0)
+    return pointee::table;
+  /* C derives one table from another by putting that first.  */
+  tree first = first_field (record);
+  return first && RECORD_OR_UNION_TYPE_P (TREE_TYPE (first))
+		 && classify (completed (TREE_TYPE (first))) != pointee::other
+	     ? pointee::unknown
 	     : pointee::other;
 }
 
@@ -74,7 +85,7 @@ pointee
 pointee_of (tree type)
 {
   if (!(options.protections & CCFI_PROTECT_OPS) || !POINTER_TYPE_P (type)
-      || TREE_CODE (TREE_TYPE (type)) != RECORD_TYPE
+      || !RECORD_OR_UNION_TYPE_P (TREE_TYPE (type))
       || method_pointer_type_p (TREE_TYPE (type)))
     return pointee::other;
   tree record = completed (TREE_TYPE (type));
@@ -83,6 +94,16 @@ pointee_of (tree type)
 }
 
 } // namespace
+
+bool
+link_p (tree field)
+{
+  tree type = TREE_TYPE (field);
+  return TREE_CODE (field) == FIELD_DECL && POINTER_TYPE_P (type)
+	 && !TYPE_READONLY (TREE_TYPE (type))
+	 && TYPE_MAIN_VARIANT (TREE_TYPE (type))
+		== TYPE_MAIN_VARIANT (DECL_CONTEXT (field));
+}
 
 bool
 table_pointer_p (tree type)

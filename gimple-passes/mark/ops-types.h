@@ -9,10 +9,14 @@
 namespace ccfi
 {
 
+/* Whether FIELD, or a variable, links its structure to another of the kind.
+   Generic code for lists writes those.  */
+bool link_p (tree field);
+
 bool table_pointer_p (tree type);
 
-/* Whether TYPE does, or may to a unit that has the structure's definition.
-   Such a pointer is signed, but not checked.  */
+/* Whether TYPE does, or may elsewhere: its structure is only declared here, or
+   starts with a table.  Such a pointer is signed, but not checked.  */
 bool ops_pointer_p (tree type);
 
 /* Whether an object of TYPE has one of either kind.  */

@@ -191,7 +191,8 @@ slot_context::in_field (tree field) const
   bool spared = entry.any () || marked_loose_p (field);
   inner.data
       = protected_p (field, (inner.data && !spared) || entry.protected_data);
-  inner.bytewise &= inner.data;
+  inner.bytewise
+      = inner.data && (inner.bytewise || TYPE_REVERSE_STORAGE_ORDER (record));
   return inner.of_type (TREE_TYPE (field));
 }
 
@@ -225,6 +226,8 @@ context_of (tree reference)
       context.data = protected_p (reference, entry.protected_data);
     }
 
+  context.bytewise
+      |= context.data && TREE_CODE (reference) == VIEW_CONVERT_EXPR;
   /* GCC merges constants of different types.  */
   context.loose |= TREE_THIS_VOLATILE (reference)
 		   || TREE_CODE (reference) == VIEW_CONVERT_EXPR
@@ -316,8 +319,8 @@ ops_access (tree type, slot_context context)
 	       && (TREE_CODE (context.holder) == FIELD_DECL
 		   || is_global_var (context.holder));
   context = context.of_type (type);
-  bool bound = named && table_pointer_p (type) && !context.loose
-	       && !context.ops_listed && !context.in_union
+  bool bound = named && !link_p (context.holder) && table_pointer_p (type)
+	       && !context.loose && !context.ops_listed && !context.in_union
 	       && !loosened_here_p (CCFI_PROTECT_OPS);
   return ccfi_access (CCFI_DOMAIN_OPS,
 		      bound ? class_of (context.holder) : CCFI_CLASS_LOOSE, 0)

@@ -135,15 +135,6 @@ verdict_unused_p (tree value)
   return true;
 }
 
-/* Whether MARK, which checks an ops pointer, may yield a stub.  */
-bool
-leaving_p (gimple *mark)
-{
-  tree access = gimple_call_arg (mark, 2);
-  return !tree_fits_uhwi_p (access)
-	 || tree_to_uhwi (access) & CCFI_ACCESS_LEAVING;
-}
-
 /* Return what VALUE stands for, if that needs no call, or null.  A check that
    stays may yield a newer pointer than it was given.  */
 tree

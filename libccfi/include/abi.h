@@ -396,7 +396,8 @@ typedef struct
      (void *object, size_t size, const char *layout, uint32_t name_hash,      \
       void *done))                                                            \
   /* The same as load and store, for SIZE bytes of protected data, whose      \
-     access has SIZE in place of a type hash.  */                             \
+     access has SIZE in place of a type hash.  A store that is out of its     \
+     array has a SIZE of 0, and signs nothing.  */                            \
   X (load_data, PURE, ".cR5. . X . ", uint64_t,                               \
      (void *slot, uint64_t value, uint32_t access, const char *name,          \
       size_t size))                                                           \

@@ -60,7 +60,7 @@ CCFI_ENUM (ccfi_access_field,
      with so many bases.  */
   CCFI_IS (CCFI_ACCESS_FAST, 1 << 25)
   CCFI_IS (CCFI_ACCESS_DEPTH_SHIFT, 26)
-  /* In its place.  An ops pointer leaves by value, and may become a stub.  */
+  /* In its place.  An ops pointer is only copied, and may become a stub.  */
   CCFI_IS (CCFI_ACCESS_LEAVING, 1 << 26)
   /* Likewise.  Data in a variable, which is signed from its start.  */
   CCFI_IS (CCFI_ACCESS_NAMED, 1 << 26)

@@ -267,12 +267,15 @@ CCFI_COLD const char *
 ccfi_likely_writer (const struct ccfi_unsigned_pointer *pointer)
 {
   struct ccfi_module module;
+  bool ops = ccfi_domain_of (pointer->access) == CCFI_DOMAIN_OPS;
   const uintptr_t clues[] = { pointer->value, pointer->slot };
   for (size_t i = 0; i < ARRAY_LENGTH (clues); i++)
-    if (ccfi_module_find (clues[i], &module) && ccfi_signs_nothing_p (&module))
+    if (ccfi_module_find (clues[i], &module)
+	&& (ccfi_signs_nothing_p (&module)
+	    || (ops && ccfi_lacks_ops_p (&module))))
       return ccfi_path_of (&module);
   const char *found = pointer->node ? ccfi_exposed_to (pointer->node) : NULL;
-  if (!found && ccfi_domain_of (pointer->access) == CCFI_DOMAIN_OPS)
+  if (!found && ops)
     found = ccfi_exposed_without_ops_to (pointer->node);
   found = found ? found : ccfi_some_writer (false);
   return found ? found : ccfi_some_import ();

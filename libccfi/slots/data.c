@@ -50,7 +50,8 @@ never_signed_p (const struct ccfi_load *load, uint64_t tag, uint32_t flags)
   uint32_t node
       = load->node ? load->node
 		   : ccfi_node (CCFI_NODE_DATA, ccfi_name_hash (load->name));
-  bool untagged = !tag || tag & MAY_BE_ZERO;
+  bool untagged
+      = tag & MAY_BE_ZERO || (tag ^ load->access) & CCFI_ACCESS_KIND_MASK;
   bool unset = untagged && flags & (CCFI_RANGE_UNSET | CCFI_RANGE_WRITTEN);
   if (unset && ccfi_regrown_p (node))
     return true;
@@ -187,8 +188,7 @@ __ccfi_load_data (void *slot, uint64_t value, uint32_t access,
 void
 __ccfi_store_data (void *slot, uint64_t value, uint32_t access, size_t size)
 {
-  (void)size;
-  if (ccfi_state.mode != CCFI_OFF)
+  if (size && ccfi_state.mode != CCFI_OFF)
     ccfi_sign_slot ((uintptr_t)slot, ccfi_split_data (value),
 		    access & CCFI_ACCESS_KIND_MASK);
 }

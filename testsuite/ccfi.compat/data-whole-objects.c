@@ -1,9 +1,11 @@
 /* What programs do with protected structures and strings.  Only GCC can parse
    this.  */
+/* { dg-options "-ftrivial-auto-var-init=pattern" } */
 #include "case.h"
 #include <ccfi.h>
 #include <ctype.h>
 #include <libgen.h>
+#include <stdarg.h>
 #include <sys/stat.h>
 #define PROTECTED __attribute__ ((ccfi_protected))
 struct identity
@@ -114,6 +116,38 @@ copies (void)
   CHECK (many[0].peer.port == 256 && many[0].quota == 0);
 }
 
+static int
+ascending (const void *a, const void *b)
+{
+  return *(const int *)a - *(const int *)b;
+}
+OPAQUE static void
+find_free_uid (int count, ...)
+{
+  va_list arguments;
+  va_start (arguments, count);
+  *va_arg (arguments, int *) = 1001;
+  va_end (arguments);
+}
+
+static void
+parts (void)
+{
+  static int groups[4] PROTECTED = { 4, 3, 2, 1 };
+  qsort (groups, 4, sizeof *groups, ascending);
+  memmove (groups, groups + 1, 3 * sizeof *groups);
+  find_free_uid (1, &groups[3]);
+  CHECK (groups[0] == 2 && groups[2] == 4 && groups[3] == 1001);
+
+  int ends[2];
+  struct credentials who;
+  CHECK (!pipe (ends) && write (ends[1], &nobody, sizeof nobody) > 0);
+  for (size_t done = 0; done < sizeof who; done += 4)
+    CHECK (read (ends[0], (char *)&who + done, 4) == 4);
+  sprintf (who.name, "a%cb", 0);
+  CHECK (total (&who) == 1 && who.name[2] == 'b');
+}
+
 static void
 strings (void)
 {
@@ -138,5 +172,6 @@ main (void)
 {
   starts ();
   copies ();
+  parts ();
   strings ();
 }

@@ -42,6 +42,38 @@ in_thread (void *unused)
   CHECK (own.methods->run (1) == 2 && run_file (&own) == 2);
   return unused;
 }
+/* This one is no table, but it starts with one.  */
+static struct derived_methods
+{
+  struct methods base;
+  char *owner;
+} derived = { { 1, "derived", wanted } };
+struct derived_file
+{
+  char name[8];
+  struct derived_methods *methods;
+};
+static const struct methods *current = &plain;
+static void *
+keep_replacing (void *unused)
+{
+  for (int i = 0; i < 100000; i++)
+    *HIDE (&current) = i % 2 ? &plain : &derived.base;
+  return unused;
+}
+static void
+race (void)
+{
+  pthread_t thread;
+  struct file file;
+  CHECK (!pthread_create (&thread, 0, keep_replacing, 0));
+  for (int i = 0; i < 100000; i++)
+    {
+      HIDE (&file)->methods = current;
+      CHECK (run_file (&file) == 2);
+    }
+  CHECK (!pthread_join (thread, 0));
+}
 static void
 copies (void)
 {
@@ -74,6 +106,9 @@ main (void)
   /* Leftovers are copied, and never used.  */
   POKE (&file[6].methods, &privileged);
   copy (&file[7], &file[6]);
+  const struct methods *held = file[6].methods;
+  file[6].methods = file[7].methods;
+  file[7].methods = held;
   struct file leftover = relay (file[7]);
   CHECK (PEEK (&leftover.methods) == (uintptr_t)&privileged);
 
@@ -87,4 +122,8 @@ main (void)
   CHECK (!pthread_create (&thread, 0, in_thread, 0)
 	 && !pthread_join (thread, 0));
   copies ();
+  race ();
+
+  struct derived_file special = { "", HIDE (&derived) };
+  CHECK (run_file ((struct file *)HIDE (&special)) == 2);
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/uio.h>
 #include <unistd.h>
 struct __attribute__ ((ccfi_protected)) session
 {
@@ -19,13 +20,18 @@ int *kept = &level; /* { dg-message "what is read|cannot follow this pointer to 
 void wipe (void *, size_t), keep (void *), *look_up (int), *xmalloc (size_t);
 
 char *
-lost (struct session *s, char **out)
+lost (struct session *s, char **out, struct iovec *vector)
 {
   *out = s->path; /* { dg-message "what is read|cannot follow this pointer to the protected data of 'session.path'" } */
   wipe (s, sizeof *s); /* { dg-message "what is read|cannot follow this pointer to the protected data of 'type session'" } */
   keep (&level); /* { dg-message "what is read|cannot follow this pointer to the protected data of 'level'" } */
   *(char *) &level = 1; /* { dg-message "what is read|cannot follow this pointer to the protected data of 'level'" } */
   __sync_fetch_and_add (&s->uid, 1); /* { dg-message "what is read|cannot follow this pointer to the protected data of 'session.uid'" } */
+  *out = strchr (s->path, 47); /* { dg-message "what is read|cannot follow this pointer to the protected data of 'session.path'" } */
+  strtok (s->path, "/"); /* { dg-message "what is read|cannot follow this pointer to the protected data of 'session.path'" } */
+  ((char *) s)[level] = 0; /* { dg-message "what is read|cannot follow this pointer to the protected data of 'type session'" } */
+  vector->iov_base = s; /* { dg-message "what is read|cannot follow this pointer to the protected data of 'type session'" } */
+  asm ("rdtsc" : "=a" (level) : : "edx"); /* { dg-message "let it write|cannot sign what this asm writes to 'level'" } */
   return s->path + 1; /* { dg-message "what is read|cannot follow this pointer to the protected data of 'session.path'" } */
 }
 
@@ -48,4 +54,7 @@ followed (void *context)
   keep (s);
   execl (s->path, s->path, (char *) 0);
   free (s);
+  s = look_up (2);
+  if (s)
+    memset (s, 0, sizeof *s);
 }

@@ -157,7 +157,8 @@ class Exposures:
         for to, access, label, node, distance, why in self.paths():
             whole = wholes.get(node, node)
             if whole in names and label != idle_label(names[whole][0]):
-                rank = distance, access, why if whole == node else f"a field is {why}"
+                of_field = whole != node and not why.startswith("it")
+                rank = distance, access, f"a field is {why}" if of_field else why
                 old = best.setdefault((whole, to), rank)
                 if access == old[1] and distance < old[0]:
                     best[whole, to] = rank
