@@ -265,7 +265,7 @@ handover::writes_p () const
   /* Among variable arguments a string is read, and a number is filled in.  */
   tree seen = element_at (m_pointer);
   return !m_object.self_evident_p () && !TYPE_READONLY (seen)
-	 && int_size_in_bytes (seen) > 1;
+	 && int_size_in_bytes (completed (seen)) > 1;
 }
 
 bool
@@ -279,9 +279,9 @@ handover::as_own_type_p () const
 {
   if (!m_parameter)
     return !m_object.self_evident_p ();
-  tree seen = strip_array_types (TREE_TYPE (m_parameter));
+  tree seen = completed (strip_array_types (TREE_TYPE (m_parameter)));
   auto same_p = [seen] (tree type) {
-    return TYPE_MAIN_VARIANT (type) == TYPE_MAIN_VARIANT (seen)
+    return completed (type) == completed (seen)
 	   || (INTEGRAL_TYPE_P (type) && INTEGRAL_TYPE_P (seen)
 	       && TYPE_PRECISION (type) == TYPE_PRECISION (seen));
   };
@@ -294,7 +294,7 @@ bool
 handover::string_p () const
 {
   tree seen = m_parameter ? TREE_TYPE (m_parameter) : element_at (m_pointer);
-  return TYPE_MAIN_VARIANT (seen) == char_type_node && !writes_p ()
+  return completed (seen) == char_type_node && !writes_p ()
 	 && (!m_parameter || foreign_p () || !sized_p ());
 }
 

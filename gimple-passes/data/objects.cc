@@ -51,8 +51,7 @@ carries_data_p (tree to, tree from)
   to = origin_of (to);
   from = origin_of (from);
   return declares_data_p (element_at (to))
-	 && TYPE_MAIN_VARIANT (element_at (to))
-		== TYPE_MAIN_VARIANT (element_at (from))
+	 && completed (element_at (to)) == completed (element_at (from))
 	 && plain_p (to) && plain_p (from);
 }
 
@@ -133,7 +132,7 @@ data_object::around (tree address)
 std::optional<data_object>
 data_object::behind (tree pointer, tree type)
 {
-  type = strip_array_types (type);
+  type = completed (strip_array_types (type));
   if (!declares_data_p (type))
     return std::nullopt;
   return make (build2 (MEM_REF, type, pointer,

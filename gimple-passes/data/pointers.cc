@@ -127,8 +127,8 @@ trail::pointer_made_by (const step &use) const
     return !(gimple_call_flags (call) & ECF_MALLOC)
 		   && (VOID_TYPE_P (element_at (result))
 		       || !RECORD_OR_UNION_TYPE_P (element_at (result))
-		       || TYPE_MAIN_VARIANT (element_at (result))
-			      == TYPE_MAIN_VARIANT (m_object.element_type ()))
+		       || completed (element_at (result))
+			      == completed (m_object.element_type ()))
 	       ? result
 	       : NULL_TREE;
   return is_gimple_assign (use.stmt) && !gimple_assign_load_p (use.stmt)
@@ -164,7 +164,7 @@ bool
 has_part_p (tree whole, tree part)
 {
   whole = strip_array_types (whole);
-  if (TYPE_MAIN_VARIANT (whole) == TYPE_MAIN_VARIANT (part))
+  if (completed (whole) == completed (part))
     return true;
   if (!RECORD_OR_UNION_TYPE_P (whole))
     return !AGGREGATE_TYPE_P (part) && types_compatible_p (whole, part);
@@ -304,8 +304,8 @@ mark_retyped_access (gimple *stmt, tree reference, bool store)
 			      int_size_in_bytes (TREE_TYPE (inner))))
     return;
   /* GCC clears padding by the type of the whole.  */
-  bool own = TYPE_MAIN_VARIANT (element_at (TREE_OPERAND (inner, 1)))
-	     == TYPE_MAIN_VARIANT (object->element_type ());
+  bool own = completed (element_at (TREE_OPERAND (inner, 1)))
+	     == completed (object->element_type ());
   if (folded_call_p (inner) || !store
       || (own && !TREE_THIS_VOLATILE (reference))
       || (!object->self_evident_p ()

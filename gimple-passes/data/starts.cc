@@ -129,8 +129,7 @@ allocation::given_p (tree type) const
   for (unsigned i = 0; i < gimple_call_num_args (m_call); i++)
     if (tree argument = gimple_call_arg (m_call, i);
 	POINTER_TYPE_P (TREE_TYPE (argument))
-	&& TYPE_MAIN_VARIANT (element_at (origin_of (argument)))
-	       == TYPE_MAIN_VARIANT (type))
+	&& completed (element_at (origin_of (argument))) == completed (type))
       return true;
   return false;
 }
@@ -201,7 +200,7 @@ initializes_p (gimple *stmt, tree pointer, const data_object &object)
   tree target = gimple_store_p (stmt) ? gimple_get_lhs (stmt) : NULL_TREE;
   return target && TREE_CODE (target) == MEM_REF && !gimple_clobber_p (stmt)
 	 && TREE_OPERAND (target, 0) == pointer
-	 && TYPE_MAIN_VARIANT (TREE_TYPE (target)) == TYPE_MAIN_VARIANT (type);
+	 && completed (TREE_TYPE (target)) == completed (type);
 }
 
 /* Whether that is the first thing that happens to the memory at POINTER, after
@@ -314,7 +313,7 @@ start_finder::see_as (gimple *stmt, tree pointer, tree type)
 			 "__cxa_")
 	  && gimple_call_num_args (call)
 	  && POINTER_TYPE_P (TREE_TYPE (gimple_call_arg (call, 0))))
-      || !m_seen.insert ({ pointer, TYPE_MAIN_VARIANT (type) }).second)
+      || !m_seen.insert ({ pointer, completed (type) }).second)
     return;
   auto object = data_object::behind (pointer, type);
   if (!object)
@@ -346,7 +345,7 @@ start_finder::follow_argument (gcall *call, unsigned index)
   tree declared = parameter_type (call, index);
   tree slot = type_at (argument);
   if (declared && POINTER_TYPE_P (declared) && POINTER_TYPE_P (slot)
-      && TYPE_MAIN_VARIANT (TREE_TYPE (declared)) != TYPE_MAIN_VARIANT (slot))
+      && completed (TREE_TYPE (declared)) != completed (slot))
     if (auto object
 	= data_object::behind (null_pointer_node, TREE_TYPE (slot)))
       object->list_in (CCFI_PLACE_CAST_DATA);

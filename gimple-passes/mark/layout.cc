@@ -379,6 +379,7 @@ function_slot_at (tree type, HOST_WIDE_INT offset)
 bool
 pointer_slot_at_p (tree type, HOST_WIDE_INT offset)
 {
+  type = completed (type);
   return function_slot_at (type, offset)
 	 || (declares_ops_p (type)
 	     && layout_of (type).slot_at (offset, CCFI_DOMAIN_OPS));
@@ -410,7 +411,7 @@ declares_callbacks_p (tree type)
 bool
 declares_data_p (tree type)
 {
-  type = strip_array_types (type);
+  type = completed (strip_array_types (type));
   static type_memo<bool> memo;
   return RECORD_OR_UNION_TYPE_P (type) && memo.get (type, [type] {
     return any_field_p (type, [] (tree field) {

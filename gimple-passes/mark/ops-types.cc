@@ -63,13 +63,16 @@ classify (tree record)
   if (entry.table)
     return pointee::table;
   /* C++ has too many classes that are only declared.  */
-  if (TREE_CODE (record) != RECORD_TYPE
-      || (lang_hooks.types.classify_record
-	  && lang_hooks.types.classify_record (record) == RECORD_IS_CLASS))
-    return pointee::other;
   if (!COMPLETE_TYPE_P (record))
-    return pointee::unknown;
-  if (first_vptr_field (record))
+    return lang_hooks.types.classify_record
+		   && lang_hooks.types.classify_record (record)
+			  == RECORD_IS_CLASS
+	       ? pointee::other
+	       : pointee::unknown;
+  if (TREE_CODE (record) != RECORD_TYPE || first_vptr_field (record)
+      || any_field_p (record, [] (tree field) {
+	   return TREE_PRIVATE (field) || TREE_PROTECTED (field);
+	 }))
     return pointee::other;
   if (surplus_of_functions (record) > 0)
     return pointee::table;
@@ -101,7 +104,7 @@ link_p (tree field)
   tree type = TREE_TYPE (field);
   return TREE_CODE (field) == FIELD_DECL && POINTER_TYPE_P (type)
 	 && !TYPE_READONLY (TREE_TYPE (type))
-	 && TYPE_MAIN_VARIANT (TREE_TYPE (type))
+	 && completed (TREE_TYPE (type))
 		== TYPE_MAIN_VARIANT (DECL_CONTEXT (field));
 }
 
