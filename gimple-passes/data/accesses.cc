@@ -94,6 +94,8 @@ range_of (builder &code, tree reference)
 	     size_argument (int_size_in_bytes (TREE_TYPE (reference))) };
   tree field = TREE_OPERAND (reference, 1);
   bool named = TREE_CODE (reference) == COMPONENT_REF;
+  if (named && !fixed_field_p (field))
+    return range_of (code, TREE_OPERAND (reference, 0));
   HOST_WIDE_INT first = named ? int_bit_position (field)
 			      : tree_to_shwi (TREE_OPERAND (reference, 2));
   HOST_WIDE_INT end = first + tree_to_shwi (named ? DECL_SIZE (field) : field);
@@ -171,6 +173,27 @@ mark_range_access (gimple *stmt, tree reference, bool store,
       !store && folded_call_p (reference) ? first_hook_of (stmt) : stmt);
   if (store)
     object.sign (code, range);
+  code.insert_after (stmt);
+}
+
+void
+mark_stray_element (gimple *stmt)
+{
+  tree target = gimple_store_p (stmt) ? gimple_get_lhs (stmt) : NULL_TREE;
+  if (!target || !handled_component_p (target)
+      || !AGGREGATE_TYPE_P (TREE_TYPE (target)) || !data_object::at (target))
+    return;
+  builder code (stmt);
+  tree inside = within_bounds (code, target);
+  if (integer_onep (inside))
+    return;
+  tree start = code.copy_of (code.address_of (target));
+  tree size = size_argument (int_size_in_bytes (TREE_TYPE (target)));
+  size = code.value_of (fold_build2 (
+      MULT_EXPR, size_type_node, size,
+      fold_build2 (BIT_XOR_EXPR, size_type_node, inside, size_argument (1))));
+  code.insert_before (stmt);
+  code.call (routine::drop, { start, size });
   code.insert_after (stmt);
 }
 

@@ -97,36 +97,40 @@ integer_argument_p (gcall *call, int index)
 class handover
 {
 public:
-  handover (gcall *call, unsigned index, const data_object &object)
-      : m_call (call), m_index (index), m_object (object),
-	m_callee (intended_callee (call)), m_name (library_name (m_callee)),
-	m_pointer (gimple_call_arg (call, index)),
+  handover (gcall *call, unsigned index, tree pointer, data_object object)
+      : m_call (call), m_index (static_cast<int> (index)),
+	m_object (std::move (object)), m_callee (intended_callee (call)),
+	m_name (library_name (m_callee)), m_pointer (pointer),
 	m_parameter (parameter_type (call, index))
   {
+    if (m_parameter && TREE_CODE (m_parameter) == UNION_TYPE
+	&& TYPE_TRANSPARENT_AGGR (m_parameter))
+      m_parameter = TREE_TYPE (first_field (m_parameter));
   }
 
-  bool mark () const;
+  bool mark ();
 
 private:
   const transfer *known_transfer () const;
-  tree length_of (const transfer &known, tree count) const;
-  tree count_written (builder &code, const transfer &known) const;
+  tree bytes_in (const transfer &known, tree count) const;
+  tree meant_factor (const transfer &known) const;
+  tree count_written (builder &code, const transfer &known, tree room) const;
   bool overruns_p (const transfer &known) const;
   bool ignores_contents_p () const;
   bool may_keep_p () const;
   bool string_p () const;
-  void mark_transfer (const transfer &known) const;
+  void mark_transfer (const transfer &known);
   bool foreign_p () const;
   bool sized_p () const;
   bool writes_p () const;
   bool takes_callback_p () const;
   bool as_own_type_p () const;
   void mark_reader () const;
-  void mark_writer () const;
+  void mark_writer ();
 
   gcall *m_call;
   int m_index;
-  const data_object &m_object;
+  data_object m_object;
   tree m_callee;
   std::string m_name;
   tree m_pointer;
@@ -148,35 +152,40 @@ handover::known_transfer () const
 }
 
 tree
-handover::length_of (const transfer &known, tree count) const
+handover::bytes_in (const transfer &known, tree count) const
 {
-  tree length = fold_convert (size_type_node, count);
-  if (known.unit != NONE)
-    length = fold_build2 (
-	MULT_EXPR, size_type_node, length,
-	fold_convert (size_type_node, gimple_call_arg (m_call, known.unit)));
-  if (m_object.whole_p () || TREE_CODE (length) == INTEGER_CST
-      || known.target != m_index)
-    return length;
-
-  /* A computed size that ends inside a structure may be the overflow of its
-     first buffer.  */
-  tree all = fold_build2 (
-      GE_EXPR, boolean_type_node, length,
-      size_argument (int_size_in_bytes (m_object.element_type ())));
-  return fold_build2 (MULT_EXPR, size_type_node, unshare_expr (length),
-		      build1 (NOP_EXPR, size_type_node, all));
+  tree bytes = fold_convert (size_type_node, count);
+  return known.unit == NONE
+	     ? bytes
+	     : fold_build2 (
+		   MULT_EXPR, size_type_node, bytes,
+		   fold_convert (size_type_node,
+				 gimple_call_arg (m_call, known.unit)));
 }
 
-/* Return how many units the call has written, as CODE after it finds, or null.
- */
+/* Return 1 if the call is meant to write the data, else 0.  A computed size
+   that ends inside a structure may be the overflow of its first buffer.  */
 tree
-handover::count_written (builder &code, const transfer &known) const
+handover::meant_factor (const transfer &known) const
 {
   tree room = known.size == NONE
 		  ? NULL_TREE
-		  : fold_convert (size_type_node,
-				  gimple_call_arg (m_call, known.size));
+		  : bytes_in (known, gimple_call_arg (m_call, known.size));
+  if (m_object.whole_p () || (room && TREE_CODE (room) == INTEGER_CST))
+    return size_argument (1);
+  if (!room)
+    return size_argument (0);
+  return build1 (NOP_EXPR, size_type_node,
+		 fold_build2 (GE_EXPR, boolean_type_node, room,
+			      size_argument (int_size_in_bytes (
+				  m_object.element_type ()))));
+}
+
+/* Return how many units the call has written, as CODE after it finds, or null.
+   ROOM is the most that it may, or null.  */
+tree
+handover::count_written (builder &code, const transfer &known, tree room) const
+{
   if (known.returns == result::nothing)
     return room;
   call_site site = { m_call, nullptr };
@@ -204,7 +213,7 @@ handover::overruns_p (const transfer &known) const
 }
 
 void
-handover::mark_transfer (const transfer &known) const
+handover::mark_transfer (const transfer &known)
 {
   if (known.target != NONE && known.source != NONE
       && m_object.self_evident_p ()
@@ -216,17 +225,31 @@ handover::mark_transfer (const transfer &known) const
   if (known.source == m_index)
     {
       bool string = startswith (m_name.c_str (), "st");
-      m_object.check (
-	  code,
-	  { m_pointer, length_of (known, gimple_call_arg (m_call, known.size)),
-	    string ? CCFI_RANGE_STRING : CCFI_RANGE_UNSET });
+      m_object.check (code,
+		      { m_pointer,
+			bytes_in (known, gimple_call_arg (m_call, known.size)),
+			string ? CCFI_RANGE_STRING : CCFI_RANGE_UNSET });
       code.insert_before (first_hook_of (m_call));
       return;
     }
-  if (tree count = count_written (code, known))
-    m_object.sign (code, { m_pointer, length_of (known, count) });
-  else
-    m_object.sign (code, { m_pointer, size_argument (-1), CCFI_RANGE_STRING });
+  /* The call's result may take the place of an argument.  */
+  m_object.locate (code);
+  tree start = code.copy_of (m_pointer);
+  tree meant = code.value_of (meant_factor (known));
+  tree unit
+      = code.copy_of (code.value_of (bytes_in (known, size_argument (1))));
+  tree room
+      = known.size == NONE
+	    ? NULL_TREE
+	    : code.copy_of (code.value_of (fold_convert (
+		  size_type_node, gimple_call_arg (m_call, known.size))));
+  code.insert_before (first_hook_of (m_call));
+  tree count = count_written (code, known, room);
+  tree length = count ? fold_build2 (MULT_EXPR, size_type_node, count, unit)
+		      : size_argument (-1);
+  m_object.sign (
+      code, { start, fold_build2 (MULT_EXPR, size_type_node, length, meant),
+	      count ? 0 : uint32_t{ CCFI_RANGE_STRING } });
   code.insert_after (m_call);
 }
 
@@ -265,7 +288,8 @@ handover::writes_p () const
   /* Among variable arguments a string is read, and a number is filled in.  */
   tree seen = element_at (m_pointer);
   return !m_object.self_evident_p () && !TYPE_READONLY (seen)
-	 && int_size_in_bytes (completed (seen)) > 1;
+	 && (TREE_CODE (seen) == BOOLEAN_TYPE
+	     || int_size_in_bytes (completed (seen)) > 1);
 }
 
 bool
@@ -306,20 +330,25 @@ handover::mark_reader () const
     m_object.check (code,
 		    { m_pointer, size_argument (-1), CCFI_RANGE_STRING });
   else
-    m_object.check (code, { .flags = CCFI_RANGE_UNSET });
+    m_object.check (
+	code, { m_pointer, NULL_TREE, CCFI_RANGE_ALL | CCFI_RANGE_UNSET });
   code.insert_before (m_call);
 }
 
 /* The program's own function may use the object's name meanwhile.  */
 void
-handover::mark_writer () const
+handover::mark_writer ()
 {
   builder code (m_call);
-  m_object.check (code, { .flags = CCFI_RANGE_WRITTEN });
+  m_object.locate (code);
+  tree start = code.copy_of (m_pointer);
+  m_object.check (code,
+		  { start, NULL_TREE, CCFI_RANGE_ALL | CCFI_RANGE_WRITTEN });
   if (!foreign_p () || takes_callback_p ())
-    m_object.sign (code, { .flags = CCFI_RANGE_LENT });
+    m_object.sign (code,
+		   { start, NULL_TREE, CCFI_RANGE_ALL | CCFI_RANGE_LENT });
   code.insert_before (m_call);
-  m_object.sign (code);
+  m_object.sign (code, { start, NULL_TREE, CCFI_RANGE_ALL });
   code.insert_after (m_call);
 }
 
@@ -351,7 +380,7 @@ handover::may_keep_p () const
 }
 
 bool
-handover::mark () const
+handover::mark ()
 {
   if (const transfer *known = known_transfer ())
     {
@@ -410,10 +439,11 @@ returns_into_argument_p (gcall *call, tree pointer)
 }
 
 bool
-mark_data_argument (gcall *call, unsigned index, const data_object &object)
+mark_data_argument (gcall *call, unsigned index, tree pointer,
+		    const data_object &object)
 {
   return gimple_call_internal_p (call)
-	 || handover (call, index, object).mark ();
+	 || handover (call, index, pointer, object).mark ();
 }
 
 } // namespace ccfi

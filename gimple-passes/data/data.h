@@ -17,6 +17,10 @@ void mark_data_starts (const std::vector<gimple *> &statements);
 /* Follow the pointers that they make to protected data.  */
 void mark_data_pointers (const std::vector<gimple *> &statements);
 
+/* If STMT stores a whole element beyond its array, that brings its tags along.
+   Take them away from whatever lies there.  */
+void mark_stray_element (gimple *stmt);
+
 /* Check what STMT reads by name, and sign what it writes.  */
 void mark_data_access (gassign *stmt);
 
@@ -24,9 +28,9 @@ void mark_data_access (gassign *stmt);
 void mark_range_access (gimple *stmt, tree reference, bool store,
 			const data_object &object);
 
-/* Likewise for what CALL may do through its argument INDEX.  Return false if
-   that cannot be followed.  */
-bool mark_data_argument (gcall *call, unsigned index,
+/* Likewise for what CALL may do through POINTER, its argument INDEX.  Return
+   false if that cannot be followed.  */
+bool mark_data_argument (gcall *call, unsigned index, tree pointer,
 			 const data_object &object);
 
 /* Whether the result of CALL is known to be null, or to lie in the object that

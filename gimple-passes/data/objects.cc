@@ -55,29 +55,60 @@ carries_data_p (tree to, tree from)
 	 && plain_p (to) && plain_p (from);
 }
 
-tree
-size_within_bounds (builder &code, tree reference, tree size)
+/* Whether ARRAY ends a structure that a pointer leads to, and so may have been
+   given more room.  */
+static bool
+trailing_p (tree array)
 {
+  if (TREE_CODE (array) != COMPONENT_REF)
+    return TREE_CODE (array) == MEM_REF;
+  return last_field_p (TREE_OPERAND (array, 1))
+	 && trailing_p (TREE_OPERAND (array, 0));
+}
+
+/* Whether the ARRAY_REF ELEMENT has a constant index that is in its array.  */
+static bool
+fixed_element_p (tree element)
+{
+  tree index = TREE_OPERAND (element, 1), last = array_ref_up_bound (element);
+  return tree_fits_uhwi_p (index) && tree_fits_uhwi_p (last)
+	 && tree_int_cst_le (index, last);
+}
+
+tree
+within_bounds (builder &code, tree reference)
+{
+  tree inside = size_argument (1);
   for (; handled_component_p (reference);
        reference = TREE_OPERAND (reference, 0))
     {
-      tree array = TREE_OPERAND (reference, 0);
-      tree last = TREE_CODE (reference) == ARRAY_REF
-		      ? array_ref_up_bound (reference)
-		      : NULL_TREE;
-      if (!last || TREE_CODE (last) != INTEGER_CST
-	  || (TREE_CODE (array) == COMPONENT_REF
-	      && open_array_p (TREE_OPERAND (array, 1))))
+      /* Programs take all dimensions for one.  */
+      tree array = reference;
+      while (TREE_CODE (array) == ARRAY_REF)
+	array = TREE_OPERAND (array, 0);
+      HOST_WIDE_INT size = int_size_in_bytes (TREE_TYPE (array));
+      if (array == reference || size <= 0 || trailing_p (array)
+	  || (TREE_OPERAND (reference, 0) == array
+	      && fixed_element_p (reference)))
 	continue;
-      tree inside = fold_build2 (
-	  LE_EXPR, boolean_type_node,
-	  fold_convert (size_type_node, TREE_OPERAND (reference, 1)),
-	  fold_convert (size_type_node, last));
-      if (!integer_onep (inside))
-	size = fold_build2 (MULT_EXPR, size_type_node, size,
-			    build1 (NOP_EXPR, size_type_node, inside));
+      auto number = [&code] (tree object) {
+	return fold_convert (size_type_node, code.address_of (object));
+      };
+      tree offset = fold_build2 (MINUS_EXPR, size_type_node,
+				 number (reference), number (array));
+      tree test = fold_build2 (LT_EXPR, boolean_type_node, offset,
+			       size_argument (size));
+      inside = fold_build2 (BIT_AND_EXPR, size_type_node, inside,
+			    build1 (NOP_EXPR, size_type_node, test));
     }
-  return code.value_of (size);
+  return code.value_of (inside);
+}
+
+tree
+size_within_bounds (builder &code, tree reference, tree size)
+{
+  return code.value_of (fold_build2 (MULT_EXPR, size_type_node, size,
+				     within_bounds (code, reference)));
 }
 
 data_object::data_object (tree reference, bool bounded)
@@ -150,19 +181,30 @@ data_object::name () const
 }
 
 void
+data_object::locate (builder &code)
+{
+  if (m_address)
+    return;
+  m_address = code.copy_of (code.address_of (m_reference));
+  m_within_bounds = within_bounds (code, m_reference);
+}
+
+void
 data_object::mark (builder &code, routine which, byte_range range) const
 {
   const layout &slots = range.length && has_tail_p () ? m_with_tail : m_slots;
   if (range.length && !m_bounded && !has_tail_p ())
     range.flags |= CCFI_RANGE_REPEATS;
-  tree address = code.address_of (m_reference);
+  tree address = m_address ? m_address : code.address_of (m_reference);
   tree size = size_argument (slots.size);
   tree length
       = range.length
 	    ? code.value_of (fold_convert (size_type_node, range.length))
 	    : size;
   if (which == routine::sign_bytes)
-    length = size_within_bounds (code, m_reference, length);
+    length = code.value_of (fold_build2 (
+	MULT_EXPR, size_type_node, length,
+	m_address ? m_within_bounds : within_bounds (code, m_reference)));
   code.call (which,
 	     { address, size, layout_argument (data_runs (slots), name ()),
 	       range.start ? range.start : address, length,

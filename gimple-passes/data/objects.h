@@ -22,8 +22,11 @@ std::vector<ccfi_run> data_runs (const layout &slots);
    such data, whose tags can then go along.  */
 bool carries_data_p (tree to, tree from);
 
-/* Return SIZE as CODE computes it, or 0 if an index in REFERENCE is beyond its
+/* Return 1 as CODE computes it, or 0 if an index in REFERENCE is beyond its
    array.  A store there must not make a neighbour valid.  */
+tree within_bounds (builder &code, tree reference);
+
+/* Return SIZE times that.  */
 tree size_within_bounds (builder &code, tree reference, tree size);
 
 /* Some of an object's bytes.  */
@@ -45,6 +48,11 @@ public:
 
   /* POINTER leads to a TYPE, which may be the first of several.  */
   static std::optional<data_object> behind (tree pointer, tree type);
+
+  /* Let CODE work out where it is, for marks that come later.  By then the
+     names in its reference may be dead, and one on an abnormal edge must stay
+     so.  */
+  void locate (builder &code);
 
   void check (builder &code, byte_range range = {}) const;
   void sign (builder &code, byte_range range = {}) const;
@@ -106,6 +114,8 @@ private:
   void mark (builder &code, routine which, byte_range range) const;
 
   tree m_reference;
+  tree m_address = NULL_TREE;
+  tree m_within_bounds = NULL_TREE;
   bool m_bounded;
   slot_context m_context;
   bool m_protected_type;

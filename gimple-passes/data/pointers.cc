@@ -70,6 +70,27 @@ stores_buffer_p (gimple *stmt, tree pointer)
 		== ccfi_place_node (CCFI_PLACE_KERNEL);
 }
 
+/* If STMT puts POINTER in a transparent union, as for a struct sockaddr *,
+   mark the call that is given that.  Return whether it was followed.  */
+bool
+mark_wrapped_argument (gimple *stmt, tree pointer, const data_object &object)
+{
+  tree wrapper
+      = gimple_assign_single_p (stmt) && gimple_assign_rhs1 (stmt) == pointer
+	    ? get_base_address (gimple_assign_lhs (stmt))
+	    : NULL_TREE;
+  if (!wrapper || TREE_CODE (TREE_TYPE (wrapper)) != UNION_TYPE
+      || !TYPE_TRANSPARENT_AGGR (TREE_TYPE (wrapper)))
+    return false;
+  for (gimple_stmt_iterator at = gsi_for_stmt (stmt); !gsi_end_p (at);
+       gsi_next (&at))
+    if (auto *call = dyn_cast<gcall *> (gsi_stmt (at)))
+      for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+	if (gimple_call_arg (call, i) == wrapper)
+	  return mark_data_argument (call, i, pointer, object);
+  return false;
+}
+
 /* The uses of one object's address.  If its type shows that it is protected,
    those that have cast it to another.  */
 class trail
@@ -82,7 +103,7 @@ public:
 
   /* All trails are found before any is marked, which adds uses.  */
   void find ();
-  void mark () const;
+  void mark ();
 
 private:
   struct step
@@ -91,6 +112,7 @@ private:
     tree pointer;
     /* A callee has returned it, so it may lead anywhere.  */
     bool doubtful;
+    tree made = NULL_TREE;
   };
 
   tree pointer_made_by (const step &use) const;
@@ -104,6 +126,15 @@ private:
   std::set<tree> m_reached;
 };
 
+bool
+loop_header_p (basic_block bb)
+{
+  for (edge path : bb->preds)
+    if (dominated_by_p (CDI_DOMINATORS, path->src, bb))
+      return true;
+  return false;
+}
+
 /* Return the pointer into the object that USE makes, or null.  */
 tree
 trail::pointer_made_by (const step &use) const
@@ -116,7 +147,13 @@ trail::pointer_made_by (const step &use) const
 		   || (gimple_bb (choice) != gimple_bb (m_origin)
 		       && dominated_by_p (CDI_DOMINATORS, gimple_bb (choice),
 					  gimple_bb (m_origin)));
-      return known ? gimple_phi_result (choice) : NULL_TREE;
+      /* With no end to the object, another pointer would be taken for its own.
+       */
+      return known
+		     && (m_object.bounded_p ()
+			 || loop_header_p (gimple_bb (choice)))
+		 ? gimple_phi_result (choice)
+		 : NULL_TREE;
     }
   if (!result || TREE_CODE (result) != SSA_NAME
       || !POINTER_TYPE_P (TREE_TYPE (result)))
@@ -125,6 +162,8 @@ trail::pointer_made_by (const step &use) const
     return NULL_TREE;
   if (auto *call = dyn_cast<gcall *> (use.stmt))
     return !(gimple_call_flags (call) & ECF_MALLOC)
+		   && (m_object.bounded_p ()
+		       || returns_into_argument_p (call, use.pointer))
 		   && (VOID_TYPE_P (element_at (result))
 		       || !RECORD_OR_UNION_TYPE_P (element_at (result))
 		       || completed (element_at (result))
@@ -143,7 +182,7 @@ trail::find ()
   for (size_t i = 0; i < m_steps.size (); i++)
     {
       step use = m_steps[i];
-      tree made = pointer_made_by (use);
+      tree made = m_steps[i].made = pointer_made_by (use);
       if (!made || !m_reached.insert (made).second)
 	continue;
       auto *call = dyn_cast<gcall *> (use.stmt);
@@ -219,24 +258,30 @@ trail::mark_step (const step &use) const
     {
       for (unsigned i = 0; i < gimple_call_num_args (call); i++)
 	if (gimple_call_arg (call, i) == use.pointer)
-	  followed &= mark_data_argument (call, i, m_object);
+	  followed &= mark_data_argument (call, i, use.pointer, m_object);
       return followed;
     }
+  if (mark_wrapped_argument (use.stmt, use.pointer, m_object))
+    return followed;
   /* Whoever gets such a pointer is taken to know its type.  */
   if (m_object.self_evident_p ())
     return followed && !stores_buffer_p (use.stmt, use.pointer);
   if (!is_gimple_assign (use.stmt))
-    return is_a<gcond *> (use.stmt) || pointer_made_by (use);
+    return is_a<gcond *> (use.stmt) || use.made;
   tree_code code = gimple_assign_rhs_code (use.stmt);
   if (gimple_vuse (use.stmt))
     return followed && gimple_assign_rhs1 (use.stmt) != use.pointer;
-  return pointer_made_by (use) || code == POINTER_DIFF_EXPR
+  return use.made || code == POINTER_DIFF_EXPR
 	 || TREE_CODE_CLASS (code) == tcc_comparison;
 }
 
 void
-trail::mark () const
+trail::mark ()
 {
+  builder code (m_origin);
+  m_object.locate (code);
+  if (!is_a<gphi *> (m_origin))
+    code.insert_before (first_hook_of (m_origin));
   for (const step &use : m_steps)
     if (!mark_step (use) && !use.doubtful)
       {
@@ -324,13 +369,16 @@ mark_typed_pointers (gimple *stmt)
   auto *call = dyn_cast<gcall *> (stmt);
   for (unsigned i = 0; call && i < gimple_call_num_args (call); i++)
     if (auto object = typed_object (gimple_call_arg (call, i));
-	object && !mark_data_argument (call, i, *object))
+	object
+	&& !mark_data_argument (call, i, gimple_call_arg (call, i), *object))
       warn_of_loss (gimple_location (stmt), *object);
-  if (gimple_assign_single_p (stmt)
-      && POINTER_TYPE_P (TREE_TYPE (gimple_assign_rhs1 (stmt)))
-      && stores_buffer_p (stmt, gimple_assign_rhs1 (stmt)))
-    if (auto object = typed_object (gimple_assign_rhs1 (stmt)))
-      warn_of_loss (gimple_location (stmt), *object);
+  if (!gimple_assign_single_p (stmt) || !gimple_store_p (stmt))
+    return;
+  tree stored = gimple_assign_rhs1 (stmt);
+  if (auto object = typed_object (stored);
+      object && !mark_wrapped_argument (stmt, stored, *object)
+      && stores_buffer_p (stmt, stored))
+    warn_of_loss (gimple_location (stmt), *object);
 }
 
 /* An empty asm is only a barrier.  */
@@ -394,7 +442,7 @@ mark_data_pointers (const std::vector<gimple *> &statements)
     calculate_dominance_info (CDI_DOMINATORS);
   for (trail &each : trails)
     each.find ();
-  for (const trail &each : trails)
+  for (trail &each : trails)
     each.mark ();
   for (gimple *stmt : statements)
     if (auto *text = dyn_cast<gasm *> (stmt))

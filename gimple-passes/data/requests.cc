@@ -92,11 +92,24 @@ void
 warn_of_gap (location_t location, const std::string &gap,
 	     const std::string &remedy)
 {
+  if (LOCATION_LOCUS (location) == UNKNOWN_LOCATION && current_function_decl)
+    location = DECL_SOURCE_LOCATION (current_function_decl);
   auto_diagnostic_group group;
   bool strict = exchange_werror (false);
   if (warning_at (location, 0, "ccfi %s", gap.c_str ()) && !remedy.empty ())
     inform (location, "%s", remedy.c_str ());
   exchange_werror (strict);
+}
+
+void
+warn_of_relocated_local (tree local)
+{
+  if (marked_protected_p (local))
+    warn_of_gap (
+	DECL_SOURCE_LOCATION (local),
+	"cannot protect " + quoted (holder_name (local))
+	    + ", since it is a coroutine's, a result, or of variable size",
+	"protect a structure around it");
 }
 
 std::string
@@ -106,17 +119,21 @@ quoted (const std::string &text)
 }
 
 bool
-open_array_p (tree field)
+last_field_p (tree field)
 {
-  tree type = TREE_TYPE (field);
-  if (TREE_CODE (type) != ARRAY_TYPE
-      || TREE_CODE (DECL_CONTEXT (field)) != RECORD_TYPE
-      || int_size_in_bytes (type) > int_size_in_bytes (TREE_TYPE (type)))
-    return false;
   for (tree next = DECL_CHAIN (field); next; next = DECL_CHAIN (next))
     if (TREE_CODE (next) == FIELD_DECL)
       return false;
-  return true;
+  return TREE_CODE (DECL_CONTEXT (field)) == RECORD_TYPE;
+}
+
+bool
+open_array_p (tree field)
+{
+  tree type = TREE_TYPE (field);
+  return TREE_CODE (type) == ARRAY_TYPE
+	 && int_size_in_bytes (type) <= int_size_in_bytes (TREE_TYPE (type))
+	 && last_field_p (field);
 }
 
 } // namespace ccfi

@@ -22,7 +22,12 @@ bool protected_p (tree decl, bool requested);
 void warn_of_gap (location_t location, const std::string &gap,
 		  const std::string &remedy);
 
+/* Warn if LOCAL asks for protection, since GCC keeps it elsewhere.  */
+void warn_of_relocated_local (tree local);
+
 std::string quoted (const std::string &text);
+
+bool last_field_p (tree field);
 
 /* Whether FIELD is an array that may run on past its structure.  */
 bool open_array_p (tree field);

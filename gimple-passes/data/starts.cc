@@ -29,27 +29,51 @@ untyped_pointer_p (tree type)
 
 /* Whether SIZE is seen to be a multiple of UNIT.  */
 bool
-multiple_p (tree size, HOST_WIDE_INT unit, int depth = 4)
+whole_units_p (tree size, HOST_WIDE_INT unit, int depth = 4)
 {
+  STRIP_NOPS (size);
   if (tree_fits_uhwi_p (size))
-    return tree_to_uhwi (size) && tree_to_uhwi (size) % unit == 0;
+    return unit > 0 && tree_to_uhwi (size) && tree_to_uhwi (size) % unit == 0;
   gimple *definition = TREE_CODE (size) == SSA_NAME && depth
 			   ? SSA_NAME_DEF_STMT (size)
 			   : nullptr;
   /* An array's new asks for too much if its size overflows.  */
   if (auto *choice = safe_dyn_cast<gphi *> (definition))
     return gimple_phi_num_args (choice) <= 2
-	   && multiple_p (gimple_phi_arg_def (choice, 0), unit, depth - 1);
+	   && whole_units_p (gimple_phi_arg_def (choice, 0), unit, depth - 1);
   if (!definition || !is_gimple_assign (definition))
     return false;
   tree_code code = gimple_assign_rhs_code (definition);
   tree first = gimple_assign_rhs1 (definition);
+  if (code == LSHIFT_EXPR)
+    return whole_units_p (first, unit, depth - 1);
   if (code == MULT_EXPR)
-    return multiple_p (first, unit, depth - 1)
-	   || multiple_p (gimple_assign_rhs2 (definition), unit, depth - 1);
+    return whole_units_p (first, unit, depth - 1)
+	   || whole_units_p (gimple_assign_rhs2 (definition), unit, depth - 1);
   return (code == SSA_NAME || code == INTEGER_CST
 	  || CONVERT_EXPR_CODE_P (code))
-	 && multiple_p (first, unit, depth - 1);
+	 && whole_units_p (first, unit, depth - 1);
+}
+
+/* Whether SIZE is seen to be one UNIT, or a little more, and then any payload.
+ */
+bool
+single_p (tree size, HOST_WIDE_INT unit, int depth = 4)
+{
+  if (tree_fits_shwi_p (size))
+    return tree_to_shwi (size) < 2 * unit;
+  gimple *definition = TREE_CODE (size) == SSA_NAME && depth
+			   ? SSA_NAME_DEF_STMT (size)
+			   : nullptr;
+  if (!definition || !is_gimple_assign (definition))
+    return false;
+  tree first = gimple_assign_rhs1 (definition);
+  if (gimple_assign_rhs_code (definition) == PLUS_EXPR)
+    return !whole_units_p (first, unit)
+	   && single_p (gimple_assign_rhs2 (definition), unit, depth - 1);
+  return (gimple_assign_single_p (definition)
+	  || gimple_assign_cast_p (definition))
+	 && single_p (first, unit, depth - 1);
 }
 
 /* A call whose result may be fresh memory.  */
@@ -108,7 +132,7 @@ allocation::size (HOST_WIDE_INT unit) const
       for (unsigned i = 0; i < gimple_call_num_args (m_call); i++)
 	add (i);
       /* With no attribute, the sizeof must show which number is the size.  */
-      auto sized_p = [unit] (tree each) { return multiple_p (each, unit); };
+      auto sized_p = [unit] (tree each) { return whole_units_p (each, unit); };
       bool product = factors.size () == 2
 		     && m_name.find ("calloc") != std::string::npos;
       if (std::none_of (factors.begin (), factors.end (), sized_p)
@@ -116,11 +140,15 @@ allocation::size (HOST_WIDE_INT unit) const
 	return NULL_TREE;
     }
 
+  /* As in calloc (1, size).  */
+  if (factors.size () == 2
+      && (integer_onep (factors[0]) || integer_onep (factors[1])))
+    return factors[integer_onep (factors[0])];
   if (factors.size () != 2)
     return factors.empty () ? NULL_TREE : factors[0];
-  return fold_build2 (MULT_EXPR, size_type_node,
-		      fold_convert (size_type_node, factors[0]),
-		      fold_convert (size_type_node, factors[1]));
+  return build2 (MULT_EXPR, size_type_node,
+		 fold_convert (size_type_node, factors[0]),
+		 fold_convert (size_type_node, factors[1]));
 }
 
 bool
@@ -145,6 +173,8 @@ sign_allocated (gimple *stmt, const data_object &object, tree size, bool array)
 	MIN_EXPR, size_type_node, size,
 	size_argument (int_size_in_bytes (object.element_type ())));
   builder code (stmt);
+  size = code.copy_of (code.value_of (size));
+  code.insert_before (stmt);
   object.sign (code, { NULL_TREE, size });
   code.insert_after (stmt);
   /* Where only some fields are protected, programs may count on zeros.  */
@@ -196,7 +226,8 @@ initializes_p (gimple *stmt, tree pointer, const data_object &object)
     return library_name (gimple_call_fndecl (call)) == "memset"
 	   && gimple_call_num_args (call) == 3
 	   && gimple_call_arg (call, 0) == pointer
-	   && multiple_p (gimple_call_arg (call, 2), int_size_in_bytes (type));
+	   && whole_units_p (gimple_call_arg (call, 2),
+			     int_size_in_bytes (type));
   tree target = gimple_store_p (stmt) ? gimple_get_lhs (stmt) : NULL_TREE;
   return target && TREE_CODE (target) == MEM_REF && !gimple_clobber_p (stmt)
 	 && TREE_OPERAND (target, 0) == pointer
@@ -275,10 +306,15 @@ start_finder::follow_result (gcall *call, const data_object &object)
   if (source.regrows_p ())
     object.list_in (CCFI_PLACE_REGROWN_DATA);
   else if (size)
-    sign_allocated (
-	call, object, size,
-	multiple_p (size, unit)
-	    || (TREE_CODE (size) != SSA_NAME && !CONSTANT_CLASS_P (size)));
+    {
+      bool array = TREE_CODE (size) == MULT_EXPR
+		       ? whole_units_p (TREE_OPERAND (size, 0), unit)
+			     || whole_units_p (TREE_OPERAND (size, 1), unit)
+		       : whole_units_p (size, unit);
+      sign_allocated (call, object, size, array);
+      if (!array && !object.has_tail_p () && !single_p (size, unit))
+	note_unseen (call, object);
+    }
   else if (!source.given_p (object.element_type ())
 	   && !initialized_at_once_p (call, gimple_call_lhs (call), object))
     note_unseen (call, object);

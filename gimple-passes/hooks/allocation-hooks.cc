@@ -41,8 +41,7 @@ const char settled_attribute[] = "ccfi settled";
 tree
 kept_argument (builder &code, const call_site &site, unsigned index)
 {
-  tree value = site.argument (index);
-  return is_gimple_min_invariant (value) ? value : code.load (value);
+  return code.copy_of (site.argument (index));
 }
 
 bool

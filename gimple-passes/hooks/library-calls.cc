@@ -16,6 +16,7 @@
 #include "gimple-passes/hooks/library-calls.h"
 
 #include "gimple-passes/data/objects.h"
+#include "gimple-passes/data/requests.h"
 #include "gimple-passes/hooks/allocation-hooks.h"
 #include "gimple-passes/hooks/control-hooks.h"
 #include "gimple-passes/hooks/exit-hooks.h"
@@ -138,16 +139,17 @@ start_protected_locals (gbind *scope)
 {
   for (tree local = gimple_bind_vars (scope); local;
        local = DECL_CHAIN (local))
-    if (VAR_P (local) && !is_global_var (local)
-	&& !DECL_HAS_VALUE_EXPR_P (local))
-      if (auto object = data_object::at (local))
-	{
-	  builder code (DECL_SOURCE_LOCATION (local));
-	  object->sign (code);
-	  gimple_stmt_iterator start
-	      = gsi_start (*gimple_bind_body_ptr (scope));
-	  gsi_insert_seq_before (&start, code.take (), GSI_SAME_STMT);
-	}
+    if (!VAR_P (local) || is_global_var (local))
+      continue;
+    else if (DECL_HAS_VALUE_EXPR_P (local))
+      warn_of_relocated_local (local);
+    else if (auto object = data_object::at (local))
+      {
+	builder code (DECL_SOURCE_LOCATION (local));
+	object->sign (code);
+	gimple_stmt_iterator start = gsi_start (*gimple_bind_body_ptr (scope));
+	gsi_insert_seq_before (&start, code.take (), GSI_SAME_STMT);
+      }
 }
 
 void

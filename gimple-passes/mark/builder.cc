@@ -122,6 +122,12 @@ builder::load (tree reference)
   return value;
 }
 
+tree
+builder::copy_of (tree value)
+{
+  return is_gimple_min_invariant (value) ? value : load (value);
+}
+
 void
 builder::assign (tree target, tree source)
 {

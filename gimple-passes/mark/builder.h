@@ -51,6 +51,9 @@ public:
 
   void add (gimple *stmt);
   tree load (tree reference);
+
+  /* Return VALUE in a name of its own, unless it is a constant.  */
+  tree copy_of (tree value);
   void assign (tree target, tree source);
 
   /* Call WHICH, with the result in LHS if that is not null.  */

@@ -111,6 +111,7 @@ public:
       {
 	mark_thread_locals (stmt);
 	mark_type_drops (stmt);
+	mark_stray_element (stmt);
       }
     set_exempt_uses_apart (statements);
     for (gimple *stmt : statements)

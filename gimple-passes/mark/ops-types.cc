@@ -26,7 +26,7 @@ surplus_of_functions (tree type)
       HOST_WIDE_INT each = int_size_in_bytes (TREE_TYPE (type));
       double surplus = surplus_of_functions (TREE_TYPE (type));
       HOST_WIDE_INT count = each > 0 ? int_size_in_bytes (type) / each : 1;
-      return surplus > 0 ? surplus * std::max<double> (count, 1) : -1;
+      return surplus > 0 ? surplus * static_cast<double> (MAX (count, 1)) : -1;
     }
   if (POINTER_TYPE_P (type))
     return TYPE_READONLY (TREE_TYPE (type)) ? 0 : -1;

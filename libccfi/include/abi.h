@@ -256,11 +256,12 @@ enum ccfi_range_flag
 {
   CCFI_RANGE_REPEATS = 1, /* The object may be the first of an array.  */
   CCFI_RANGE_STRING = 2,  /* It ends after its first null.  */
+  CCFI_RANGE_ALL = 4,	  /* It is the whole object, if it starts there.  */
   /* To check.  Parts of it may never have been set; or all is about to be.  */
-  CCFI_RANGE_UNSET = 4,
-  CCFI_RANGE_WRITTEN = 8,
+  CCFI_RANGE_UNSET = 8,
+  CCFI_RANGE_WRITTEN = 16,
   /* To sign.  It may hold anything until it is signed again.  */
-  CCFI_RANGE_LENT = 16
+  CCFI_RANGE_LENT = 32
 };
 
 struct ccfi_unit

@@ -28,6 +28,8 @@ range_in (struct range range, const char *start, size_t length)
   range.start = (uintptr_t)start - range.object;
   if (!range.object || range.start >= limit || ccfi_state.mode == CCFI_OFF)
     return (struct range){ 0 };
+  if (range.flags & CCFI_RANGE_ALL)
+    range.start = 0;
   if (length > limit - range.start)
     length = limit - range.start;
   for (size_t i = 0; range.flags & CCFI_RANGE_STRING && i < length; i++)

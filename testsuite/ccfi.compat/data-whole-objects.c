@@ -135,7 +135,7 @@ parts (void)
 {
   static int groups[4] PROTECTED = { 4, 3, 2, 1 };
   qsort (groups, 4, sizeof *groups, ascending);
-  memmove (groups, groups + 1, 3 * sizeof *groups);
+  memmove (groups, groups + 1, (size_t)HIDE ((char *)12));
   find_free_uid (1, &groups[3]);
   CHECK (groups[0] == 2 && groups[2] == 4 && groups[3] == 1001);
 
