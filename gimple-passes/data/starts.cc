@@ -9,6 +9,7 @@
 
 #include "gimple-passes/data/data.h"
 
+#include "gimple-passes/data/allocations.h"
 #include "gimple-passes/data/requests.h"
 #include "gimple-passes/evidence/evidence.h"
 
@@ -25,141 +26,6 @@ untyped_pointer_p (tree type)
 	     || (INTEGRAL_TYPE_P (strip_array_types (TREE_TYPE (type)))
 		 && int_size_in_bytes (strip_array_types (TREE_TYPE (type)))
 			== 1));
-}
-
-/* Whether SIZE is seen to be a multiple of UNIT.  */
-bool
-whole_units_p (tree size, HOST_WIDE_INT unit, int depth = 4)
-{
-  STRIP_NOPS (size);
-  if (tree_fits_uhwi_p (size))
-    return unit > 0 && tree_to_uhwi (size) && tree_to_uhwi (size) % unit == 0;
-  gimple *definition = TREE_CODE (size) == SSA_NAME && depth
-			   ? SSA_NAME_DEF_STMT (size)
-			   : nullptr;
-  /* An array's new asks for too much if its size overflows.  */
-  if (auto *choice = safe_dyn_cast<gphi *> (definition))
-    return gimple_phi_num_args (choice) <= 2
-	   && whole_units_p (gimple_phi_arg_def (choice, 0), unit, depth - 1);
-  if (!definition || !is_gimple_assign (definition))
-    return false;
-  tree_code code = gimple_assign_rhs_code (definition);
-  tree first = gimple_assign_rhs1 (definition);
-  if (code == LSHIFT_EXPR)
-    return whole_units_p (first, unit, depth - 1);
-  if (code == MULT_EXPR)
-    return whole_units_p (first, unit, depth - 1)
-	   || whole_units_p (gimple_assign_rhs2 (definition), unit, depth - 1);
-  return (code == SSA_NAME || code == INTEGER_CST
-	  || CONVERT_EXPR_CODE_P (code))
-	 && whole_units_p (first, unit, depth - 1);
-}
-
-/* Whether SIZE is seen to be one UNIT, or a little more, and then any payload.
- */
-bool
-single_p (tree size, HOST_WIDE_INT unit, int depth = 4)
-{
-  if (tree_fits_shwi_p (size))
-    return tree_to_shwi (size) < 2 * unit;
-  gimple *definition = TREE_CODE (size) == SSA_NAME && depth
-			   ? SSA_NAME_DEF_STMT (size)
-			   : nullptr;
-  if (!definition || !is_gimple_assign (definition))
-    return false;
-  tree first = gimple_assign_rhs1 (definition);
-  if (gimple_assign_rhs_code (definition) == PLUS_EXPR)
-    return !whole_units_p (first, unit)
-	   && single_p (gimple_assign_rhs2 (definition), unit, depth - 1);
-  return (gimple_assign_single_p (definition)
-	  || gimple_assign_cast_p (definition))
-	 && single_p (first, unit, depth - 1);
-}
-
-/* A call whose result may be fresh memory.  */
-class allocation
-{
-public:
-  explicit allocation (gcall *call)
-      : m_call (call), m_callee (intended_callee (call)),
-	m_name (m_callee && DECL_NAME (m_callee)
-		    ? IDENTIFIER_POINTER (DECL_NAME (m_callee))
-		    : "")
-  {
-    for (char &letter : m_name)
-      letter = TOLOWER (letter);
-  }
-
-  bool
-  regrows_p () const
-  {
-    return m_name.find ("realloc") != std::string::npos;
-  }
-
-  /* Return how many bytes it asks for, or null if it is no allocator's.  */
-  tree size (HOST_WIDE_INT unit) const;
-
-  /* Whether it may only return what it was given, or a neighbour of that.  */
-  bool given_p (tree type) const;
-
-private:
-  gcall *m_call;
-  tree m_callee;
-  std::string m_name;
-};
-
-tree
-allocation::size (HOST_WIDE_INT unit) const
-{
-  std::vector<tree> factors;
-  auto add = [&] (unsigned index) {
-    if (index < gimple_call_num_args (m_call)
-	&& INTEGRAL_TYPE_P (TREE_TYPE (gimple_call_arg (m_call, index))))
-      factors.push_back (gimple_call_arg (m_call, index));
-  };
-  if (tree sizes = lookup_attribute (
-	  "alloc_size", TYPE_ATTRIBUTES (gimple_call_fntype (m_call))))
-    for (tree each = TREE_VALUE (sizes); each; each = TREE_CHAIN (each))
-      add (tree_to_uhwi (TREE_VALUE (each)) - 1);
-  else if (m_callee
-	   && (DECL_IS_OPERATOR_NEW_P (m_callee)
-	       || placement_of (gimple_call_lhs (m_call))
-	       || gimple_call_flags (m_call) & ECF_MAY_BE_ALLOCA))
-    add (0);
-  else if (m_name.find ("alloc") != std::string::npos
-	   || gimple_call_flags (m_call) & ECF_MALLOC)
-    {
-      for (unsigned i = 0; i < gimple_call_num_args (m_call); i++)
-	add (i);
-      /* With no attribute, the sizeof must show which number is the size.  */
-      auto sized_p = [unit] (tree each) { return whole_units_p (each, unit); };
-      bool product = factors.size () == 2
-		     && m_name.find ("calloc") != std::string::npos;
-      if (std::none_of (factors.begin (), factors.end (), sized_p)
-	  || (factors.size () > 1 && !product))
-	return NULL_TREE;
-    }
-
-  /* As in calloc (1, size).  */
-  if (factors.size () == 2
-      && (integer_onep (factors[0]) || integer_onep (factors[1])))
-    return factors[integer_onep (factors[0])];
-  if (factors.size () != 2)
-    return factors.empty () ? NULL_TREE : factors[0];
-  return build2 (MULT_EXPR, size_type_node,
-		 fold_convert (size_type_node, factors[0]),
-		 fold_convert (size_type_node, factors[1]));
-}
-
-bool
-allocation::given_p (tree type) const
-{
-  for (unsigned i = 0; i < gimple_call_num_args (m_call); i++)
-    if (tree argument = gimple_call_arg (m_call, i);
-	POINTER_TYPE_P (TREE_TYPE (argument))
-	&& completed (element_at (origin_of (argument))) == completed (type))
-      return true;
-  return false;
 }
 
 /* STMT has found OBJECT at the start of SIZE fresh bytes.  Unless they are an
@@ -197,24 +63,6 @@ sign_filled_local (gcall *call)
   if (object)
     object->sign (code, { NULL_TREE, gimple_call_arg (call, 0) });
   code.insert_after (call);
-}
-
-/* Return the size of what follows the cookie, if STMT skips that in a new.  */
-tree
-size_after_cookie (gimple *stmt)
-{
-  tree block = origin_of (gimple_assign_rhs1 (stmt));
-  gimple *call
-      = TREE_CODE (block) == SSA_NAME ? SSA_NAME_DEF_STMT (block) : nullptr;
-  tree callee
-      = call && is_gimple_call (call) ? gimple_call_fndecl (call) : NULL_TREE;
-  return callee && DECL_IS_OPERATOR_NEW_P (callee)
-		 && startswith (library_name (callee).c_str (), "_Zna")
-	     ? fold_build2 (
-		   MINUS_EXPR, size_type_node,
-		   fold_convert (size_type_node, gimple_call_arg (call, 0)),
-		   fold_convert (size_type_node, gimple_assign_rhs2 (stmt)))
-	     : NULL_TREE;
 }
 
 /* Whether STMT gives all of OBJECT, which POINTER leads to, a value.  */
@@ -307,10 +155,7 @@ start_finder::follow_result (gcall *call, const data_object &object)
     object.list_in (CCFI_PLACE_REGROWN_DATA);
   else if (size)
     {
-      bool array = TREE_CODE (size) == MULT_EXPR
-		       ? whole_units_p (TREE_OPERAND (size, 0), unit)
-			     || whole_units_p (TREE_OPERAND (size, 1), unit)
-		       : whole_units_p (size, unit);
+      bool array = whole_units_p (size, unit);
       sign_allocated (call, object, size, array);
       if (!array && !object.has_tail_p () && !single_p (size, unit))
 	note_unseen (call, object);
