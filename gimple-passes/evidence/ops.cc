@@ -6,10 +6,32 @@
 #include "gimple-passes/mark/ops-types.h"
 #include "plugin/options.h"
 
+#include "output.h"
+
 namespace ccfi
 {
 namespace
 {
+
+/* A unit that does not, such as a start file, can write no ops pointer.  */
+bool handles_structures;
+
+bool
+leads_to_structure_p (tree type)
+{
+  while (POINTER_TYPE_P (type) || TREE_CODE (type) == ARRAY_TYPE)
+    type = TREE_TYPE (type);
+  return RECORD_OR_UNION_TYPE_P (type);
+}
+
+bool
+starts_with_pointer_p (tree variable)
+{
+  tree initial = DECL_INITIAL (variable);
+  return initial && initial != error_mark_node
+	 && leads_to_structure_p (TREE_TYPE (variable))
+	 && compute_reloc_for_constant (initial);
+}
 
 ccfi_place
 own_list ()
@@ -51,6 +73,9 @@ follow_read (gimple *, tree, tree reference, void *)
 void
 follow_ops_pointers (gimple *stmt)
 {
+  for (unsigned i = 0; !handles_structures && i < gimple_num_ops (stmt); i++)
+    if (tree operand = gimple_op (stmt, i); operand && TREE_TYPE (operand))
+      handles_structures = leads_to_structure_p (TREE_TYPE (operand));
   if (own_list () == CCFI_PLACE_WITH_OPS)
     walk_stmt_load_store_ops (stmt, nullptr, follow_read, nullptr);
 }
@@ -66,7 +91,12 @@ list_definition (tree decl)
 void
 note_whether_with_ops ()
 {
-  list_node (ccfi_place_node (own_list ()), own_list ());
+  varpool_node *variable;
+  FOR_EACH_VARIABLE (variable)
+    handles_structures
+	= handles_structures || starts_with_pointer_p (variable->decl);
+  if (handles_structures || own_list () == CCFI_PLACE_WITH_OPS)
+    list_node (ccfi_place_node (own_list ()), own_list ());
 }
 
 } // namespace ccfi
