@@ -159,7 +159,8 @@ strings (void)
   CHECK (!strcmp (path, "/usr/bin/env") && !access (path, X_OK));
   *strrchr (path, '/') = 0;
   CHECK (!stat (dirname (path), &status) && S_ISDIR (status.st_mode));
-  CHECK (path[4] == 0 && getcwd (path, sizeof path) && path[0] == '/');
+  CHECK (path[4] == 0 && !chdir ("/dev") && getcwd (path, sizeof path));
+  CHECK (!strcmp (path, "/dev"));
   CHECK (sscanf ("12 eve", "%d %s", &saved.uid, own.name) == 2);
   CHECK (saved.uid == 12 && total (&own) == 3);
 
