@@ -88,11 +88,15 @@ sign_store (gassign *stmt)
 	   || table_pointer_p (TREE_TYPE (origin_of (value))))
       || function_pointer_type_p (TREE_TYPE (slot)))
     return;
+  /* However the slot is reached here, another thread may load it by name, and
+     so needs the old tag until the new value is there.  */
+  uint32_t access = ccfi_access (
+      CCFI_DOMAIN_OPS,
+      TREE_THIS_VOLATILE (slot) ? CCFI_CLASS_LOOSE : CCFI_CLASS_PRIVATE, 0);
   builder code (stmt);
-  code.call (
-      routine::store,
-      { code.address_of (slot), value,
-	access_argument (ops_access (TREE_TYPE (slot), context_of (slot))) });
+  code.call (routine::store,
+	     { code.address_of (slot), value,
+	       access_argument (access | CCFI_ACCESS_VERIFIED) });
   if (may_be_stub_p (value))
     {
       gimple_assign_set_rhs1 (stmt, code.reveal (value));
