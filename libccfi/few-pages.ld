@@ -21,6 +21,7 @@ SECTIONS
     *slots/swap.o (.text)
     *slots/unbind.o (.text)
     *sysv/jumps.o (.text)
+    *sysv/secrets/*.o (.text)
     *sysv/signal-trampoline.o (.text)
     *wrappers/foreign-sort.o (.text)
     *wrappers/sandbox.o (.text)
@@ -29,6 +30,7 @@ SECTIONS
   }
   .rodata.features ALIGN (CONSTANT (MAXPAGESIZE)) :
   {
+    *sysv/secrets/*.o (.rodata*)
     *(.rodata.cancelled.*)
     *evidence/exposure.o (.rodata*)
     *report/*.o (.rodata*)

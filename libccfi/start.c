@@ -16,6 +16,7 @@
 #include "libccfi/support/memory.h"
 #include "libccfi/support/output.h"
 #include "libccfi/support/random.h"
+#include "libccfi/support/secrets.h"
 #include "libccfi/support/system.h"
 #include "libccfi/support/valgrind.h"
 #include "libccfi/tags/tags.h"
@@ -38,7 +39,8 @@ export_return_mask (void)
 	   : "i"(CCFI_STATE_RETURN_MASK));
 }
 
-static void
+/* Return whether a module uses secrets.  */
+static bool
 start_protection (uintptr_t block)
 {
   ccfi_system_start ();
@@ -57,9 +59,11 @@ start_protection (uintptr_t block)
   ccfi_sort_start ();
   ccfi_signals_start ();
   /* One module's constructor may use the statics of any other.  */
+  bool has_secrets = false;
   for (size_t i = 0; i < ccfi_state.module_count; i++)
-    ccfi_start_statics (&ccfi_state.modules[i]);
+    has_secrets |= ccfi_start_statics (&ccfi_state.modules[i]);
   ccfi_fast_start ();
+  return has_secrets;
 }
 
 /* ThreadSanitizer's versions of libc's routines crash until it has started,
@@ -97,8 +101,7 @@ start_runtime (char **environment, uintptr_t block)
   ccfi_output_start ();
   if (ccfi_state.stats_path)
     ccfi_counting_start (options.mode);
-  if (options.mode != CCFI_OFF)
-    start_protection (block);
+  bool has_secrets = options.mode != CCFI_OFF && start_protection (block);
   ccfi_state.mode = options.mode;
   ccfi_state.mode_locked = options.locked;
   /* ccfi-check --pid finds this code in the process, and the mode from it.  */
@@ -112,6 +115,9 @@ start_runtime (char **environment, uintptr_t block)
   /* A second copy of libc may be unloaded again.  */
   if (options.mode != CCFI_OFF && ccfi_first_runtime_p ())
     ccfi_lock_at_start (&ccfi_state, sizeof ccfi_state);
+  if (CCFI_HAS_SECRETS && has_secrets)
+    for (size_t i = 0; i < ccfi_state.module_count; i++)
+      ccfi_close_secrets (&ccfi_state.modules[i]);
   if (ccfi_state.stats_path)
     ccfi_stats_start ();
 }
@@ -140,7 +146,8 @@ start_module (int argc, char **argv, char **environment, uintptr_t block)
   if (!ccfi_checking_p () || ccfi_permanent_module (block)
       || !ccfi_late_starting (block, &module))
     return;
-  ccfi_start_statics (&module);
+  if (ccfi_start_statics (&module) && CCFI_HAS_SECRETS)
+    ccfi_close_secrets (&module);
   ccfi_late_any (welcome, NULL);
 }
 

@@ -1,4 +1,4 @@
-/* The attributes no_ccfi, ccfi_loose, ccfi_protected and ccfi_guarded.
+/* The attributes that ccfi.h(3) describes.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "plugin/attributes.h"
@@ -21,7 +21,7 @@ refuse (tree name, const char *fits, bool *no_add_attrs)
 }
 
 tree
-handle_no_ccfi (tree *node, tree name, tree, int, bool *no_add_attrs)
+handle_on_function (tree *node, tree name, tree, int, bool *no_add_attrs)
 {
   return TREE_CODE (*node) == FUNCTION_DECL
 	     ? NULL_TREE
@@ -85,8 +85,22 @@ handle_protected (tree *node, tree name, tree, int flags, bool *no_add_attrs)
   return NULL_TREE;
 }
 
+tree
+handle_secret (tree *node, tree name, tree, int flags, bool *no_add_attrs)
+{
+  if (TYPE_P (*node) && flags & (ATTR_FLAG_DECL_NEXT | ATTR_FLAG_ARRAY_NEXT))
+    {
+      *no_add_attrs = true;
+      return tree_cons (name, NULL_TREE, NULL_TREE);
+    }
+  return VAR_P (*node) ? NULL_TREE : refuse (name, "variables", no_add_attrs);
+}
+
 const attribute_spec specifications[] = {
-  { "no_ccfi", 0, 0, true, false, false, false, handle_no_ccfi, nullptr },
+  { "ccfi_gate", 0, 0, true, false, false, false, handle_on_function,
+    nullptr },
+  { "ccfi_secret", 0, 0, false, false, false, false, handle_secret, nullptr },
+  { "no_ccfi", 0, 0, true, false, false, false, handle_on_function, nullptr },
   { "ccfi_guarded", 0, 0, true, false, false, false, handle_guarded, nullptr },
   { "ccfi_loose", 0, 0, false, false, false, false, handle_loose, nullptr },
   { "ccfi_protected", 0, 0, false, false, false, false, handle_protected,

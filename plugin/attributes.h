@@ -1,4 +1,4 @@
-/* The attributes no_ccfi, ccfi_loose, ccfi_protected and ccfi_guarded.
+/* The attributes that ccfi.h(3) describes.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef CCFI_ATTRIBUTES_H

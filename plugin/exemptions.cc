@@ -98,6 +98,14 @@ exemptions_of_function (tree fndecl)
 }
 
 exemptions
+exemptions_of_blocks (tree fndecl)
+{
+  return ignorelist_has_p ("alloc")
+	     ? exemptions_of ("alloc", function_names (fndecl))
+	     : exemptions ();
+}
+
+exemptions
 exemptions_of_type (tree type)
 {
   if (!ignorelist_has_p ("type"))

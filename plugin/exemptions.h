@@ -14,6 +14,9 @@ exemptions exemptions_of_function (tree fndecl);
 exemptions exemptions_of_type (tree type);
 exemptions exemptions_of_variable (tree decl);
 
+/* Of the blocks that FNDECL allocates.  */
+exemptions exemptions_of_blocks (tree fndecl);
+
 /* FIELD is in RECORD, perhaps by way of a member with no name.  */
 exemptions exemptions_of_field (tree field, tree record);
 

@@ -6,6 +6,7 @@
 
 #include "plugin/attributes.h"
 #include "plugin/passes.h"
+#include "rtl-passes/gates.h"
 #include "rtl-passes/light-calls.h"
 #include "rtl-passes/pinned/pinned.h"
 
@@ -50,6 +51,13 @@ print_before_entry (FILE *file, unsigned HOST_WIDE_INT size, bool record)
 {
   if (!write_label (file))
     stock.asm_out.print_patchable_function_entry (file, size, record);
+}
+
+void
+print_at_entry (FILE *file)
+{
+  write_gate_stub (file);
+  stock.asm_out.function_prologue (file);
 }
 
 /* Under -mcmodel=medium GCC would put a large vtable, VTT or type_info in
@@ -207,6 +215,7 @@ change_target_hooks ()
   targetm.target_option.can_inline_p = can_inline_p;
   targetm.asm_out.output_mi_thunk = output_thunk;
   targetm.asm_out.print_patchable_function_entry = print_before_entry;
+  targetm.asm_out.function_prologue = print_at_entry;
   targetm.asm_out.select_section = select_section;
   targetm.asm_out.unique_section = unique_section;
   targetm.calls.fntype_abi = abi_of_type;

@@ -49,13 +49,13 @@ std::vector<std::string> paths;
 std::string all_text;
 std::vector<list_summary> summaries;
 /* Each function asks, and a tuned list is long.  */
-bool has_fast, all_fast;
+bool has_fast, all_fast, has_secrets;
 
 /* Return the protections that an entry with PREFIX can bear on.  */
 unsigned
 reach_of (const std::string &prefix)
 {
-  if (prefix == "src" || prefix == "fun")
+  if (prefix == "src" || prefix == "fun" || prefix == "alloc")
     return PROTECT_ALL;
   if (prefix == "type")
     return PROTECT_POINTERS | CCFI_PROTECT_OPS;
@@ -173,6 +173,17 @@ misfit_of (const exemptions &effect, const std::string &prefix,
 	   unsigned section)
 {
   bool code = reach_of (prefix) == PROTECT_ALL;
+  if (effect.gate)
+    return prefix == "fun" ? nullptr
+			   : "makes a gate of what is no function; only fun: "
+			     "takes =gate";
+  if (effect.secret)
+    return prefix == "global" || prefix == "alloc"
+	       ? nullptr
+	       : "makes a secret of what is no variable or block; only "
+		 "global: and alloc: take =secret";
+  if (prefix == "alloc")
+    return "lacks =secret, which is all that alloc: takes";
   if (effect.table)
     return prefix == "type" ? nullptr
 			    : "makes a table of what is no structure; only "
@@ -182,8 +193,8 @@ misfit_of (const exemptions &effect, const std::string &prefix,
 		  "take =protected"
 		: nullptr;
   if (!effect.any () && !effect.fast)
-    return "has a category other than =loose, =fast, =ops and =protected; "
-	   "write \\= for an equals sign in a name";
+    return "has a category other than =loose, =fast, =ops, =protected, "
+	   "=secret and =gate; write \\= for an equals sign in a name";
   if (effect.fast && !code)
     return "gives a level to what is no code; only src: and fun: take =fast";
   if (effect.fast && (section & PROTECT_DEFAULT) != PROTECT_DEFAULT)
@@ -322,7 +333,7 @@ list_reader::read_entry ()
   std::string prefix = trimmed (m_line.substr (0, colon));
   if (colon == std::string::npos || !reach_of (prefix))
     return reject (
-	"starts with none of src:, fun:, type:, field: and global:");
+	"starts with none of src:, fun:, type:, field:, global: and alloc:");
 
   std::string text = m_line.substr (colon + 1);
   m_summary.lines.push_back ({ prefix + ':', trimmed (text) });
@@ -335,9 +346,12 @@ list_reader::read_entry ()
   effect.fast = category == "fast";
   effect.table = category == "ops";
   effect.protected_data = category == "protected";
+  effect.secret = category == "secret";
+  effect.gate = category == "gate";
   if (const char *problem = misfit_of (effect, prefix, m_section))
     return reject (problem);
   has_fast |= effect.fast;
+  has_secrets |= effect.secret || effect.gate;
 
   text = trimmed (text.substr (0, equals));
   if (prefix != "src")
@@ -352,7 +366,8 @@ list_reader::read_entry ()
     return reject ("has a typographic quote, dash or space");
   for (const pattern &each : read_patterns (text))
     {
-      if (const char *problem = futility_of (prefix, each.glob))
+      if (const char *problem
+	  = futility_of (prefix == "alloc" ? "fun" : prefix, each.glob))
 	return reject (problem);
       entries[prefix].push_back ({ each, effect });
     }
@@ -469,6 +484,12 @@ ignorelist_all_fast_p ()
   return all_fast;
 }
 
+bool
+ignorelist_has_secrets_p ()
+{
+  return has_secrets;
+}
+
 void
 consult_ignorelist (const char *prefix, const std::string &name,
 		    exemptions &found)
@@ -483,6 +504,8 @@ consult_ignorelist (const char *prefix, const std::string &name,
 	found.fast |= each.effect.fast;
 	found.table |= each.effect.table;
 	found.protected_data |= each.effect.protected_data;
+	found.secret |= each.effect.secret;
+	found.gate |= each.effect.gate;
       }
 }
 

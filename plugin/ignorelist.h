@@ -18,6 +18,8 @@ struct exemptions
   /* These ask for more checks.  */
   bool table = false;
   bool protected_data = false;
+  bool secret = false;
+  bool gate = false;
 
   unsigned
   any () const
@@ -53,6 +55,9 @@ bool ignorelist_has_p (const char *prefix);
    function.  */
 bool ignorelist_has_fast_p ();
 bool ignorelist_all_fast_p ();
+
+/* Whether any has the category "secret" or "gate".  */
+bool ignorelist_has_secrets_p ();
 
 /* Add to FOUND what the entries with PREFIX say of NAME.  */
 void consult_ignorelist (const char *prefix, const std::string &name,

@@ -13,6 +13,7 @@
 #include "plugin/names.h"
 #include "plugin/policy.h"
 #include "plugin/return-abi.h"
+#include "plugin/secrets.h"
 
 #include "output.h"
 #include "varasm.h"
@@ -87,7 +88,7 @@ discardable_p (tree decl)
       && (startswith (section, ".ctors") || startswith (section, ".dtors")))
     return false;
   /* .bss can have no relocation.  */
-  if (VAR_P (decl)
+  if (VAR_P (decl) && !among_secrets_p (decl)
       && (!DECL_INITIAL (decl) || DECL_INITIAL (decl) == error_mark_node
 	  || initializer_zerop (DECL_INITIAL (decl))))
     return false;
@@ -254,13 +255,15 @@ record_writer::point_at (unsigned word, tree decl, bool via_got)
 void
 record_writer::name_owner ()
 {
+  std::string name
+      = VAR_P (m_owner) ? qualified_name (m_owner) : function_name (m_owner);
   unsigned label = ++last_label;
   fprintf (asm_out_file,
 	   "\t.long .Lccfi_name%u - .\n"
 	   "\t.pushsection " CCFI_NAMES_SECTION ",\"aMS\",@progbits,1\n"
 	   ".Lccfi_name%u:\n\t.string ",
 	   label, label);
-  output_quoted_string (asm_out_file, function_name (m_owner).c_str ());
+  output_quoted_string (asm_out_file, name.c_str ());
   fputs ("\n\t.popsection\n", asm_out_file);
 }
 
@@ -343,6 +346,38 @@ record_writer::classes (const std::vector<uint32_t> &words)
       for (size_t i = 0; i < count; i++)
 	fprintf (asm_out_file, "\t.long %#x\n", words[first + i]);
     }
+}
+
+void
+record_writer::secret_pages (const std::string &start, const std::string &end)
+{
+  begin_record (
+      first_word<ccfi_code_record> (CCFI_RECORD_SECRETS, CCFI_SECRETS_PAGES));
+  fprintf (asm_out_file, "%1$s - ., 0, %2$s - %1$s\n", start.c_str (),
+	   end.c_str ());
+}
+
+void
+record_writer::secret_variable ()
+{
+  point_at (first_word<ccfi_code_record> (CCFI_RECORD_SECRETS,
+					  CCFI_SECRETS_VARIABLE),
+	    m_owner, !reachable_p (m_owner));
+  name_owner ();
+  fprintf (asm_out_file, "\t.long " HOST_WIDE_INT_PRINT_UNSIGNED "\n",
+	   tree_to_uhwi (DECL_SIZE_UNIT (m_owner)));
+}
+
+void
+record_use_of_secrets ()
+{
+  push_shared_block ();
+  fprintf (
+      asm_out_file,
+      "\t.weakref .Lccfi_resume, _Unwind_Resume\n"
+      "\t.long %#x, 0, .Lccfi_resume@GOTPCREL, 0\n"
+      "\t.popsection\n",
+      first_word<ccfi_code_record> (CCFI_RECORD_SECRETS, CCFI_SECRETS_USER));
 }
 
 std::string

@@ -37,6 +37,10 @@ public:
    */
   void classes (const std::vector<uint32_t> &words);
 
+  /* The owner is a secret variable, and lies between these labels.  */
+  void secret_pages (const std::string &start, const std::string &end);
+  void secret_variable ();
+
 private:
   unsigned owner_label ();
   void begin_own_block ();
@@ -50,6 +54,9 @@ private:
   unsigned m_owner_label = 0;
   unsigned m_own_block = 0; /* Its label's number, or 0 for the shared one.  */
 };
+
+/* The unit has gates, or allocates secrets.  */
+void record_use_of_secrets ();
 
 /* Write a new label in the current section, and return it.  */
 std::string label_here ();
@@ -65,6 +72,7 @@ struct traits
   bool needs_tags;
   bool signs_on_demand;
   bool has_fast_code;
+  bool has_gates;
 };
 extern traits unit_traits;
 

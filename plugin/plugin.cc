@@ -13,6 +13,7 @@
 #include "plugin/notes.h"
 #include "plugin/passes.h"
 #include "plugin/routines.h"
+#include "plugin/secrets.h"
 #include "rtl-passes/light-calls.h"
 #include "rtl-passes/pinned/pinned.h"
 
@@ -109,6 +110,7 @@ finish_unit (void *, void *)
       if (serves_fast_code_p ())
 	record_classes ();
     }
+  record_secrets ();
   finish_notes ();
   record_ignorelists ();
 }
@@ -135,12 +137,15 @@ ccfi_start (plugin_name_args *plugin)
 		     nullptr);
   register_callback (name, PLUGIN_ATTRIBUTES, register_attributes, nullptr);
   register_callback (name, PLUGIN_FINISH_DECL, name_anonymous_type, nullptr);
+  register_callback (name, PLUGIN_FINISH_DECL, note_secret, nullptr);
   register_callback (name, PLUGIN_START_UNIT, start_unit, nullptr);
   register_callback (name, PLUGIN_ALL_IPA_PASSES_START,
 		     demand_plugin_at_link_time, nullptr);
   register_callback (name, PLUGIN_ALL_IPA_PASSES_START,
 		     send_ignorelists_to_link, nullptr);
   register_callback (name, PLUGIN_ALL_IPA_PASSES_START, note_steering_statics,
+		     nullptr);
+  register_callback (name, PLUGIN_ALL_IPA_PASSES_START, place_secrets,
 		     nullptr);
   register_callback (name, PLUGIN_PASS_EXECUTION, hide_marks_from_estimates,
 		     nullptr);

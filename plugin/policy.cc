@@ -6,6 +6,7 @@
 #include "plugin/attributes.h"
 #include "plugin/exemptions.h"
 #include "plugin/fields.h"
+#include "plugin/secrets.h"
 
 namespace ccfi
 {
@@ -139,6 +140,7 @@ settle_policy (tree fndecl)
   unsigned policy = (default_policy () & ~found.unchecked)
 		    | found.loose << LOOSENED_SHIFT | (found.fast ? FAST : 0);
   store_policy (fndecl, policy);
+  settle_gate (fndecl);
   /* The inlined code of a constructor names this, which has no body.  */
   if ((DECL_DISREGARD_INLINE_LIMITS (fndecl) || ignorelist_has_fast_p ())
       && !verdict_on (DECL_ORIGIN (fndecl)))

@@ -19,5 +19,5 @@ clean-local:
 
 CLEANFILES = ccfi.log ccfi.sum site.exp
 EXTRA_DIST = .clang-tidy ccfi.compat ccfi.compile ccfi.detect ccfi.levels \
-  ccfi.mixed ccfi.pinned ccfi.runtime ccfi.tools config corpus debian emulator \
-  distribution evidence after-link include lib linkers programs run-dejagnu versions
+  ccfi.mixed ccfi.pinned ccfi.runtime ccfi.secrets ccfi.tools config corpus debian \
+  emulator distribution evidence after-link include lib linkers programs run-dejagnu versions

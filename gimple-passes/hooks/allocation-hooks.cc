@@ -319,6 +319,18 @@ prepare_allocation_hook (const call_site &site)
     known->hook (site);
 }
 
+block_effect
+effect_on_block (gcall *stmt)
+{
+  const library_routine *known = routine_to_hook (stmt);
+  if (!known)
+    return block_effect::none;
+  if (known->hook == hook_free || known->hook == hook_sized_delete)
+    return block_effect::frees;
+  return known->hook == hook_realloc ? block_effect::resizes
+				     : block_effect::none;
+}
+
 void
 hook_mapping_syscall (const call_site &site, long number)
 {

@@ -12,6 +12,16 @@ namespace ccfi
 /* If SITE calls one, settle now what cannot wait for "ccfi-allocations".  */
 void prepare_allocation_hook (const call_site &site);
 
+enum class block_effect
+{
+  none,
+  frees,
+  resizes
+};
+
+/* Return what STMT does to the block that is its first argument.  */
+block_effect effect_on_block (gcall *stmt);
+
 /* SITE makes the system call NUMBER.  Hook it if it maps memory.  */
 void hook_mapping_syscall (const call_site &site, long number);
 

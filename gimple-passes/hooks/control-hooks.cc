@@ -184,8 +184,16 @@ hook_longjmp (const call_site &site)
   builder code (site.stmt);
   if (takes_jump_buffer_p (site.stmt)
       && protections_of (current_function_decl) & CCFI_PROTECT_FPTR)
-    code.call (routine::check_longjmp, { site.argument (0) });
+    code.call (routine::check_longjmp,
+	       { site.argument (0), site.argument (1) });
   site.precede_with (code);
+}
+
+void
+hook_thread (const call_site &site)
+{
+  if (!pinned_p ())
+    redirect (site);
 }
 
 void

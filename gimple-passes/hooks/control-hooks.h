@@ -23,6 +23,7 @@ void hook_sigaction (const call_site &site);
 void hook_setjmp (const call_site &site);
 void hook_sigsetjmp (const call_site &site);
 void hook_longjmp (const call_site &site);
+void hook_thread (const call_site &site);
 void hook_cancel (const call_site &site);
 void hook_setuid (const call_site &site);
 void hook_profil (const call_site &site);

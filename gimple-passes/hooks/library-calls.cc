@@ -22,6 +22,7 @@
 #include "gimple-passes/hooks/exit-hooks.h"
 #include "gimple-passes/hooks/library-routine.h"
 #include "gimple-passes/hooks/memory-hooks.h"
+#include "gimple-passes/hooks/secret-hooks.h"
 #include "plugin/passes.h"
 
 namespace ccfi
@@ -61,6 +62,8 @@ const library_routine library_routines[] = {
   { "_longjmp", "pi", hook_longjmp, true },
   { "siglongjmp", "pi", hook_longjmp, true },
   { "__longjmp_chk", "pi", hook_longjmp, true },
+  { "pthread_create", "pppp", hook_thread, true },
+  { "thrd_create", "ppp", hook_thread, true },
   { "pthread_cancel", "i", hook_cancel, false },
   { "setuid", "i", hook_setuid, false },
   { "setgid", "i", hook_setuid, false },
@@ -106,6 +109,7 @@ may_need_stand_in_p (gcall *stmt)
     return true;
   for (const library_routine &candidate : library_routines)
     if (candidate.has_stand_in && candidate.hook != hook_longjmp
+	&& candidate.hook != hook_thread
 	&& arguments_fit_p (stmt, candidate.shape))
       {
 	if (candidate.hook != redirect && candidate.hook != hook_sigaction)
@@ -185,6 +189,9 @@ declare_temporaries (unsigned count, gbind *scope)
     }
 }
 
+/* By the current function.  */
+bool secrets_allocated;
+
 void hook_sequence (gimple_seq *statements, gbind *scope);
 
 tree
@@ -202,7 +209,9 @@ hook_statement (gimple_stmt_iterator *position, bool *handled,
     }
   else if (is_gimple_call (stmt) && !gimple_call_internal_p (stmt))
     {
-      hook_call ({ as_a<gcall *> (stmt), position });
+      call_site site = { as_a<gcall *> (stmt), position };
+      secrets_allocated |= hook_secret_blocks (site);
+      hook_call (site);
       declare_temporaries (locals, static_cast<gbind *> (walk->info));
     }
   return NULL_TREE;
@@ -241,7 +250,10 @@ public:
   execute (function *fn) override
   {
     gimple_seq body = gimple_body (fn->decl);
+    secrets_allocated = false;
     hook_sequence (&body, nullptr);
+    check_secret_blocks (secrets_allocated);
+    hook_thread_body (&body);
     gimple_set_body (fn->decl, body);
     hook_exit_helper (fn->decl);
     return 0;

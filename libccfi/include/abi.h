@@ -65,6 +65,13 @@
 #define CCFI_GOTO_LABEL 0x60000000
 #define CCFI_GOTO_LABELS 0x1fffffff
 
+/* A gate's first instructions jump here, with its body in r11.  The low bytes
+   of r10 say how many bytes of the result are in rax, rdx, xmm0 and xmm1, and
+   how many x87 registers.  Above those is the size of the stack arguments.  */
+#define CCFI_GATE __ccfi_gate
+#define CCFI_GATE_X87_BYTE 4
+#define CCFI_GATE_ARGUMENTS_SHIFT 40
+
 /* The fast level.  A frame keeps its return address ^ this read-only word,
    which is aligned to 16 bytes.  */
 #define CCFI_RETURN_MASK __ccfi_return_mask
@@ -156,6 +163,17 @@
 #define CCFI_RECORD_ARRAY 0x400		/* One with a local array.  */
 #define CCFI_RECORD_INLINED_ARRAY 0x800 /* Or with a callee's.  */
 #define CCFI_RECORD_DETAIL_SHIFT 12
+
+/* A struct ccfi_code_record, with one of these for detail.
+
+   user:     the object has gates or allocates secrets.  In place of a name it
+	     has the GOT entry of _Unwind_Resume, which may be null.
+   pages:    secret variables, between two guard pages that the size includes.
+   variable: one of those.  */
+#define CCFI_RECORD_SECRETS 0
+#define CCFI_SECRETS_USER 0
+#define CCFI_SECRETS_PAGES 1
+#define CCFI_SECRETS_VARIABLE 2
 
 /* These kinds are a struct ccfi_code_record.  First come a hardened function
    or its cold part, with its type hash for detail.  */
@@ -463,8 +481,21 @@ typedef struct
      (ccfi_code function, ccfi_code symbol))                                  \
   /* Only under abi=sysv.  Call __sigsetjmp, and sign BUFFER.  */             \
   X (setjmp, TWICE, "", int, (void *buffer, int saves_mask))                  \
-  /* Stop the program unless longjmp may use BUFFER.  */                      \
-  X (check_longjmp, WRITES, "", void, (void *buffer))                         \
+  /* Stop the program unless longjmp may use BUFFER.  If that leads out of    \
+     a gate, make the jump.  */                                               \
+  X (check_longjmp, CALLS, "", void, (void *buffer, int value))               \
+  /* Return a secret block that stands for BLOCK, and has its contents.  */   \
+  X (make_secret, WRITES, "", void *, (void *block, size_t size))             \
+  /* Return what BLOCK stands for, or else BLOCK.  The second form frees a    \
+     secret one.  */                                                          \
+  X (ordinary_block, WRITES, "", void *, (void *block))                       \
+  X (give_up_secret, WRITES, "", void *, (void *block))                       \
+  /* A realloc of that to SIZE has had this RESULT.  Return the one for the   \
+     program.  */                                                             \
+  X (resize_secret, WRITES, "", void *,                                       \
+     (void *block, size_t size, void *result))                                \
+  /* This thread is new, and may have been started inside a gate.  */         \
+  X (thread_started, WRITES, "", void, (void))                                \
   /* Put the trampoline before a handler that libc keeps to itself: the one   \
      for setuid and its kin, or the one for pthread_cancel.  */               \
   X (before_setuid, WRITES, "", void, (void))                                 \

@@ -15,10 +15,17 @@ struct search
 };
 
 static bool
+piece_p (const struct ccfi_record *record)
+{
+  unsigned kind = ccfi_record_kind (record);
+  return kind != CCFI_RECORD_SECRETS && kind < CCFI_RECORD_ADDRESS_TAKEN;
+}
+
+static bool
 test_record (const struct ccfi_record *record, void *data)
 {
   const struct search *search = data;
-  if (ccfi_record_kind (record) >= CCFI_RECORD_ADDRESS_TAKEN)
+  if (!piece_p (record))
     return false;
   const struct ccfi_code_record *code = (const void *)record;
   struct ccfi_piece piece
@@ -61,7 +68,7 @@ holds_p (const struct ccfi_piece *piece, void *data)
 static bool
 index_record (const struct ccfi_record *record, void *indexer)
 {
-  if (ccfi_record_kind (record) < CCFI_RECORD_ADDRESS_TAKEN)
+  if (piece_p (record))
     ccfi_index_item (indexer, ccfi_record_target (record), (uintptr_t)record);
   return false;
 }

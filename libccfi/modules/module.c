@@ -102,7 +102,7 @@ signs_pointers_p (const struct ccfi_record *record, void *data)
 {
   (void)data;
   unsigned kind = ccfi_record_kind (record);
-  return kind < CCFI_RECORD_CONSTRUCTOR
+  return (kind != CCFI_RECORD_SECRETS && kind < CCFI_RECORD_CONSTRUCTOR)
 	 || (kind > CCFI_RECORD_OWN_CODE_ENDS && kind < CCFI_RECORD_EDGES);
 }
 

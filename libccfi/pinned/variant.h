@@ -7,6 +7,7 @@
 #define CCFI_KEY_IN_REGISTERS 1
 #define CCFI_BASE_IS_HARDENED 1
 #define CCFI_RUNTIME_IN_LIBC 1
+#define CCFI_HAS_SECRETS 0
 
 #define CCFI_MODULE_START CCFI_PINNED_MODULE_START
 #define CCFI_LIBC_SIGACTION __libc_raw_sigaction
@@ -95,7 +96,7 @@ ccfi_verify (struct ccfi_block block, uint64_t tag)
 }
 
 /* glibc's own longjmp checks.  */
-#define CCFI_JUMP_STAND_INS
+#define CCFI_OWN_STAND_INS
 
 CCFI_EXPORT extern struct ccfi_tables _dl_ccfi_tables;
 

@@ -59,8 +59,50 @@ headline (const struct ccfi_violation *violation)
 }
 
 static void
+add_slot_and_caller (struct ccfi_line *line,
+		     const struct ccfi_violation *violation, const char *verb)
+{
+  struct ccfi_module module;
+  if (violation->slot)
+    {
+      ccfi_add (line, " at ");
+      ccfi_add_number (line, violation->slot, 16);
+    }
+  if (ccfi_module_find (violation->caller, &module))
+    {
+      ccfi_add (line, verb);
+      add_place (line, &module, violation->caller - 1);
+      ccfi_add_build_id (line, module.bias, module.headers,
+			 module.header_count);
+    }
+}
+
+static void
+describe_trespass (struct ccfi_line *line,
+		   const struct ccfi_violation *violation)
+{
+  struct ccfi_module module;
+  ccfi_begin (line, violation->trespass == CCFI_SECRET_READ
+			? "secret read outside a gate: "
+			: "secret written outside a gate: ");
+  if (ccfi_read_only_p ((uintptr_t)violation->name))
+    ccfi_add (line, violation->name);
+  if (ccfi_module_find (violation->value, &module))
+    {
+      ccfi_add (line, " from ");
+      add_place (line, &module, violation->value - 1);
+    }
+  add_slot_and_caller (line, violation, ", by ");
+}
+
+static void
 describe (struct ccfi_line *line, const struct ccfi_violation *violation)
 {
+  if (violation->trespass)
+    {
+      describe_trespass (line, violation);
+      return;
+    }
   struct ccfi_module module;
   ccfi_begin (line, headline (violation));
   ccfi_add_number (line, violation->value, 16);
@@ -77,18 +119,7 @@ describe (struct ccfi_line *line, const struct ccfi_violation *violation)
 		violation->domain == CCFI_DOMAIN_VTABLE ? " for " : " in ");
       ccfi_add (line, violation->name);
     }
-  if (violation->slot)
-    {
-      ccfi_add (line, " at ");
-      ccfi_add_number (line, violation->slot, 16);
-    }
-  if (ccfi_module_find (violation->caller, &module))
-    {
-      ccfi_add (line, ", checked at ");
-      add_place (line, &module, violation->caller - 1);
-      ccfi_add_build_id (line, module.bias, module.headers,
-			 module.header_count);
-    }
+  add_slot_and_caller (line, violation, ", checked at ");
   if (violation->no_valid_target)
     ccfi_add (line, "; no valid target");
   if (violation->likely_writer)

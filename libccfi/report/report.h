@@ -13,6 +13,14 @@ enum __attribute__ ((packed)) ccfi_jump
   CCFI_GOTO
 };
 
+/* A use of a secret outside every gate.  */
+enum __attribute__ ((packed)) ccfi_trespass
+{
+  CCFI_NO_TRESPASS,
+  CCFI_SECRET_READ,
+  CCFI_SECRET_WRITTEN
+};
+
 struct ccfi_violation
 {
   /* Loose for a pointer that failed the loose check, and runtime for a
@@ -29,7 +37,9 @@ struct ccfi_violation
   uint32_t earlier;
   /* For a pointer in a slot: to make that loose would not let it pass.  */
   bool no_valid_target;
-  enum ccfi_jump jump;	     /* One of these has no domain.  */
+  enum ccfi_jump jump; /* One of these has no domain.  */
+  /* Nor has this.  Its value is 0, or the code that allocated the secret.  */
+  enum ccfi_trespass trespass;
   const char *likely_writer; /* Or null.  */
 };
 

@@ -86,10 +86,17 @@ learn_thread_local (const struct ccfi_module *module,
   __atomic_store_n (&thread_locals_exist, true, __ATOMIC_RELAXED);
 }
 
+struct start
+{
+  const struct ccfi_module *module;
+  bool has_secrets;
+};
+
 static bool
 start_record (const struct ccfi_record *record, void *data)
 {
-  const struct ccfi_module *module = data;
+  struct start *start = data;
+  const struct ccfi_module *module = start->module;
   const struct ccfi_slots_record *slots
       = (const struct ccfi_slots_record *)record;
   unsigned kind = ccfi_record_kind (record);
@@ -99,6 +106,8 @@ start_record (const struct ccfi_record *record, void *data)
     learn_thread_local (module, slots);
   else if (kind == CCFI_RECORD_CLASSES && module->permanent)
     ccfi_enter_classes (record);
+  else if (kind == CCFI_RECORD_SECRETS)
+    start->has_secrets = true;
   return false;
 }
 
@@ -128,17 +137,19 @@ sign_unrecorded (const struct ccfi_relocation *relocation, void *module)
   return false;
 }
 
-void
+bool
 ccfi_start_statics (const struct ccfi_module *module)
 {
   ccfi_note_hardened_change ();
   /* A module that was closed may have left tags at this address.  */
   if (!module->permanent)
     __ccfi_zeroed ((void *)module->start, module->end - module->start);
-  ccfi_record_any (module, start_record, (void *)module);
+  struct start start = { module, false };
+  ccfi_record_any (module, start_record, &start);
   if (module->role == CCFI_MODULE_HARDENED && !module->wholly_fast)
     ccfi_relocation_any (module, CCFI_READ_WRITABLE, sign_unrecorded,
 			 (void *)module);
+  return start.has_secrets;
 }
 
 bool

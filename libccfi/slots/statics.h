@@ -7,8 +7,8 @@
 #include "libccfi/modules/modules.h"
 
 /* Sign MODULE's statics, and enter its vtables in the table of classes.  None
-   of its constructors has run yet.  */
-void ccfi_start_statics (const struct ccfi_module *module);
+   of its constructors has run yet.  Return whether it uses secrets.  */
+bool ccfi_start_statics (const struct ccfi_module *module);
 
 /* Likewise, if dlopen has loaded MODULE and nothing has signed them yet.  The
    constructors of its dependencies run first, and may call it.  Return whether

@@ -33,6 +33,8 @@ enum area
   /* What writable memory can have us unmap is kept from what is sealed.  */
   SCRATCH_AREA,
   OTHER_AREA,
+  /* The last, since one mapping may run past its end.  */
+  SECRETS_AREA,
   AREA_COUNT
 };
 
@@ -119,6 +121,16 @@ ccfi_map (size_t size)
 	    : "out of memory for pointer tags; raise the process's limit, "
 	      "or set CCFI_OPTIONS=mode=off");
   return ccfi_state.reserve + used;
+}
+
+/* MAP_STACK keeps huge pages away.  */
+CCFI_COLD uintptr_t
+ccfi_reserve_for_secrets (size_t size)
+{
+  long start = ccfi_syscall6 (
+      SYS_mmap, (long)fresh_start (SECRETS_AREA, 0), (long)size, PROT_NONE,
+      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  return start < 0 ? 0 : start;
 }
 
 void

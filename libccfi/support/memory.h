@@ -20,6 +20,9 @@ void ccfi_memory_start (void);
 void *ccfi_map (size_t size);
 void ccfi_unmap (void *start, size_t size);
 
+/* Return SIZE bytes of address space with no rights, or 0.  */
+uintptr_t ccfi_reserve_for_secrets (size_t size);
+
 /* Return SIZE bytes of any content for a short while, or null.  Small ones
    seldom cost a system call.  */
 void *ccfi_borrow (size_t size);

@@ -4,6 +4,8 @@
 
 #include "libccfi/support/spare-stack.h"
 
+#include "libccfi/support/secrets.h"
+
 #include <cet.h>
 #include <sys/syscall.h>
 
@@ -103,7 +105,10 @@ stack_floor:
 	.endr
 	mov %rbx, %r11
 
-	/* With none free, the caller's own stack must do.  */
+	/* With none free, the caller's own stack must do.  A gate's registers
+	   belong on no other.  */
+	mov $STACK_COUNT, %ebx
+	jump_if_in_gate 3f
 	xor %ebx, %ebx
 1:	lock btsl %ebx, stacks_in_use(%rip)
 	jnc 2f

@@ -6,6 +6,7 @@
 			    switched off, and is saved in signal frames.
      CCFI_BASE_IS_HARDENED  libc and GCC's libraries sign what they store.
      CCFI_RUNTIME_IN_LIBC   There is no libccfi.so; each libc has a copy.
+     CCFI_HAS_SECRETS	    It has all that support/secrets.h declares.
 
    Constants:
      CCFI_MODULE_START	    Where a module's first constructor jumps.
@@ -14,7 +15,8 @@
 
    For C:
      CCFI_KEY_PAGE	    The execute-only page.
-     CCFI_JUMP_STAND_INS    Pairs of a longjmp and its version with a check.
+     CCFI_OWN_STAND_INS	    Pairs of a routine and its stand-in, which the
+			    other ABI does without.
      ccfi_mac (BLOCK)	    Return its MAC.
      ccfi_verify (BLOCK, TAG)
 			    Whether TAG has that.  It compares where a signal

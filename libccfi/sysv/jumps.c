@@ -12,6 +12,7 @@
 #include "libccfi/report/report.h"
 #include "libccfi/support/hashes.h"
 #include "libccfi/support/spare-stack.h"
+#include "libccfi/sysv/secrets/gates.h"
 #include "libccfi/tags/facts.h"
 
 #include <string.h>
@@ -166,34 +167,37 @@ stock_setjmp_p (uintptr_t rip)
 }
 
 static void
-check_jump (jmp_buf buffer, uintptr_t caller)
+check_jump (jmp_buf buffer, int value, uintptr_t caller)
 {
   uintptr_t rip = demangled (buffer, SAVED_RIP);
-  struct ccfi_block block = jump_block (rip, demangled (buffer, SAVED_RSP),
-					demangled (buffer, SAVED_RBP));
+  uintptr_t rsp = demangled (buffer, SAVED_RSP);
+  struct ccfi_block block
+      = jump_block (rip, rsp, demangled (buffer, SAVED_RBP));
   if (ccfi_checking_p ()
       && (rip >> CCFI_ADDRESS_BITS
 	  || !(ccfi_verify (block, buffer->__saved_mask.__val[TAG_WORD])
 	       || ccfi_test_with_room (stock_setjmp_p, rip))))
     ccfi_report_resume (caller, rip, (uintptr_t)buffer);
+  if (ccfi_in_gate_p () && !ccfi_on_gate_stack_p (rsp))
+    ccfi_leave_gate (buffer, value, (ccfi_code)plain_longjmp);
 }
 
 void
-__ccfi_check_longjmp (void *buffer)
+__ccfi_check_longjmp (void *buffer, int value)
 {
-  check_jump (buffer, CCFI_CALLER ());
+  check_jump (buffer, value, CCFI_CALLER ());
 }
 
 void
 ccfi_longjmp (jmp_buf buffer, int value)
 {
-  check_jump (buffer, CCFI_CALLER ());
+  check_jump (buffer, value, CCFI_CALLER ());
   plain_longjmp (buffer, value);
 }
 
 void
 ccfi_longjmp_chk (jmp_buf buffer, int value)
 {
-  check_jump (buffer, CCFI_CALLER ());
+  check_jump (buffer, value, CCFI_CALLER ());
   __longjmp_chk (buffer, value);
 }

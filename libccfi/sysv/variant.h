@@ -7,6 +7,7 @@
 #define CCFI_KEY_IN_REGISTERS 0
 #define CCFI_BASE_IS_HARDENED 0
 #define CCFI_RUNTIME_IN_LIBC 0
+#define CCFI_HAS_SECRETS 1
 
 #define CCFI_MODULE_START CCFI_SYSV_MODULE_START
 #define CCFI_LIBC_SIGACTION __sigaction
@@ -34,7 +35,9 @@
 /* clang-format on */
 #else
 
+#include <pthread.h>
 #include <setjmp.h>
+#include <threads.h>
 
 #define CCFI_KEY_PAGE ccfi_vault
 extern char ccfi_vault[] CCFI_INTERNAL;
@@ -69,10 +72,20 @@ _Noreturn void __longjmp_chk (jmp_buf buffer, int value);
 _Noreturn void ccfi_longjmp (jmp_buf buffer, int value);
 _Noreturn void ccfi_longjmp_chk (jmp_buf buffer, int value);
 
+/* These start a thread that is outside every gate.  A static program has
+   libc's only if it uses them.  */
+#pragma weak pthread_create
+#pragma weak thrd_create
+int ccfi_pthread_create (pthread_t *thread, const pthread_attr_t *attributes,
+			 void *(*start) (void *), void *argument);
+int ccfi_thrd_create (thrd_t *thread, thrd_start_t start, void *argument);
+
 /* _longjmp and siglongjmp are the same function as the first.  */
-#define CCFI_JUMP_STAND_INS                              \
-  { (ccfi_code)plain_longjmp, (ccfi_code)ccfi_longjmp }, \
-      { (ccfi_code)__longjmp_chk, (ccfi_code)ccfi_longjmp_chk },
+#define CCFI_OWN_STAND_INS                                           \
+  { (ccfi_code)plain_longjmp, (ccfi_code)ccfi_longjmp },             \
+      { (ccfi_code)__longjmp_chk, (ccfi_code)ccfi_longjmp_chk },     \
+      { (ccfi_code)pthread_create, (ccfi_code)ccfi_pthread_create }, \
+      { (ccfi_code)thrd_create, (ccfi_code)ccfi_thrd_create },
 
 extern struct ccfi_tables ccfi_own_tables CCFI_INTERNAL;
 

@@ -104,7 +104,7 @@ static const struct
 	{ (ccfi_code)mremap, (ccfi_code)tagged_mremap },
 	{ (ccfi_code)qsort, (ccfi_code)ccfi_qsort },
 	{ (ccfi_code)qsort_r, (ccfi_code)ccfi_qsort_r },
-	CCFI_JUMP_STAND_INS };
+	CCFI_OWN_STAND_INS };
 
 void
 ccfi_redirect_start (void)

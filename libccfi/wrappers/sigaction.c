@@ -6,6 +6,7 @@
 
 #include "libccfi/loose/callable.h"
 #include "libccfi/report/report.h"
+#include "libccfi/support/secrets.h"
 #include "libccfi/tags/facts.h"
 #include "libccfi/wrappers/signal-context.h"
 
@@ -124,6 +125,8 @@ borrow_stub (int number, uint64_t word)
 sighandler_t
 ccfi_enter_handler (int number, sighandler_t handler, bool wants_context)
 {
+  if (handler == SIG_DFL && CCFI_GATES_P () && ccfi_watched_signal_p (number))
+    handler = ccfi_default_action;
   if (ccfi_state.mode == CCFI_OFF || number <= 0 || number >= NSIG
       || ccfi_sentinel_p ((uintptr_t)handler))
     return handler;
@@ -149,6 +152,8 @@ ccfi_reveal_handler (sighandler_t installed)
   uintptr_t behind = handler_behind ((uintptr_t)installed);
   if (behind)
     installed = (sighandler_t)behind;
+  if (CCFI_HAS_SECRETS && installed == ccfi_default_action)
+    installed = SIG_DFL;
   ccfi_allow ((uintptr_t)installed);
   if (ccfi_checking_p () && !ccfi_sentinel_p ((uintptr_t)installed))
     ccfi_learn (ccfi_fact (CCFI_CLAIM_OLD_HANDLER, (uintptr_t)installed, 0));
@@ -160,6 +165,8 @@ static int
 exchange_action (int number, struct sigaction *copy,
 		 struct sigaction *old_action)
 {
+  if (copy && copy->sa_flags & SA_ONSTACK && CCFI_GATES_P ())
+    ccfi_beware_of_alternate_stack ();
   if (copy)
     copy->sa_handler = ccfi_enter_handler (number, copy->sa_handler,
 					   copy->sa_flags & SA_SIGINFO);

@@ -6,6 +6,7 @@
 
 #include "libccfi/report/report.h"
 #include "libccfi/support/output.h"
+#include "libccfi/support/secrets.h"
 #include "libccfi/support/spare-stack.h"
 #include "libccfi/tags/facts.h"
 
@@ -149,13 +150,20 @@ layout (const ucontext_t *frame)
 		    CCFI_KEY_IN_REGISTERS ? area : (uintptr_t)frame, word);
 }
 
+uint32_t *
+ccfi_saved_pkru (const ucontext_t *frame)
+{
+  return ccfi_state.pkru_offset && extended_p (frame)
+	     ? (uint32_t *)(area_of (frame) + ccfi_state.pkru_offset)
+	     : NULL;
+}
+
 static struct ccfi_block
 saved_pkru (const ucontext_t *frame)
 {
-  const uint32_t *pkru
-      = (const uint32_t *)(area_of (frame) + ccfi_state.pkru_offset);
+  const uint32_t *pkru = ccfi_saved_pkru (frame);
   return ccfi_fact (CCFI_CLAIM_SIGNAL_RIGHTS, (uintptr_t)frame,
-		    ccfi_state.pkru_offset && extended_p (frame) ? *pkru : 0);
+		    pkru ? *pkru : 0);
 }
 
 /* Where the interrupted code goes on.  */
@@ -224,13 +232,16 @@ near_floor_p (const ucontext_t *frame, uintptr_t address)
   return room < frame->uc_stack.ss_size && room / CCFI_STACK_ROOM < 8;
 }
 
-uintptr_t
-ccfi_seal_context (struct ccfi_seal *seal, ucontext_t *frame, unsigned index)
+struct ccfi_handler_call
+ccfi_seal_context (struct ccfi_seal *seal, ucontext_t *frame, unsigned index,
+		   int number)
 {
   if (near_floor_p (frame, (uintptr_t)frame))
     ccfi_note_stack_floor ((uintptr_t)frame->uc_stack.ss_sp);
 
   struct ccfi_disposition disposition = ccfi_handler_of (index);
+  uintptr_t fourth_argument
+      = CCFI_GATES_P () ? ccfi_guard_signal (&disposition, number, frame) : 0;
   bool edits = disposition.wants_context;
   seal->restorer = ccfi_mac (way_back (frame, restorer_of (frame)));
   seal->layout = ccfi_mac (layout (frame));
@@ -241,7 +252,7 @@ ccfi_seal_context (struct ccfi_seal *seal, ucontext_t *frame, unsigned index)
   /* Such a handler may also leave by setcontext.  */
   if (edits)
     ccfi_allow_setcontext (frame);
-  return disposition.handler;
+  return (struct ccfi_handler_call){ disposition.handler, fourth_argument };
 }
 
 __attribute__ ((noinline)) static void
@@ -274,6 +285,8 @@ ccfi_check_context (const struct ccfi_seal *seal, ucontext_t *frame,
 	  && !(ccfi_state.pkru_offset
 	       && ccfi_key_hidden_under_p (saved_pkru (frame).high)))
 	report (saved_pkru (frame).high, frame, "the saved PKRU");
+      else if (CCFI_GATES_P () && ccfi_opens_secrets_p (frame))
+	report (*rip, frame, "a frame that would open the secrets");
     }
   else if (edited)
     report (*rip, rip, "the interrupted rip or rsp");

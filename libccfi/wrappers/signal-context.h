@@ -38,9 +38,16 @@ struct ccfi_seal
 
 void ccfi_signal_context_start (void);
 
-/* Sign FRAME for the handler of stub number INDEX, and return that.  */
-uintptr_t ccfi_seal_context (struct ccfi_seal *seal, ucontext_t *frame,
-			     unsigned index);
+struct ccfi_handler_call
+{
+  uintptr_t handler;
+  uintptr_t fourth_argument;
+};
+
+/* Sign FRAME, of signal NUMBER, for the handler of stub number INDEX.  */
+struct ccfi_handler_call ccfi_seal_context (struct ccfi_seal *seal,
+					    ucontext_t *frame, unsigned index,
+					    int number);
 
 /* The handler has returned: stop the program unless FRAME may go back to the
    kernel, by way of RESTORER.  */
@@ -57,6 +64,9 @@ ccfi_software_header (const ucontext_t *frame)
   const size_t offset = 464;
   return (const void *)((const char *)frame->uc_mcontext.fpregs + offset);
 }
+
+/* Return where FRAME holds PKRU, or null.  */
+uint32_t *ccfi_saved_pkru (const ucontext_t *frame);
 
 /* Each ABI has its own version of the rest.  */
 

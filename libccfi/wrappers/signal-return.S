@@ -4,7 +4,7 @@
    backtrace has no frame more than it has in a stock program.
    SPDX-License-Identifier: MIT  */
 
-#include "libccfi/wrappers/signal-context.h"
+#include "libccfi/wrappers/context-frames.h"
 
 #include <cet.h>
 
@@ -22,23 +22,6 @@
 	.macro restore name
 	pop \name
 	.cfi_adjust_cfa_offset -8
-	.endm
-
-/* DWARF for the address rsp + OFFSET.  */
-#define ABOVE_RSP(offset) 0x77, ((offset) & 0x7f) | 0x80, (offset) >> 7
-#define DW_CFA_def_cfa_expression 0x0f
-#define DW_CFA_expression 0x10
-#define DW_OP_deref 0x06
-
-	/* The interrupted registers are in a context at rsp + DISTANCE.  */
-	.macro context_at distance
-	.cfi_escape DW_CFA_def_cfa_expression, 4, \
-		ABOVE_RSP (\distance + CCFI_CONTEXT_RSP), DW_OP_deref
-	.set .Lplace, \distance + CCFI_CONTEXT_R8
-	.irp column, 8, 9, 10, 11, 12, 13, 14, 15, 5, 4, 6, 3, 1, 0, 2, 7, 16
-	.cfi_escape DW_CFA_expression, \column, 3, ABOVE_RSP (.Lplace)
-	.set .Lplace, .Lplace + 8
-	.endr
 	.endm
 
 	.text
@@ -68,11 +51,13 @@
 	save %rdi
 	sub $32, %rsp
 	.cfi_adjust_cfa_offset 32
+	mov %ecx, %edx
+	mov %edi, %ecx
 	mov %rsp, %rdi
 	lea 48(%rsp), %rsi
-	mov %ecx, %edx
 	call ccfi_seal_context
 	mov %rax, %r11
+	mov %rdx, %rcx
 	.irp name, %rbx, %r12, %r13, %r14, %rdi
 	restore \name
 	.endr

@@ -5,6 +5,7 @@
 #ifndef CCFI_SIGNAL_STUBS_H
 #define CCFI_SIGNAL_STUBS_H
 
+#include "libccfi/support/secrets.h"
 #include "libccfi/wrappers/signal-context.h"
 
 /* clang-format off */
@@ -34,7 +35,12 @@ ccfi_signal_stubs:
 	add $CCFI_CONTEXT_SIZE, %rax
 	cmp %rax, %rsi
 	jne ccfi_chain_handler
-	/* Or it jumps there, from a handler that has been through all this.  */
+	/* The kernel has closed a gate's stack.  */
+	jump_if_in_gate ccfi_open_for_signal
+	.globl ccfi_frame_in_reach
+	.hidden ccfi_frame_in_reach
+ccfi_frame_in_reach:
+	/* Or that code jumps there, from a handler that has been through all this.  */
 	lea ccfi_handler_returns(%rip), %rax
 	cmp %rax, (%rsp)
 	je ccfi_chain_handler

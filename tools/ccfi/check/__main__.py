@@ -90,7 +90,7 @@ def parse_arguments() -> argparse.Namespace:
         "--strict",
         action="store_true",
         help="also fail on any unchecked branch or return, a library that is not known"
-        " to be hardened, a readable key, or a mode other than enforce",
+        " to be hardened, readable secrets or key, or a mode other than enforce",
     )
     add(
         "--level",

@@ -146,6 +146,9 @@ def guards_return(
     """Whether the step at INDEX branches to the report of a bad return."""
     unequal = {"jne": targets[index], "je": index + 1}.get(steps[index].mnemonic)
     if unequal is not None and unequal < len(steps):
+        # GCC puts the x87's stack in order on each way.
+        while steps[unequal].mnemonic == "fxch" and unequal + 1 < len(steps):
+            unequal += 1
         if steps[unequal].mnemonic == "jmp":
             unequal = targets[unequal]
         return unequal is not None and steps[unequal].routine == "return_failed"

@@ -36,6 +36,8 @@ def remedy(
     inner = re.sub(r"^(\w+(?<!operator))<.*", r"\1", inner)
     if report.name == "a spill":  # That is never a false alarm.
         return None
+    if report.kind == "secret":
+        return ("*", f"fun:{literal(inner)}=gate") if inner else None
     if report.no_target and inner:
         return report.kind, f"fun:{literal(inner)}"
     if (report.kind == "goto" or report.name.startswith("a jmp_buf")) and inner:
@@ -61,7 +63,8 @@ def remedy(
 def describe(report: Report, count: int, site: Site, names: dict[str, str]) -> str:
     what = report.headline.removesuffix(", returning to")
     if report.name:
-        what += f" in {names.get(report.name, report.name)}"
+        what += ": " if report.kind == "secret" else " in "
+        what += names.get(report.name, report.name)
     lines = [what + (f" ({count} reports)" if count > 1 else "")]
     for depth, frame in enumerate(site.frames):
         lead = "inlined into" if depth else "in"

@@ -26,16 +26,19 @@ HEADLINES = {
     "corrupt target of a goto": "goto",
     "corrupt index of a switch": "switch",
     "corrupt signal handler or context": "signal",
+    "secret read outside a gate": "secret",
+    "secret written outside a gate": "secret",
 }
 
 # A journal or a test harness may have put something before the report.
 REPORT = re.compile(
-    rf"ccfi: (?P<headline>{'|'.join(HEADLINES)}) 0x[0-9a-f]+"
+    rf"ccfi: (?P<headline>{'|'.join(HEADLINES)})(?: 0x[0-9a-f]+|(?=: ))"
     r"(?: \(.*?\+0x[0-9a-f]+(?: <.*?>)?\))?"
     # A name at the very end may have been cut short.
-    r"(?: (?:in|for) (?P<name>(?:(?! at 0x|checked at).)*?)(?!$))?"
+    r"(?:(?: in| for|:) (?P<name>(?:(?! at 0x|checked at).)*?)(?!$))?"
     r"(?: at 0x[0-9a-f]+)?"
-    r"(?:, checked at (?P<module>.*)\+(?P<offset>0x[0-9a-f]+)(?: <(?P<function>.*)>)?"
+    r"(?:, (?:checked at|by) (?P<module>.*)\+(?P<offset>0x[0-9a-f]+)"
+    r"(?: <(?P<function>.*)>)?"
     r"(?: \[build-id (?P<build_id>[0-9a-f]+)\])?)?"
     r"(?P<no_target>; no valid target)?"
     r"(?:; if this is no attack, probably written by (?P<writer>.*)|; .*)?$"

@@ -12,6 +12,8 @@ from ccfi.check.mappings import Mapping, read_word
 # As enum ccfi_mode.
 MODES = {0: "starting", 1: "enforce", 2: "audit", 3: "off"}
 WORST_FIRST = ("off", "starting", "audit", "unknown", "enforce")
+# Offsets in struct ccfi_secrets.
+STACK_SIZE, KEY_BITS = 16, 32
 
 
 class Runtime(NamedTuple):
@@ -19,6 +21,7 @@ class Runtime(NamedTuple):
 
     mode: int
     locked: int | None
+    secrets: int | None
     module: range
 
 
@@ -34,7 +37,22 @@ def runtime_in(elf: Elf, code: Mapping) -> Runtime | None:
     bias, locked = running - start, elf.landmarks.get("locked")
     first, last = min(x.start for x in elf.loaded), max(x.stop for x in elf.loaded)
     module = range(bias + first, bias + last)
-    return Runtime(bias + elf.landmarks["mode"], locked and bias + locked, module)
+    mode, secrets = bias + elf.landmarks["mode"], elf.landmarks.get("secrets")
+    return Runtime(mode, locked and bias + locked, secrets and bias + secrets, module)
+
+
+def state_of_secrets(proc: Path, runtimes: Collection[Runtime]) -> str:
+    """Return none, hidden, readable or unknown."""
+    places = [each.secrets for each in runtimes if each.secrets]
+    try:
+        keys = [
+            read_word(proc, place + KEY_BITS)
+            for place in places
+            if read_word(proc, place + STACK_SIZE)
+        ]
+    except OSError:
+        return "unknown"
+    return "none" if not keys else "hidden" if all(keys) else "readable"
 
 
 def running_mode(proc: Path, runtimes: Collection[Runtime]) -> tuple[str, bool | None]:

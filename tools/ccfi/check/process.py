@@ -18,7 +18,7 @@ from ccfi.check.libraries import (
     library_faults,
 )
 from ccfi.check.mappings import Mapping, mapped_file, read_mappings
-from ccfi.check.modes import Runtime, running_mode, runtime_in
+from ccfi.check.modes import Runtime, running_mode, runtime_in, state_of_secrets
 from ccfi.check.process_strength import strength_of_process
 from ccfi.check.strength import Strength
 from ccfi.failure import Failure
@@ -31,6 +31,7 @@ class ProcessReport:
     pid: int
     program: str
     key: str = "none"  # Or hidden, readable, or registers.
+    secrets: str = "none"  # Or hidden, readable, or unknown.
     mode: str | None = None  # One of WORST_FIRST, if it has the runtime.
     locked: bool | None = None
     seccomp: bool = False
@@ -47,6 +48,7 @@ def describe_runtime(
 ) -> None:
     vaults = [each for each in mappings if each.vault]
     report.mode, report.locked = running_mode(proc, runtimes)
+    report.secrets = state_of_secrets(proc, runtimes)
     if any("pinned" in file.abis for file in report.files):
         report.key = "registers"
     elif report.mode in ("enforce", "audit") or (report.mode == "unknown" and vaults):
@@ -68,6 +70,7 @@ def find_problems(report: ProcessReport, demands: Demands) -> list[str]:
         (not own & BUILT_WITH_CCFI, "its program was not built with CCFI"),
         (report.files and report.key == "none", "it has no key, as under mode=off"),
         (strict and report.key == "readable", "its key can be read"),
+        (strict and report.secrets == "readable", "its secrets can be read"),
         (strict and report.mode == "audit", "in audit mode, it survives a corruption"),
         (
             strict and report.mode == "unknown",

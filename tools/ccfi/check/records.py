@@ -10,7 +10,7 @@ from ccfi.check.graph import LISTS, USERS
 from ccfi.check.image import Image
 from ccfi.check.notes import FAST, each_record
 
-LOCAL, PUBLIC, CALLABLE, EXEMPT, CONSTRUCTOR = 1, 2, 3, 4, 5
+SECRETS, LOCAL, PUBLIC, CALLABLE, EXEMPT, CONSTRUCTOR = 0, 1, 2, 3, 4, 5
 ADDRESS_TAKEN, EDGES, NODE_NAME = 8, 11, 12
 VIA_GOT, ARRAY, INLINED_ARRAY, DETAIL_SHIFT = 0x100, 0x400, 0x800, 12
 
@@ -55,6 +55,8 @@ class Records:
     def add(self, data: bytes, address: int) -> None:
         word, distance = struct.unpack_from("<Ii", data)
         kind, detail, target = word & 0xF, word >> DETAIL_SHIFT, address + 4 + distance
+        if kind == SECRETS:
+            return
         self.signs_pointers |= kind < CONSTRUCTOR or ADDRESS_TAKEN <= kind < EDGES
         if kind < ADDRESS_TAKEN:
             name, size = struct.unpack_from("<iI", data, 8)

@@ -52,7 +52,8 @@ def strength_rows(strength: Strength, verbose: bool) -> Iterator[tuple[str, str]
     openers = [
         f"{each.instruction} in {each.module} at offset {each.offset:#x}"
         + (f" <{each.symbol}>" if each.symbol else "")
-        for each in strength.vault_openers
+        # The runtime's own are no valid target, and so come last.
+        for each in sorted(strength.vault_openers, key=lambda x: "libccfi" in x.module)
     ]
     for title, texts in (
         ("writer", [f"{each.module}: {each.why}" for each in strength.writers]),

@@ -20,6 +20,10 @@ Row = tuple[str, str]
 
 GLOB_SYNTAX = "#!special-case-list-v2"
 MANY_LINES = 20
+SECRETS_STATES = {
+    "hidden": "hidden by a protection key",
+    "readable": "can be read, since no protection key hides them",
+}
 KEY_STATES = {
     "none": "none",
     "hidden": "in the vault, hidden by a protection key",
@@ -121,6 +125,8 @@ def file_rows(file: FileReport, verbose: bool) -> Iterator[Row]:
 
 def process_rows(process: "ProcessReport", verbose: bool) -> Iterator[Row]:
     yield "key", KEY_STATES[process.key]
+    if process.secrets in SECRETS_STATES:
+        yield "secrets", SECRETS_STATES[process.secrets]
     if process.mode:
         yield "mode", process.mode + ", locked" * bool(process.locked)
     if process.left_out:
