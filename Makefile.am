@@ -9,8 +9,10 @@ dist_doc_DATA = NEWS README.md HACKING.md COPYING libccfi/LICENSE \
   docs/architecture.md docs/auditing.md docs/corpus.md docs/counters.md \
   docs/distribution.md docs/evidence.md docs/glossary.md docs/how-it-works.md \
   docs/levels.md docs/packaging.md docs/performance.md docs/performance.svg \
-  docs/pinned.md docs/security.md docs/steering.md docs/testing.md \
-  docs/troubleshooting.md docs/tuning.md docs/upstream.md docs/usage.md
+  docs/pinned.md docs/secrets.md docs/security.md docs/steering.md \
+  docs/testing.md docs/troubleshooting.md docs/tuning.md docs/upstream.md docs/usage.md
+listdir = $(pkgdatadir)/lists
+dist_list_DATA = lists/libsodium.ignore lists/libxcrypt.ignore
 
 include plugin/local.am
 include libccfi/local.am
@@ -27,6 +29,10 @@ ABIS = sysv pinned
 check-programs: all
 	$(srcdir)/testsuite/programs/run '$(abs_builddir)/tools' \
 	  '$(GCC_COMMAND)' '$(abs_builddir)/programs' $(ABIS)
+
+check-secrets: all
+	$(with_emulator) $(srcdir)/testsuite/programs/secrets/run \
+	  '$(abs_builddir)/tools' '$(abs_builddir)/programs'
 
 check-audits: all
 	$(srcdir)/testsuite/programs/audits '$(abs_builddir)/tools' \
@@ -108,4 +114,5 @@ clean-local:
 
 .PHONY: $(evidence_targets) benchmark check-audits check-corpus-spills check-debian \
   check-evidence check-linkers check-other-versions check-programs check-secrecy \
-  check-rebuild check-versions corpus distribution emulator microbenchmark other-versions
+  check-rebuild check-secrets check-versions corpus distribution emulator microbenchmark \
+  other-versions

@@ -123,7 +123,8 @@ record_pages (tree variable)
 bool
 allocates_secrets_p ()
 {
-  for (const char *routine : { "__ccfi_secret_alloc", "__ccfi_make_secret" })
+  for (const char *routine : { "__ccfi_secret_alloc", "__ccfi_make_secret",
+			       "__ccfi_make_mapping_secret" })
     if (tree name = maybe_get_identifier (routine))
       if (TREE_SYMBOL_REFERENCED (name))
 	return true;

@@ -327,6 +327,8 @@ effect_on_block (gcall *stmt)
     return block_effect::none;
   if (known->hook == hook_free || known->hook == hook_sized_delete)
     return block_effect::frees;
+  if (known->hook == hook_mmap && arguments_fit_p (stmt, "pni."))
+    return block_effect::maps;
   return known->hook == hook_realloc ? block_effect::resizes
 				     : block_effect::none;
 }

@@ -16,10 +16,11 @@ enum class block_effect
 {
   none,
   frees,
-  resizes
+  resizes,
+  maps
 };
 
-/* Return what STMT does to the block that is its first argument.  */
+/* Return what STMT does to the memory that its first argument names.  */
 block_effect effect_on_block (gcall *stmt);
 
 /* SITE makes the system call NUMBER.  Hook it if it maps memory.  */

@@ -13,6 +13,7 @@
 
 #include "gimple-passes/hooks/allocation-hooks.h"
 #include "plugin/exemptions.h"
+#include "plugin/names.h"
 #include "plugin/options.h"
 
 #include "calls.h"
@@ -28,22 +29,52 @@ secret_site_p ()
   return exemptions_of_blocks (current_function_decl).secret;
 }
 
+/* Return which of CALL's arguments have the size of its result for their
+   product.  With no attribute, only a name such as xmalloc is trusted.  */
+std::vector<unsigned>
+size_factors (gcall *call)
+{
+  std::vector<unsigned> factors;
+  if (tree sizes = lookup_attribute (
+	  "alloc_size", TYPE_ATTRIBUTES (gimple_call_fntype (call))))
+    {
+      for (tree each = TREE_VALUE (sizes); each; each = TREE_CHAIN (each))
+	factors.push_back (tree_to_uhwi (TREE_VALUE (each)) - 1);
+      return factors;
+    }
+  tree callee = gimple_call_fndecl (call);
+  std::string name = callee ? bare_function_name (callee) : "";
+  auto named_p = [&name] (const std::string &ending) {
+    return name.size () >= ending.size ()
+	   && name.substr (name.size () - ending.size ()) == ending;
+  };
+  size_t expected
+      = named_p ("calloc")
+	    ? 2
+	    : named_p ("malloc") || named_p ("zalloc") || named_p ("realloc");
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    if (tree type = TREE_TYPE (gimple_call_arg (call, i));
+	INTEGRAL_TYPE_P (type) && untyped_word_p (type))
+      factors.push_back (i);
+  if (factors.size () != expected)
+    factors.clear ();
+  return factors;
+}
+
 /* Return the size of the block that SITE returns, which CODE computes before
    it, or null.  */
 tree
 allocated_size (builder &code, const call_site &site)
 {
-  tree sizes = lookup_attribute (
-      "alloc_size", TYPE_ATTRIBUTES (gimple_call_fntype (site.stmt)));
-  if (!sizes || !gimple_call_lhs (site.stmt)
+  std::vector<unsigned> factors = size_factors (site.stmt);
+  if (factors.empty () || !gimple_call_lhs (site.stmt)
+      || !POINTER_TYPE_P (gimple_call_return_type (site.stmt))
       || gimple_alloca_call_p (site.stmt))
     return NULL_TREE;
   tree size = size_argument (1);
-  for (tree each = TREE_VALUE (sizes); each; each = TREE_CHAIN (each))
-    size = fold_build2 (
-	MULT_EXPR, size_type_node, size,
-	fold_convert (size_type_node,
-		      site.argument (tree_to_uhwi (TREE_VALUE (each)) - 1)));
+  for (unsigned index : factors)
+    size = fold_build2 (MULT_EXPR, size_type_node, size,
+			fold_convert (size_type_node, site.argument (index)));
   return code.copy_of (code.value_of (size));
 }
 
@@ -53,6 +84,26 @@ replace_block (builder &code, const call_site &site, routine mark)
   tree block = site.argument (0);
   gimple_call_set_arg (site.stmt, 0,
 		       code.call_for (TREE_TYPE (block), mark, { block }));
+}
+
+/* Add CODE after SITE, which stays the current statement.  */
+void
+follow (const call_site &site, builder &code)
+{
+  gimple_stmt_iterator after = *site.position;
+  gsi_insert_seq_after (&after, code.take (), GSI_SAME_STMT);
+}
+
+void
+hook_mapping (const call_site &site)
+{
+  builder code (site.stmt);
+  tree size = code.copy_of (site.argument (1));
+  tree rights = code.copy_of (site.argument (2));
+  site.precede_with (code);
+  code.call (routine::make_mapping_secret,
+	     { site.capture_result (code), size, rights });
+  follow (site, code);
 }
 
 } // namespace
@@ -72,6 +123,11 @@ hook_secret_blocks (const call_site &site)
     }
 
   bool makes = secret_site_p ();
+  if (makes && effect == block_effect::maps)
+    {
+      hook_mapping (site);
+      return true;
+    }
   bool resizes = effect == block_effect::resizes;
   tree size = makes || resizes ? allocated_size (code, site) : NULL_TREE;
   if (!size)
@@ -90,8 +146,7 @@ hook_secret_blocks (const call_site &site)
   if (makes)
     block = code.call_for (type, routine::make_secret, { block, size });
   code.assign (target, block);
-  gimple_stmt_iterator after = *site.position;
-  gsi_insert_seq_after (&after, code.take (), GSI_SAME_STMT);
+  follow (site, code);
   return makes;
 }
 
@@ -108,7 +163,8 @@ check_secret_blocks (bool allocated)
   else
     warning_at (DECL_SOURCE_LOCATION (fndecl), 0,
 		"the list makes the blocks of %qD secret, but it calls no "
-		"function with the attribute %<alloc_size%>",
+		"function that is named like %<malloc%> or has the attribute "
+		"%<alloc_size%>",
 		fndecl);
 }
 

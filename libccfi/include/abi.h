@@ -494,6 +494,9 @@ typedef struct
      program.  */                                                             \
   X (resize_secret, WRITES, "", void *,                                       \
      (void *block, size_t size, void *result))                                \
+  /* mmap has answered START, for SIZE and RIGHTS.  Make that secret.  */     \
+  X (make_mapping_secret, WRITES, "", void,                                   \
+     (void *start, size_t size, int rights))                                  \
   /* This thread is new, and may have been started inside a gate.  */         \
   X (thread_started, WRITES, "", void, (void))                                \
   /* Put the trampoline before a handler that libc keeps to itself: the one   \

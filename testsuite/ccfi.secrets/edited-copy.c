@@ -8,6 +8,7 @@
 static void
 divert (int number, siginfo_t *signal, void *context)
 {
+  CHECK (signal->si_signo == number);
   POKE (&((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP], STRAY_CODE ());
 }
 

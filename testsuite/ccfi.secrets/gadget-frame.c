@@ -10,6 +10,7 @@ static int secret SECRET = 1;
 static void
 divert (int number, siginfo_t *signal, void *context)
 {
+  CHECK (signal->si_signo == number);
   POKE (&((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP], STRAY_CODE ());
 }
 

@@ -11,6 +11,7 @@ static int secret SECRET = 1;
 static void
 open_keys (int number, siginfo_t *signal, void *context)
 {
+  CHECK (signal->si_signo == number);
   mcontext_t *saved = &((ucontext_t *)context)->uc_mcontext;
   saved->gregs[REG_RIP] += 2;
   unsigned size, offset, unused;

@@ -16,7 +16,7 @@ touch (void)
 static void
 open_page (int number, siginfo_t *signal, void *context)
 {
-  CHECK (signal->si_addr == page);
+  CHECK (number == SIGSEGV && signal->si_addr == page && context);
   mprotect (page, PAGE, PROT_READ | PROT_WRITE);
 }
 

@@ -52,7 +52,7 @@ describe_caller (ucontext_t *context, const struct ccfi_gate_frame *frame)
     registers[kept[i]] = (greg_t)frame->kept[i];
   registers[REG_RBP] = (greg_t)frame->rbp;
   registers[REG_RIP] = (greg_t)frame->return_address;
-  registers[REG_RSP] = (greg_t)(frame->outer_rsp + sizeof (uintptr_t));
+  registers[REG_RSP] = (greg_t)frame->outer_rsp + (greg_t)sizeof (uintptr_t);
   context->uc_mcontext.fpregs = &context->__fpregs_mem;
 }
 

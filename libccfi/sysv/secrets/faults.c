@@ -7,6 +7,7 @@
 #include "libccfi/modules/functions.h"
 #include "libccfi/modules/modules.h"
 #include "libccfi/report/report.h"
+#include "libccfi/support/probes.h"
 #include "libccfi/support/spare-stack.h"
 #include "libccfi/sysv/secrets/gates.h"
 #include "libccfi/sysv/secrets/heap.h"
@@ -21,6 +22,7 @@ enum
 };
 
 static CCFI_THREAD_LOCAL bool stepping;
+static bool has_secret_mappings;
 
 bool
 ccfi_watched_signal_p (int number)
@@ -49,6 +51,20 @@ ccfi_watch_faults (void)
       ccfi_sigaction (number, &action, NULL);
 }
 
+void
+ccfi_expect_secret_mappings (void)
+{
+  has_secret_mappings = true;
+}
+
+CCFI_RUNTIME_GATE (bool, ccfi_readable_p, (uintptr_t address));
+
+bool
+ccfi_readable_p_inside (uintptr_t address)
+{
+  return ccfi_page_readable_p (address);
+}
+
 /* Return what to call the secret at ADDRESS, or null if there is none.  */
 static const char *
 name_at (uintptr_t address)
@@ -61,8 +77,11 @@ name_at (uintptr_t address)
       = ccfi_secret_record_at (CCFI_SECRETS_VARIABLE, address);
   if (variable)
     return ccfi_secret_name (variable);
-  return ccfi_secret_record_at (CCFI_SECRETS_PAGES, address)
-	     ? "the room beside a variable"
+  if (ccfi_secret_record_at (CCFI_SECRETS_PAGES, address))
+    return "the room beside a variable";
+  return has_secret_mappings && !ccfi_readable_p_inside (address)
+		 && ccfi_readable_p (address)
+	     ? "a mapping"
 	     : NULL;
 }
 

@@ -155,13 +155,6 @@
 	.cfi_offset %rip, -8
 	.endm
 
-	.section .rodata.ccfi_secrets, "a"
-	.balign CCFI_PAGE_SIZE
-	.globl ccfi_secrets
-	.hidden ccfi_secrets
-ccfi_secrets:
-	.zero CCFI_PAGE_SIZE
-
 	.section .rodata
 	.balign 32
 	.quad -1, -1
@@ -471,6 +464,7 @@ ccfi_gates_start:
 	runtime_gate ccfi_release_block, 8
 	runtime_gate ccfi_ask_block, 8
 	runtime_gate ccfi_add_cautions, 0
+	runtime_gate ccfi_readable_p, 1
 ccfi_gates_end:
 
 	begin __ccfi_thread_started, exported

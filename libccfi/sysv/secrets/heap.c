@@ -8,6 +8,7 @@
 #include "libccfi/slots/copies.h"
 #include "libccfi/support/output.h"
 #include "libccfi/support/system.h"
+#include "libccfi/support/valgrind.h"
 #include "libccfi/sysv/secrets/gates.h"
 
 #include <errno.h>
@@ -198,10 +199,13 @@ ccfi_take_block_inside (size_t size, void *original, void *source,
   uintptr_t block = reuse (&ccfi_secrets.control->classes[class]);
   if (block)
     memset ((void *)block, 0, size);
-  else if (!(block = extend (class)))
+  else
+    block = extend (class);
+  if (!block)
     return NULL;
   *trailer_around (block)
       = (struct trailer){ size, original, allocator, IN_USE };
+  ccfi_ask_valgrind (CCFI_TRACE_BLOCK, (void *)block, size);
   if (source)
     fill ((void *)block, size, source);
   return (void *)block;
@@ -216,6 +220,7 @@ ccfi_release_block_inside (void *block)
   void *original = trailer->original;
   explicit_bzero (block, trailer->size);
   __ccfi_zeroed (block, trailer->size);
+  ccfi_ask_valgrind (CCFI_TRACE_FREED_BLOCK, block, trailer->size);
 
   struct ccfi_size_class *class = &ccfi_secrets.control
 				       ->classes[class_of ((uintptr_t)block)];

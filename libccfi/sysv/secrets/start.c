@@ -8,6 +8,7 @@
 #include "libccfi/support/memory.h"
 #include "libccfi/support/output.h"
 #include "libccfi/support/system.h"
+#include "libccfi/support/valgrind.h"
 #include "libccfi/sysv/secrets/faults.h"
 #include "libccfi/sysv/secrets/gates.h"
 #include "libccfi/sysv/secrets/heap.h"
@@ -75,7 +76,7 @@ hide (uintptr_t start, size_t size, int rights)
   ccfi_syscall (SYS_madvise, (long)start, (long)size, MADV_DONTDUMP);
   if (ccfi_syscall6 (ccfi_secrets.key ? SYS_pkey_mprotect : SYS_mprotect,
 		     (long)start, (long)size, rights, ccfi_secrets.key, 0, 0))
-    ccfi_refuse_to_start ("the kernel will not protect the pages of secrets");
+    ccfi_fatal ("the kernel will not protect the pages of secrets");
 }
 
 /* Return whether there was room.  */
@@ -130,6 +131,8 @@ start (void)
   ccfi_seal (&ccfi_secrets, sizeof ccfi_secrets);
   if (!CCFI_GATES_P ())
     return;
+  ccfi_ask_valgrind (CCFI_TRACE_STACKS, (void *)ccfi_secrets.stacks,
+		     ccfi_secrets.stacks_size);
   ccfi_choose_cautions ();
   ccfi_watch_faults ();
 }
@@ -157,10 +160,11 @@ close_pages (const struct ccfi_code_record *record, void *data)
 /* The linker gives a program its own copy of a library's variable, unless the
    code that uses it goes through the GOT.  */
 static bool
-refuse_copy (const struct ccfi_code_record *variable, void *data)
+admit_variable (const struct ccfi_code_record *variable, void *data)
 {
   (void)data;
   uintptr_t address = ccfi_record_target (&variable->head);
+  ccfi_ask_valgrind (CCFI_TRACE_VARIABLE, (void *)address, variable->size);
   if (ccfi_secret_record_at (CCFI_SECRETS_PAGES, address))
     return false;
   struct ccfi_line line;
@@ -178,5 +182,15 @@ ccfi_close_secrets (const struct ccfi_module *module)
 {
   ccfi_secrets_start ();
   ccfi_secret_record_any (module, CCFI_SECRETS_PAGES, close_pages, NULL);
-  ccfi_secret_record_any (module, CCFI_SECRETS_VARIABLE, refuse_copy, NULL);
+  ccfi_secret_record_any (module, CCFI_SECRETS_VARIABLE, admit_variable, NULL);
+}
+
+void
+__ccfi_make_mapping_secret (void *start, size_t size, int rights)
+{
+  if (start == MAP_FAILED || !CCFI_GATES_P ())
+    return;
+  hide ((uintptr_t)start, size, rights);
+  ccfi_expect_secret_mappings ();
+  ccfi_ask_valgrind (CCFI_TRACE_BLOCK, start, size);
 }

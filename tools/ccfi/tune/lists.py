@@ -9,7 +9,7 @@ from pathlib import Path
 from ccfi.commands import lines_of
 from ccfi.failure import Failure
 
-LINE = re.compile(rb"$|[#\[]|(src|fun|type|field|global)\s*:")
+LINE = re.compile(rb"$|[#\[]|(src|fun|type|field|global|alloc)\s*:")
 
 
 def entry_for(name: str) -> str:
@@ -56,6 +56,14 @@ class Ignorelist:
 
     def extend(self, names: list[str], remark: str) -> None:
         """Make it the original with NAMES fast."""
+        entries = [
+            entry_for(name) + ("" if spelled == name else f"  # {spelled}")
+            for name, spelled in zip(names, lines_of("c++filt", given=names))
+        ]
+        self.add_lines(entries, remark)
+
+    def add_lines(self, entries: list[str], remark: str) -> None:
+        """Make it the original with ENTRIES."""
         lines = []
         if self.original:
             lines += [""] * (1 + (not self.original.endswith((b"\n", b"\r"))))
@@ -63,12 +71,9 @@ class Ignorelist:
         headings = [line for line in self.lines if line.startswith(b"[")]
         if headings and headings[-1] != b"[*]":
             lines.append("[*]")
-        for name, spelled in zip(names, lines_of("c++filt", given=names)):
-            lines.append(
-                entry_for(name) + ("" if spelled == name else f"  # {spelled}")
-            )
+        lines += entries
         ending = "\r\n" if b"\r\n" in self.original else "\n"
-        self.end_with("".join(line + ending for line in lines if names).encode())
+        self.end_with("".join(line + ending for line in lines if entries).encode())
 
     def restore(self) -> None:
         self.end_with(b"")

@@ -1,0 +1,2 @@
+"""ccfi-secrets."""
+# SPDX-License-Identifier: GPL-3.0-or-later
