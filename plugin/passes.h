@@ -20,6 +20,7 @@ opt_pass *make_allocations_pass ();
 opt_pass *make_unwritten_pass ();
 opt_pass *make_hide_pass ();
 opt_pass *make_show_pass ();
+opt_pass *make_secrets_pass ();
 opt_pass *make_quiet_pass ();
 opt_pass *make_settle_pass ();
 opt_pass *make_fast_pass ();

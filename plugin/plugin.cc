@@ -46,6 +46,7 @@ register_passes (const char *plugin)
     { make_unwritten_pass (), "opt_local_passes", 1, PASS_POS_INSERT_AFTER },
     { make_hide_pass (), "cp", 1, PASS_POS_INSERT_BEFORE },
     { make_show_pass (), "fnsummary", 1, PASS_POS_INSERT_AFTER },
+    { make_secrets_pass (), "objsz", every_instance, PASS_POS_INSERT_AFTER },
     { make_settle_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_fast_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },
     { make_padding_pass (), "optimized", 1, PASS_POS_INSERT_BEFORE },

@@ -72,6 +72,8 @@ unfit_as_gate (tree fndecl)
     return "it has the calling convention of Microsoft";
   if (has_p (fndecl, "always_inline"))
     return "it is always inlined";
+  if (has_p (fndecl, "target_clones"))
+    return "it has clones for several processors";
   if (has_p (fndecl, "naked") || has_p (fndecl, "returns_twice")
       || lookup_attribute ("no_caller_saved_registers",
 			   TYPE_ATTRIBUTES (TREE_TYPE (fndecl))))
@@ -95,6 +97,7 @@ unfit_as_secret (tree variable)
 void
 keep_from_code (tree variable)
 {
+  add_attribute (variable, "ccfi_secret");
   TREE_READONLY (variable) = 0;
   DECL_COMMON (variable) = 0;
   if (DECL_EXTERNAL (variable))
@@ -169,6 +172,25 @@ note_secret (void *decl, void *)
 	      "%qD cannot be secret: it is a local of a function that is no "
 	      "gate",
 	      variable);
+}
+
+bool
+secret_p (tree variable)
+{
+  return is_global_var (variable) && has_p (variable, "ccfi_secret");
+}
+
+bool
+unit_has_secrets_p ()
+{
+  static const bool found = [] {
+    varpool_node *node;
+    FOR_EACH_VARIABLE (node)
+      if (secret_p (node->decl))
+	return true;
+    return false;
+  }();
+  return found;
 }
 
 void

@@ -19,6 +19,10 @@ bool gate_p (tree fndecl);
 /* A callback that keeps the value of DECL out of the code if it is secret. */
 void note_secret (void *decl, void *);
 
+/* Whether that has been done for VARIABLE, or for any that the unit knows.  */
+bool secret_p (tree variable);
+bool unit_has_secrets_p ();
+
 /* A callback that gives the secret variables their sections.  */
 void place_secrets (void *, void *);
 

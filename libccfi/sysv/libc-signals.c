@@ -10,12 +10,6 @@
 #include <pthread.h>
 #include <sys/single_threaded.h>
 
-enum
-{
-  SIGCANCEL = __SIGRTMIN,
-  SIGSETXID = __SIGRTMIN + 1
-};
-
 /* Return whether signal NUMBER has a handler.  */
 CCFI_COLD static bool
 adopt_handler (int number)

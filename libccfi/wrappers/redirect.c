@@ -9,6 +9,7 @@
 #include "libccfi/report/sites.h"
 #include "libccfi/slots/copies.h"
 #include "libccfi/support/counters.h"
+#include "libccfi/support/secrets.h"
 #include "libccfi/wrappers/signals.h"
 #include "libccfi/wrappers/sort.h"
 
@@ -59,7 +60,7 @@ mere_address (void *block)
 }
 
 static void *
-tagged_realloc (void *block, size_t size)
+realloc_ordinary (void *block, size_t size)
 {
   size = __ccfi_resize_count (block, size, 1, (ccfi_code)realloc);
   size_t ticket = __ccfi_resizing (block, 1, size, (ccfi_code)realloc);
@@ -67,6 +68,15 @@ tagged_realloc (void *block, size_t size)
   void *result = realloc (block, size);
   __ccfi_resized (old, 1, size, ticket, result);
   return result;
+}
+
+static void *
+tagged_realloc (void *block, size_t size)
+{
+  if (!CCFI_GATES_P ())
+    return realloc_ordinary (block, size);
+  return __ccfi_resize_secret (
+      block, size, realloc_ordinary (__ccfi_ordinary_block (block), size));
 }
 
 static void *
@@ -84,6 +94,8 @@ tagged_reallocarray (void *block, size_t count, size_t size)
 static void
 tagged_free (void *block)
 {
+  if (CCFI_GATES_P ())
+    block = __ccfi_give_up_secret (block);
   __ccfi_drop_block (block, (ccfi_code)free);
   free (block);
 }

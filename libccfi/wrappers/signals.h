@@ -20,6 +20,13 @@
 
 #include <signal.h>
 
+/* libc keeps these to itself.  */
+enum
+{
+  SIGCANCEL = __SIGRTMIN,
+  SIGSETXID = __SIGRTMIN + 1
+};
+
 struct ccfi_disposition
 {
   uintptr_t handler;

@@ -56,6 +56,12 @@ end_inside (bool by_itself)
     pause ();
 }
 
+GATE static int
+change_user ()
+{
+  return setuid (getuid ());
+}
+
 static void *
 work (void *by_itself)
 {
@@ -74,7 +80,9 @@ main ()
     pthread_create (&threads[i], NULL, work, (void *)(i % 2));
   while (waiting < count / 2)
     usleep (1000);
-  CHECK (setuid (getuid ()) == 0);
+  std::thread idle (pause);
+  CHECK (setuid (getuid ()) == 0 && change_user () == 0);
+  idle.detach ();
   for (int i = 0; i < count; i++)
     {
       void *result;

@@ -465,6 +465,7 @@ ccfi_gates_start:
 	runtime_gate ccfi_ask_block, 8
 	runtime_gate ccfi_add_cautions, 0
 	runtime_gate ccfi_readable_p, 1
+	runtime_gate ccfi_handle_open, 0
 ccfi_gates_end:
 
 	begin __ccfi_thread_started, exported

@@ -164,12 +164,12 @@ extend (size_t index)
   return start + used;
 }
 
-/* A block is as well aligned as the one that it stands for, up to a page.  */
+/* A block is as well aligned as the one that it stands for, up to 1 MiB.  */
 static size_t
 class_for (size_t size, const void *original)
 {
   size_t alignment = (size_t)1
-		     << __builtin_ctzl ((uintptr_t)original | CCFI_PAGE_SIZE);
+		     << __builtin_ctzl ((uintptr_t)original | 1 << 20);
   size_t class = 0;
   while (block_size (class) - sizeof (struct trailer) < size
 	 || (original && block_size (class) < alignment))

@@ -60,12 +60,6 @@ handlers_get_trampoline_p (void)
 }
 
 static bool
-libc_signal_p (int number)
-{
-  return number == __SIGRTMIN || number == __SIGRTMIN + 1;
-}
-
-static bool
 wants_alternate_stack_p (int number)
 {
   struct ccfi_kernel_action action = { 0 };
@@ -80,7 +74,7 @@ ccfi_choose_cautions (void)
       || (ccfi_secrets.key && !frames_ignore_keys_p ()))
     ccfi_add_cautions (CCFI_HOLD_SIGNALS);
   for (int number = 1; number < NSIG; number++)
-    if (!libc_signal_p (number) && wants_alternate_stack_p (number))
+    if (number != SIGSETXID && wants_alternate_stack_p (number))
       ccfi_beware_of_alternate_stack ();
 }
 
@@ -106,6 +100,18 @@ relay (int number, const siginfo_t *signal, const ucontext_t *frame,
 		  0, 0);
   ccfi_call_closed (number, (uintptr_t)&excursion->signal, (uintptr_t)context,
 		    0, handler, context);
+}
+
+typedef void handler_function (int, siginfo_t *, void *);
+CCFI_RUNTIME_GATE (void, ccfi_handle_open,
+		   (int number, siginfo_t *signal, void *frame,
+		    handler_function *handler));
+
+void
+ccfi_handle_open_inside (int number, siginfo_t *signal, void *frame,
+			 handler_function *handler)
+{
+  handler (number, signal, frame);
 }
 
 bool
@@ -147,10 +153,12 @@ ccfi_guard_signal (struct ccfi_disposition *disposition, int number,
   /* A frame that may be edited leads anywhere, so only faults keep that.  */
   disposition->wants_context
       &= fault_p (number) && !ccfi_opens_secrets_p (frame);
-  /* To cancel a thread, libc must see the real frame, and unwind it.  */
-  if (!ccfi_in_gate_p () || libc_signal_p (number))
-    return 0;
   uintptr_t handler = disposition->handler;
-  disposition->handler = (uintptr_t)relay;
+  /* This one reads the stack of setuid's caller, which may be a gate.  */
+  if (number == SIGSETXID)
+    disposition->handler = (uintptr_t)ccfi_handle_open;
+  /* And this one must see the real frame, and unwind it.  */
+  else if (number != SIGCANCEL && ccfi_in_gate_p ())
+    disposition->handler = (uintptr_t)relay;
   return handler;
 }

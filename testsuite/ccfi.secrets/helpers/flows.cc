@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <sys/mman.h>
 #include <thread>
+#include <vector>
 
 static __m128i key __attribute__ ((ccfi_secret));
 
@@ -96,7 +97,11 @@ extern "C"
   static void
   print_key ()
   {
-    fwrite (&key, sizeof key, 1, stdout);
+    FILE *file = fopen ("/dev/zero", "r");
+    CHECK (fread (&key, sizeof key, 1, file) == 1);
+    fclose (file);
+    std::vector<char> copy ((char *)&key, (char *)(&key + 1));
+    fwrite (copy.data (), sizeof key, 1, stdout);
   }
 }
 

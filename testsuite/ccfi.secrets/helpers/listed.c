@@ -21,6 +21,12 @@ new_context (void)
   return HIDE ((struct context *)calloc (1, sizeof (struct context)));
 }
 
+OPAQUE static void *
+new_aligned (void)
+{
+  return HIDE ((char *)aligned_alloc (1 << 16, 16));
+}
+
 static void
 expand (struct context *context)
 {
@@ -39,8 +45,12 @@ int
 main (int argc, char **argv)
 {
   struct context *context = new_context ();
+  CHECK ((uintptr_t)new_aligned () % (1 << 16) == 0);
+  CHECK ((uintptr_t)new_aligned () % (1 << 16) == 0);
   expand (context);
   context = realloc (context, 100000);
+  context = HIDE (realloc) (context, 200);
+  HIDE (free) (new_context ());
   CHECK (encrypt_byte (context, 3) == 2 * key_byte (3));
   if (argc > 1 && *argv[1] == 'w')
     {

@@ -14,6 +14,9 @@ from ccfi.tune.modules import Function, Module
 # As in gimple-passes/hooks/secret-hooks.cc; and operator new.
 ALLOCATOR = re.compile(r"(?:[mzc]|re)alloc(?:\.|$)|^_Zn[wa]m")
 
+STANDARD_ALLOCATOR = re.compile(r"_ZN(?:St|9__gnu_cxx)\d+_*new_allocator")
+BUFFERED_INPUT = re.compile(r"fread|fgets|getdelim|scanf|^_ZNSi|^_ZStrs|basic_filebuf")
+
 
 class Entry(NamedTuple):
     prefix: str
@@ -118,6 +121,13 @@ class Proposal:
                 f"{self.code.name_of(context)} puts derived data in memory that is no"
                 " variable, block or frame"
             )
+        if context.events & Event.FILLED and any(
+            BUFFERED_INPUT.search(each.symbol) for each in context.chain()
+        ):
+            self.problems.add(
+                f"{self.code.name_of(context)} reads a label from a stream, whose"
+                " buffer keeps a copy; use read"
+            )
         if context.block_writer:
             self.consider_block(context)
 
@@ -126,7 +136,12 @@ class Proposal:
         # Each block comes through a wrapper such as xmalloc.
         callers = (x for x in allocation.chain() if x is not allocation)
         site = next((x for x in callers if not ALLOCATOR.search(x.symbol)), allocation)
-        if function := self.code.function_of(site):
+        if STANDARD_ALLOCATOR.match(site.symbol):
+            self.problems.add(
+                f"{writer} puts derived data in a standard container; give that an"
+                " allocator of its own, unless it holds output"
+            )
+        elif function := self.code.function_of(site):
             for name in function.spellings:
                 self.secrets.setdefault(Entry("alloc", name), f"derived in {writer}")
         else:

@@ -138,7 +138,7 @@ class Search:
                 "main is a gate, so nothing is closed; build with -fno-inline, declare"
                 " outputs with --public, or move its work on secrets to a function"
             )
-        for remark in remarks + sorted(proposal.problems):
+        for remark in lines_of("c++filt", given=remarks + sorted(proposal.problems)):
             print(f"ccfi-secrets: {printable(remark)}", file=sys.stderr)
 
     def run(self, verbose: bool) -> bool:

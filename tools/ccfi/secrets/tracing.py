@@ -31,6 +31,7 @@ class Event(enum.IntFlag):
     HELD = 2
     SENT = 4
     STRAYED = 8
+    FILLED = 16
 
 
 @dataclass(eq=False)

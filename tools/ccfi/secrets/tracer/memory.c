@@ -155,6 +155,8 @@ store (Addr address, UWord size, taint of_value)
   UChar all = standing_of (address, size);
   if (all == PLAIN && !of_value)
     return;
+  if (all & LABELLED)
+    current_context ()->events |= FILLED;
   if (all & SECRET)
     note_touch ();
   else if (of_value && address - gate_stacks >= gate_stacks_size

@@ -56,9 +56,10 @@ enum event
 {
   TOUCHED = 1, /* Its code has used memory that is secret, or must be.  */
   HELD = 2,    /* Its frame has been given derived data.  */
-  /* These two count in gates too.  */
-  SENT = 4,   /* It has given derived data to the kernel.  */
-  STRAYED = 8 /* It has put some in memory that has no name.  */
+  /* The rest count in gates too.  */
+  SENT = 4,    /* It has given derived data to the kernel.  */
+  STRAYED = 8, /* It has put some in memory that has no name.  */
+  FILLED = 16  /* It has written to a label.  */
 };
 
 /* A function, and the calls that lead to it.  */
