@@ -15,6 +15,7 @@ from ccfi.check.branches import (
 from ccfi.check.steps import Step, jump_targets, registers_in
 
 VERIFIED = 1 << 24  # CCFI_ACCESS_VERIFIED.
+DOMAIN, OPS_DOMAIN = 7 << 17, 6 << 17
 # The registers of the value and of the access.
 STORES = {"store": ("rax", "r8"), "store_method": ("rsi", "rcx")}
 LIGHT = "load_function load_method load_vptr callable store copy drop redirect".split()
@@ -118,6 +119,11 @@ class Function:
 
     def leaves(self, index):
         """Whether the jump at INDEX follows the check of a return."""
+        # Each callback among the arguments may get a second check in between.
+        while index > 4 and self.steps[index - 3].routine.startswith("recheck"):
+            if self.steps[index - 1].mnemonic != "xchg":
+                break
+            index -= 4
         for earlier in reversed(range(max(index - 8, 0), index)):
             if self.steps[earlier].stops_p():
                 break
@@ -141,14 +147,18 @@ class Function:
         )
 
     def verified_store(self, index):
-        """Whether the store at INDEX signs its value with no check."""
+        """Whether the store at INDEX signs a code pointer with no check."""
         # Under -fipa-ra the access may be set before an earlier call.
         access = STORES[self.steps[index].routine][1]
         at, source = self.origin(access, index, across_calls=True)
         if at is not None and self.steps[at].mnemonic == "and":
             return False
         # An access that is no constant here may have the flag.
-        return source[0] != "$" or int(source[1:], 16) & VERIFIED != 0
+        if source[0] != "$":
+            return True
+        # An ops pointer has no check in a register or a spill, which is a stated limit.
+        flags = int(source[1:], 16)
+        return flags & VERIFIED != 0 and flags & DOMAIN != OPS_DOMAIN
 
     def jump_kind(self, jump):
         """Return how the JUMP within the function is held to its targets, if on
