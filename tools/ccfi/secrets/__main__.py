@@ -4,11 +4,10 @@
 import argparse
 import importlib.util
 import re
-import signal
 import tempfile
 from pathlib import Path
 
-from ccfi.failure import Failure, run_program
+from ccfi.failure import Failure, clean_up_on_signals, run_program
 
 
 def declaration(text: str) -> tuple[str, int]:
@@ -68,10 +67,7 @@ def main() -> int:
     from ccfi.secrets.tracing import Tracer
     from ccfi.tune.lists import Ignorelist
 
-    # So that the commands are ended, and the list is put back.
-    for number in (signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
+    clean_up_on_signals()
     public: dict[str, int] = {}
     for name, mask in arguments.public:
         public[name] = public.get(name, 0) | mask

@@ -4,10 +4,9 @@
 import argparse
 import importlib.util
 import math
-import signal
 from pathlib import Path
 
-from ccfi.failure import Failure, run_program
+from ccfi.failure import Failure, clean_up_on_signals, run_program
 
 
 def budget(text: str) -> float:
@@ -81,10 +80,7 @@ def main() -> int:
     from ccfi.tune.timing import Timer
     from ccfi.tune.tuner import Tuner
 
-    # So that the commands are ended, and the list is put back.
-    for number in (signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
+    clean_up_on_signals()
     job = Job("the command", [arguments.command, *arguments.arguments])
     stock = shell_job("the command of --stock", arguments.stock)
     build = shell_job("the command of --build", arguments.build, keeps_output=True)
