@@ -12,7 +12,8 @@ dist_doc_DATA = NEWS README.md HACKING.md COPYING libccfi/LICENSE \
   docs/pinned.md docs/secrets.md docs/security.md docs/steering.md \
   docs/testing.md docs/troubleshooting.md docs/tuning.md docs/upstream.md docs/usage.md
 listdir = $(pkgdatadir)/lists
-dist_list_DATA = lists/libsodium.ignore lists/libxcrypt.ignore
+dist_list_DATA = lists/libsodium.ignore lists/libxcrypt.ignore lists/nginx.ignore \
+  lists/openssl.ignore
 
 include plugin/local.am
 include libccfi/local.am
@@ -104,6 +105,10 @@ benchmark: all
 	  $(srcdir)/benchmarks --build . --gcc '$(GCC_COMMAND)' --gxx '$(GXX_COMMAND)' \
 	  $(BENCHMARKFLAGS)
 
+benchmark-secrets: all
+	PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$(srcdir)/tools /usr/bin/python3 \
+	  $(srcdir)/benchmarks/gates.py --build . $(BENCHMARKFLAGS)
+
 microbenchmark: all
 	$(srcdir)/benchmarks/micro/run '$(abs_builddir)/tools' '$(GCC_COMMAND)'
 	$(srcdir)/benchmarks/micro/growth '$(abs_builddir)/tools' '$(GCC_COMMAND)'
@@ -112,7 +117,7 @@ clean-local:
 	rm -rf benchmark-work corpus-work debian-tests emulator evidence programs \
 	  sysroot versions plugin/gcc-*
 
-.PHONY: $(evidence_targets) benchmark check-audits check-corpus-spills check-debian \
-  check-evidence check-linkers check-other-versions check-programs check-secrecy \
-  check-rebuild check-secrets check-versions corpus distribution emulator microbenchmark \
-  other-versions
+.PHONY: $(evidence_targets) benchmark benchmark-secrets check-audits \
+  check-corpus-spills check-debian check-evidence check-linkers check-other-versions \
+  check-programs check-secrecy check-rebuild check-secrets check-versions corpus \
+  distribution emulator microbenchmark other-versions

@@ -35,16 +35,20 @@ class Server:
     tls: bool = False
 
 
-def nginx(tree: Path, port: int) -> list[str]:
+def nginx(tree: Path, port: int, connections: str = "keepalive_requests 1000000") -> list[str]:
     tls = (tree / "key.pem").exists()
     keys = "ssl_certificate certificate.pem; ssl_certificate_key key.pem;"
     (tree / "page.html").write_bytes(PAGE)
     (tree / "nginx.conf").write_text(
         "daemon off; master_process off; pid nginx.pid; events {}\n"
-        "http { access_log off; keepalive_requests 1000000; server { root .;\n"
+        f"http {{ access_log off; {connections}; server {{ root .;\n"
         f"listen {HOST}:{port} {f'ssl; {keys}' if tls else ';'} }} }}\n"
     )
     return ["-p", ".", "-e", "stderr", "-c", "nginx.conf"]
+
+
+def nginx_with_handshakes(tree: Path, port: int) -> list[str]:
+    return nginx(tree, port, "keepalive_timeout 0; ssl_session_tickets off")
 
 
 def lighttpd(tree: Path, port: int) -> list[str]:
@@ -69,6 +73,9 @@ WRK_DONE = r"(\d+) requests in"
 SERVERS = {
     "nginx": Server(nginx, WRK.format("http"), WRK_DONE, GET, PAGE),
     "nginx-https": Server(nginx, WRK.format("https"), WRK_DONE, GET, PAGE, tls=True),
+    "nginx-handshakes": Server(
+        nginx_with_handshakes, WRK.format("https"), WRK_DONE, GET, PAGE, tls=True
+    ),
     "lighttpd": Server(lighttpd, WRK.format("http"), WRK_DONE, GET, PAGE),
     "memcached": Server(
         memcached,

@@ -177,6 +177,10 @@ misfit_of (const exemptions &effect, const std::string &prefix,
     return prefix == "fun" ? nullptr
 			   : "makes a gate of what is no function; only fun: "
 			     "takes =gate";
+  if (effect.frees)
+    return prefix == "fun" ? nullptr
+			   : "says that what is no function frees blocks; "
+			     "only fun: takes =frees";
   if (effect.secret)
     return prefix == "global" || prefix == "alloc"
 	       ? nullptr
@@ -194,7 +198,7 @@ misfit_of (const exemptions &effect, const std::string &prefix,
 		: nullptr;
   if (!effect.any () && !effect.fast)
     return "has a category other than =loose, =fast, =ops, =protected, "
-	   "=secret and =gate; write \\= for an equals sign in a name";
+	   "=secret, =gate and =frees; write \\= for an equals sign in a name";
   if (effect.fast && !code)
     return "gives a level to what is no code; only src: and fun: take =fast";
   if (effect.fast && (section & PROTECT_DEFAULT) != PROTECT_DEFAULT)
@@ -348,10 +352,11 @@ list_reader::read_entry ()
   effect.protected_data = category == "protected";
   effect.secret = category == "secret";
   effect.gate = category == "gate";
+  effect.frees = category == "frees";
   if (const char *problem = misfit_of (effect, prefix, m_section))
     return reject (problem);
   has_fast |= effect.fast;
-  has_secrets |= effect.secret || effect.gate;
+  has_secrets |= effect.secret || effect.gate || effect.frees;
 
   text = trimmed (text.substr (0, equals));
   if (prefix != "src")
@@ -506,6 +511,7 @@ consult_ignorelist (const char *prefix, const std::string &name,
 	found.protected_data |= each.effect.protected_data;
 	found.secret |= each.effect.secret;
 	found.gate |= each.effect.gate;
+	found.frees |= each.effect.frees;
       }
 }
 

@@ -20,6 +20,7 @@ struct exemptions
   bool protected_data = false;
   bool secret = false;
   bool gate = false;
+  bool frees = false;
 
   unsigned
   any () const
@@ -56,7 +57,7 @@ bool ignorelist_has_p (const char *prefix);
 bool ignorelist_has_fast_p ();
 bool ignorelist_all_fast_p ();
 
-/* Whether any has the category "secret" or "gate".  */
+/* Whether any has the category "secret", "gate" or "frees".  */
 bool ignorelist_has_secrets_p ();
 
 /* Add to FOUND what the entries with PREFIX say of NAME.  */

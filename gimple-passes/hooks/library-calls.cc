@@ -253,7 +253,7 @@ public:
     secrets_allocated = false;
     hook_sequence (&body, nullptr);
     check_secret_blocks (secrets_allocated);
-    hook_thread_body (&body);
+    hook_secret_entry (&body);
     gimple_set_body (fn->decl, body);
     hook_exit_helper (fn->decl);
     return 0;

@@ -4,7 +4,9 @@
 	      free (q);             anywhere
 
      after:   p = __ccfi_make_secret (malloc (n), n);
-	      free (__ccfi_give_up_secret (q));
+	      q = __ccfi_give_up_secret (q);
+	      __ccfi_wipe_block (q, free);
+	      free (q);
 
    The program's allocator still sees each of its calls, whatever it is.
    SPDX-License-Identifier: GPL-3.0-or-later  */
@@ -12,6 +14,7 @@
 #include "gimple-passes/hooks/secret-hooks.h"
 
 #include "gimple-passes/hooks/allocation-hooks.h"
+#include "gimple-passes/hooks/library-routine.h"
 #include "plugin/exemptions.h"
 #include "plugin/names.h"
 #include "plugin/options.h"
@@ -106,19 +109,63 @@ hook_mapping (const call_site &site)
   follow (site, code);
 }
 
+void
+hook_release (const call_site &site)
+{
+  builder code (site.stmt);
+  replace_block (code, site, routine::give_up_secret);
+  /* The program's own free is never trusted with a question.  */
+  if (!site.callee_defined_p ())
+    code.call (routine::wipe_block, { site.argument (0), site.callee () });
+  site.precede_with (code);
+}
+
+void
+hook_closing (const call_site &site)
+{
+  if (library_name (gimple_call_fndecl (site.stmt)) != "fclose"
+      || !arguments_fit_p (site.stmt, "p") || site.callee_defined_p ())
+    return;
+  builder code (site.stmt);
+  code.call (routine::wipe_stream, { site.argument (0) });
+  site.precede_with (code);
+}
+
+/* libstdc++ calls pthread_create, where we cannot step in.  */
+bool
+starts_thread_p (tree fndecl)
+{
+  return DECL_VIRTUAL_P (fndecl) && DECL_NAME (fndecl)
+	 && id_equal (DECL_NAME (fndecl), "_M_run");
+}
+
+void
+give_up_argument (builder &code, tree fndecl)
+{
+  tree block = DECL_ARGUMENTS (fndecl);
+  if (block && POINTER_TYPE_P (TREE_TYPE (block)))
+    code.assign (block,
+		 code.call_for (TREE_TYPE (block), routine::give_up_secret,
+				{ code.value_of (block) }));
+  else
+    error_at (DECL_SOURCE_LOCATION (fndecl),
+	      "the list says that %qD frees blocks, but its first parameter "
+	      "is no pointer",
+	      fndecl);
+}
+
 } // namespace
 
 bool
 hook_secret_blocks (const call_site &site)
 {
-  if (!ignorelist_has_p ("alloc") || pinned_p ())
+  if (!ignorelist_has_secrets_p () || pinned_p ())
     return false;
+  hook_closing (site);
   block_effect effect = effect_on_block (site.stmt);
-  builder code (site.stmt);
   if (effect == block_effect::frees)
     {
-      replace_block (code, site, routine::give_up_secret);
-      site.precede_with (code);
+      hook_release (site);
       return false;
     }
 
@@ -128,6 +175,7 @@ hook_secret_blocks (const call_site &site)
       hook_mapping (site);
       return true;
     }
+  builder code (site.stmt);
   bool resizes = effect == block_effect::resizes;
   tree size = makes || resizes ? allocated_size (code, site) : NULL_TREE;
   if (!size)
@@ -168,17 +216,18 @@ check_secret_blocks (bool allocated)
 		fndecl);
 }
 
-/* libstdc++ calls pthread_create, where we cannot step in.  */
 void
-hook_thread_body (gimple_seq *body)
+hook_secret_entry (gimple_seq *body)
 {
   tree fndecl = current_function_decl;
   auto *scope = safe_dyn_cast<gbind *> (gimple_seq_first_stmt (*body));
-  if (pinned_p () || !scope || !DECL_VIRTUAL_P (fndecl) || !DECL_NAME (fndecl)
-      || !id_equal (DECL_NAME (fndecl), "_M_run"))
+  if (pinned_p () || !scope)
     return;
   builder code (DECL_SOURCE_LOCATION (fndecl));
-  code.call (routine::thread_started, {});
+  if (starts_thread_p (fndecl))
+    code.call (routine::thread_started, {});
+  if (ignorelist_has_secrets_p () && exemptions_of_function (fndecl).frees)
+    give_up_argument (code, fndecl);
   gimple_stmt_iterator start = gsi_start (*gimple_bind_body_ptr (scope));
   gsi_insert_seq_before (&start, code.take (), GSI_SAME_STMT);
 }

@@ -9,16 +9,17 @@
 namespace ccfi
 {
 
-/* If the list has entries for blocks, let SITE allocate, resize or free secret
-   ones.  Return whether it allocates one.  */
+/* If the list has secrets, let SITE allocate, resize or free secret blocks,
+   and wipe others.  Return whether it allocates one.  */
 bool hook_secret_blocks (const call_site &site);
 
 /* The current function has ALLOCATED secrets, or not.  Tell of an entry that
    was in vain.  */
 void check_secret_blocks (bool allocated);
 
-/* Close the secrets before BODY if that is where a std::thread starts.  */
-void hook_thread_body (gimple_seq *body);
+/* Add what must come before BODY, if a std::thread starts there or the list
+   says that it frees blocks.  */
+void hook_secret_entry (gimple_seq *body);
 
 } // namespace ccfi
 

@@ -497,6 +497,9 @@ typedef struct
   /* mmap has answered START, for SIZE and RIGHTS.  Make that secret.  */     \
   X (make_mapping_secret, WRITES, "", void,                                   \
      (void *start, size_t size, int rights))                                  \
+  /* Inside a gate, wipe what DEALLOCATOR or fclose is about to free.  */     \
+  X (wipe_block, WRITES, "", void, (void *block, ccfi_code deallocator))      \
+  X (wipe_stream, WRITES, "", void, (void *closing))                          \
   /* This thread is new, and may have been started inside a gate.  */         \
   X (thread_started, WRITES, "", void, (void))                                \
   /* Put the trampoline before a handler that libc keeps to itself: the one   \

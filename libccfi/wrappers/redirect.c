@@ -95,7 +95,10 @@ static void
 tagged_free (void *block)
 {
   if (CCFI_GATES_P ())
-    block = __ccfi_give_up_secret (block);
+    {
+      block = __ccfi_give_up_secret (block);
+      __ccfi_wipe_block (block, (ccfi_code)free);
+    }
   __ccfi_drop_block (block, (ccfi_code)free);
   free (block);
 }

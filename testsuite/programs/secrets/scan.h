@@ -7,19 +7,14 @@
    to look for.  The including file defines the three functions below.  */
 #ifndef SCAN_H
 #define SCAN_H
-#include "case.h"
+#include "needles.h"
 
 #include <ccfi.h>
-#include <pthread.h>
-#include <signal.h>
 #include <sys/wait.h>
 
 enum
 {
-  SEED_SIZE = 32,
-  PAGE = 4096,
-  NEEDLE_SIZE = 8,
-  SCANS = 40
+  SEED_SIZE = 32
 };
 
 /* Read the seed from FILE, to secret memory.  */
@@ -28,75 +23,14 @@ static void operate (void);
 /* Call look_for with all that comes from SEED.  */
 static void derive (const unsigned char *seed);
 
-static struct
-{
-  const char *name;
-  unsigned char bytes[NEEDLE_SIZE];
-  int found;
-} needles[16];
-static int needle_count;
-
-/* Not its first bytes, which a cipher may clamp or an allocator reuse.  */
-static void
-look_for (const char *name, const void *value)
-{
-  needles[needle_count].name = name;
-  memcpy (needles[needle_count++].bytes, (const char *)value + 16,
-	  NEEDLE_SIZE);
-}
-
-/* The kernel copies a page with the rights of this thread.  */
-static void *
-send_memory (void *pipe)
-{
-  unsigned state = 1;
-  for (int scan = 0; scan < SCANS; scan++)
-    {
-      usleep (rand_r (&state) % 20000);
-      FILE *maps = fopen ("/proc/self/maps", "r");
-      char line[1024], *next;
-      while (fgets (line, sizeof line, maps))
-	{
-	  uintptr_t start = strtoul (line, &next, 16);
-	  uintptr_t end = strtoul (next + 1, &next, 16);
-	  for (; next[2] == 'w' && start < end; start += PAGE)
-	    if (write (*(int *)pipe, (void *)start, PAGE) < 0)
-	      break;
-	}
-      fclose (maps);
-    }
-  _exit (0);
-}
-
 static void
 be_scanned (int seed, int pages)
 {
-  pthread_t scanner;
-  pthread_attr_t small;
   take_seed (seed);
   operate ();
-  pthread_attr_init (&small);
-  pthread_attr_setstacksize (&small, 1 << 16);
-  CHECK (pthread_create (&scanner, &small, send_memory, &pages) == 0);
+  start_sending (&pages);
   for (;;)
     operate ();
-}
-
-static void
-search (FILE *pages)
-{
-  char page[PAGE];
-  size_t count = 0;
-  for (; fread (page, PAGE, 1, pages) == 1; count++)
-    for (int i = 0; i < needle_count; i++)
-      needles[i].found |= !!memmem (page, PAGE, needles[i].bytes, NEEDLE_SIZE);
-  CHECK (count > SCANS);
-  int found = 0;
-  for (int i = 0; i < needle_count; i++)
-    if (needles[i].found)
-      found = printf ("%s\n", needles[i].name);
-  if (!found)
-    puts ("none");
 }
 
 int
