@@ -23,6 +23,7 @@
 
 #include "gimple-passes/hooks/library-routine.h"
 #include "gimple-passes/hooks/memory-hooks.h"
+#include "gimple-passes/hooks/secret-hooks.h"
 #include "gimple-passes/optimize/dead-marks.h"
 #include "plugin/passes.h"
 
@@ -234,12 +235,15 @@ const library_routine allocation_routines[] = {
   { "_ZdaPv", "p", hook_free, false },
   { "_ZdlPvRKSt9nothrow_t", "pp", hook_free, false },
   { "_ZdaPvRKSt9nothrow_t", "pp", hook_free, false },
-  { "_ZdlPvSt11align_val_t", "pn", hook_free, false },
-  { "_ZdaPvSt11align_val_t", "pn", hook_free, false },
+  { "_ZdlPvSt11align_val_t", "pi", hook_free, false },
+  { "_ZdaPvSt11align_val_t", "pi", hook_free, false },
+  { "_ZdlPvSt11align_val_tRKSt9nothrow_t", "pip", hook_free, false },
+  { "_ZdaPvSt11align_val_tRKSt9nothrow_t", "pip", hook_free, false },
   { "_ZdlPvm", "pn", hook_sized_delete, false },
   { "_ZdaPvm", "pn", hook_sized_delete, false },
-  { "_ZdlPvmSt11align_val_t", "pnn", hook_sized_delete, false },
-  { "_ZdaPvmSt11align_val_t", "pnn", hook_sized_delete, false },
+  { "_ZdlPvmSt11align_val_t", "pni", hook_sized_delete, false },
+  { "_ZdaPvmSt11align_val_t", "pni", hook_sized_delete, false },
+  { "fclose", "p", hook_stream_in_gate, false },
   { "mmap", "pn.", hook_mmap, false },
   { "mmap64", "pn.", hook_mmap, false },
   { "mremap", "pnn.", hook_mremap, true },
@@ -262,6 +266,32 @@ routine_to_hook (gcall *stmt)
 	     : nullptr;
 }
 
+/* "ccfi-cancel" takes the stand-in from a call whose target it knows, and at
+   -O0 nothing then makes that call direct.  */
+void
+resolve_callee (gcall *stmt)
+{
+  if (gimple_call_internal_p (stmt) || gimple_call_fndecl (stmt))
+    return;
+  tree callee = known_function (gimple_call_fn (stmt));
+  if (!find_among (allocation_routines, callee))
+    return;
+  gimple_call_set_fndecl (stmt, callee);
+  update_stmt (stmt);
+}
+
+/* These come first, so that the other hooks see the ordinary block.  */
+void
+hook_secrets (const library_routine &known, const call_site &site)
+{
+  if (known.hook == hook_free)
+    hook_secret_release (site, size_argument (0));
+  else if (known.hook == hook_sized_delete)
+    hook_secret_release (site, site.argument (1));
+  else if (known.hook == hook_realloc && returns_pointer_p (site))
+    hook_secret_resize (site);
+}
+
 const pass_data allocations_pass_data
     = describe_pass (GIMPLE_PASS, "ccfi-allocations", PROP_cfg | PROP_ssa);
 
@@ -277,13 +307,18 @@ public:
   {
     std::vector<gcall *> calls;
     for_each_statement (fn, [&calls] (gimple *stmt) {
-      if (is_gimple_call (stmt) && routine_to_hook (as_a<gcall *> (stmt)))
-	calls.push_back (as_a<gcall *> (stmt));
+      auto *call = dyn_cast<gcall *> (stmt);
+      if (call)
+	resolve_callee (call);
+      if (call && routine_to_hook (call))
+	calls.push_back (call);
     });
     for (gcall *call : calls)
       {
 	gimple_stmt_iterator position = gsi_for_stmt (call);
-	routine_to_hook (call)->hook ({ call, &position });
+	const library_routine *known = routine_to_hook (call);
+	hook_secrets (*known, { call, &position });
+	known->hook ({ call, &position });
       }
     if (calls.empty ())
       return 0;
@@ -315,22 +350,16 @@ prepare_allocation_hook (const call_site &site)
       site.stmt, build_type_attribute_variant (
 		     type, tree_cons (get_identifier (settled_attribute),
 				      NULL_TREE, TYPE_ATTRIBUTES (type))));
+  hook_secrets (*known, site);
   if (wanted)
     known->hook (site);
 }
 
-block_effect
-effect_on_block (gcall *stmt)
+bool
+maps_memory_p (gcall *stmt)
 {
   const library_routine *known = routine_to_hook (stmt);
-  if (!known)
-    return block_effect::none;
-  if (known->hook == hook_free || known->hook == hook_sized_delete)
-    return block_effect::frees;
-  if (known->hook == hook_mmap && arguments_fit_p (stmt, "pni."))
-    return block_effect::maps;
-  return known->hook == hook_realloc ? block_effect::resizes
-				     : block_effect::none;
+  return known && known->hook == hook_mmap && arguments_fit_p (stmt, "pni.");
 }
 
 void

@@ -12,16 +12,7 @@ namespace ccfi
 /* If SITE calls one, settle now what cannot wait for "ccfi-allocations".  */
 void prepare_allocation_hook (const call_site &site);
 
-enum class block_effect
-{
-  none,
-  frees,
-  resizes,
-  maps
-};
-
-/* Return what STMT does to the memory that its first argument names.  */
-block_effect effect_on_block (gcall *stmt);
+bool maps_memory_p (gcall *stmt);
 
 /* SITE makes the system call NUMBER.  Hook it if it maps memory.  */
 void hook_mapping_syscall (const call_site &site, long number);

@@ -210,7 +210,7 @@ hook_statement (gimple_stmt_iterator *position, bool *handled,
   else if (is_gimple_call (stmt) && !gimple_call_internal_p (stmt))
     {
       call_site site = { as_a<gcall *> (stmt), position };
-      secrets_allocated |= hook_secret_blocks (site);
+      secrets_allocated |= hook_secret_allocation (site);
       hook_call (site);
       declare_temporaries (locals, static_cast<gbind *> (walk->info));
     }

@@ -1,11 +1,12 @@
-/* The hooks of "ccfi-copies" that secrets need.  With alloc:f=secret:
+/* The hooks of "ccfi-copies" and "ccfi-allocations" that secrets need.  With
+   alloc:f=secret:
 
      before:  p = malloc (n);       in f
 	      free (q);             anywhere
 
      after:   p = __ccfi_make_secret (malloc (n), n);
 	      q = __ccfi_give_up_secret (q);
-	      __ccfi_wipe_block (q, free);
+	      __ccfi_wipe_block (q, 0, free);
 	      free (q);
 
    The program's allocator still sees each of its calls, whatever it is.
@@ -14,7 +15,6 @@
 #include "gimple-passes/hooks/secret-hooks.h"
 
 #include "gimple-passes/hooks/allocation-hooks.h"
-#include "gimple-passes/hooks/library-routine.h"
 #include "plugin/exemptions.h"
 #include "plugin/names.h"
 #include "plugin/options.h"
@@ -25,6 +25,12 @@ namespace ccfi
 {
 namespace
 {
+
+bool
+listed_secrets_p ()
+{
+  return ignorelist_has_secrets_p () && !pinned_p ();
+}
 
 bool
 secret_site_p ()
@@ -70,8 +76,7 @@ tree
 allocated_size (builder &code, const call_site &site)
 {
   std::vector<unsigned> factors = size_factors (site.stmt);
-  if (factors.empty () || !gimple_call_lhs (site.stmt)
-      || !POINTER_TYPE_P (gimple_call_return_type (site.stmt))
+  if (factors.empty () || !POINTER_TYPE_P (gimple_call_return_type (site.stmt))
       || gimple_alloca_call_p (site.stmt))
     return NULL_TREE;
   tree size = size_argument (1);
@@ -87,6 +92,7 @@ replace_block (builder &code, const call_site &site, routine mark)
   tree block = site.argument (0);
   gimple_call_set_arg (site.stmt, 0,
 		       code.call_for (TREE_TYPE (block), mark, { block }));
+  update_stmt (site.stmt);
 }
 
 /* Add CODE after SITE, which stays the current statement.  */
@@ -94,7 +100,21 @@ void
 follow (const call_site &site, builder &code)
 {
   gimple_stmt_iterator after = *site.position;
-  gsi_insert_seq_after (&after, code.take (), GSI_SAME_STMT);
+  call_site{ site.stmt, &after }.follow_with (code);
+}
+
+/* Follow SITE with CODE, which gives the program what REPLACE makes of the
+   result.  */
+template <typename Replace>
+void
+replace_result (const call_site &site, builder &code, Replace replace)
+{
+  tree target = gimple_call_lhs (site.stmt);
+  gimple_call_set_lhs (site.stmt, NULL_TREE);
+  tree block = replace (site.capture_result (code));
+  if (target)
+    code.assign (target, block);
+  follow (site, code);
 }
 
 void
@@ -109,28 +129,6 @@ hook_mapping (const call_site &site)
   follow (site, code);
 }
 
-void
-hook_release (const call_site &site)
-{
-  builder code (site.stmt);
-  replace_block (code, site, routine::give_up_secret);
-  /* The program's own free is never trusted with a question.  */
-  if (!site.callee_defined_p ())
-    code.call (routine::wipe_block, { site.argument (0), site.callee () });
-  site.precede_with (code);
-}
-
-void
-hook_closing (const call_site &site)
-{
-  if (library_name (gimple_call_fndecl (site.stmt)) != "fclose"
-      || !arguments_fit_p (site.stmt, "p") || site.callee_defined_p ())
-    return;
-  builder code (site.stmt);
-  code.call (routine::wipe_stream, { site.argument (0) });
-  site.precede_with (code);
-}
-
 /* libstdc++ calls pthread_create, where we cannot step in.  */
 bool
 starts_thread_p (tree fndecl)
@@ -143,7 +141,9 @@ void
 give_up_argument (builder &code, tree fndecl)
 {
   tree block = DECL_ARGUMENTS (fndecl);
-  if (block && POINTER_TYPE_P (TREE_TYPE (block)))
+  if (TREE_CODE (TREE_TYPE (fndecl)) == METHOD_TYPE)
+    block = DECL_CHAIN (block);
+  if (block && TREE_CODE (TREE_TYPE (block)) == POINTER_TYPE)
     code.assign (block,
 		 code.call_for (TREE_TYPE (block), routine::give_up_secret,
 				{ code.value_of (block) }));
@@ -157,45 +157,67 @@ give_up_argument (builder &code, tree fndecl)
 } // namespace
 
 bool
-hook_secret_blocks (const call_site &site)
+hook_secret_allocation (const call_site &site)
 {
-  if (!ignorelist_has_secrets_p () || pinned_p ())
+  if (!listed_secrets_p () || !secret_site_p ())
     return false;
-  hook_closing (site);
-  block_effect effect = effect_on_block (site.stmt);
-  if (effect == block_effect::frees)
-    {
-      hook_release (site);
-      return false;
-    }
-
-  bool makes = secret_site_p ();
-  if (makes && effect == block_effect::maps)
+  if (maps_memory_p (site.stmt))
     {
       hook_mapping (site);
       return true;
     }
   builder code (site.stmt);
-  bool resizes = effect == block_effect::resizes;
-  tree size = makes || resizes ? allocated_size (code, site) : NULL_TREE;
+  tree size
+      = gimple_call_lhs (site.stmt) ? allocated_size (code, site) : NULL_TREE;
   if (!size)
     return false;
-  tree old = resizes ? code.copy_of (site.argument (0)) : NULL_TREE;
-  if (resizes)
-    replace_block (code, site, routine::ordinary_block);
   site.precede_with (code);
+  replace_result (site, code, [&] (tree block) {
+    return code.call_for (TREE_TYPE (block), routine::make_secret,
+			  { block, size });
+  });
+  return true;
+}
 
-  tree target = gimple_call_lhs (site.stmt);
-  tree type = gimple_call_return_type (site.stmt);
-  tree block = create_tmp_var (type);
-  gimple_call_set_lhs (site.stmt, block);
-  if (resizes)
-    block = code.call_for (type, routine::resize_secret, { old, size, block });
-  if (makes)
-    block = code.call_for (type, routine::make_secret, { block, size });
-  code.assign (target, block);
-  follow (site, code);
-  return makes;
+void
+hook_secret_resize (const call_site &site)
+{
+  if (!listed_secrets_p ())
+    return;
+  builder code (site.stmt);
+  tree count = code.copy_of (site.argument (1));
+  tree size = site.argument_count () == 3 ? code.copy_of (site.argument (2))
+					  : size_argument (1);
+  tree old = code.copy_of (site.argument (0));
+  replace_block (code, site, routine::ordinary_block);
+  site.precede_with (code);
+  replace_result (site, code, [&] (tree block) {
+    return code.call_for (TREE_TYPE (block), routine::resize_secret,
+			  { old, count, size, block });
+  });
+}
+
+void
+hook_secret_release (const call_site &site, tree size)
+{
+  if (!listed_secrets_p ())
+    return;
+  builder code (site.stmt);
+  replace_block (code, site, routine::give_up_secret);
+  /* The program's own free is never trusted with a question.  */
+  if (!site.callee_defined_p () || !integer_zerop (size))
+    code.call (routine::wipe_block,
+	       { site.argument (0), size, site.callee () });
+  site.precede_with (code);
+}
+
+void
+hook_stream_in_gate (const call_site &site)
+{
+  builder code (site.stmt);
+  if (listed_secrets_p () && !site.callee_defined_p ())
+    code.call (routine::wipe_stream, { site.argument (0) });
+  site.precede_with (code);
 }
 
 void
@@ -226,7 +248,7 @@ hook_secret_entry (gimple_seq *body)
   builder code (DECL_SOURCE_LOCATION (fndecl));
   if (starts_thread_p (fndecl))
     code.call (routine::thread_started, {});
-  if (ignorelist_has_secrets_p () && exemptions_of_function (fndecl).frees)
+  if (listed_secrets_p () && exemptions_of_function (fndecl).frees)
     give_up_argument (code, fndecl);
   gimple_stmt_iterator start = gsi_start (*gimple_bind_body_ptr (scope));
   gsi_insert_seq_before (&start, code.take (), GSI_SAME_STMT);

@@ -301,7 +301,7 @@ note_addresses (gimple *stmt)
   routine which = routine_called_by (stmt);
   if (is_a<gcond *> (stmt) || which == routine::drop_block
       || which == routine::resize_count || which == routine::resizing
-      || which == routine::sorting)
+      || which == routine::sorting || which == routine::wipe_block)
     return;
   const unsigned callee_operand = 1;
   for (unsigned i = 0; i < gimple_num_ops (stmt); i++)

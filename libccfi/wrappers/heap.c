@@ -105,28 +105,29 @@ replaces_delete_p (const struct ccfi_module *module, void *unused)
 		 module, ccfi_symbol_node ("_ZdlPvSt11align_val_t")));
 }
 
-/* A static program has no symbols to ask, but its linker has answered.  */
-extern void plain_delete (void) __asm__ ("_ZdlPv") CCFI_INTERNAL
-    __attribute__ ((weak));
-extern void
-aligned_delete (void) __asm__ ("_ZdlPvSt11align_val_t") CCFI_INTERNAL
+/* The linker or the loader has answered, unless libstdc++ comes late.  */
+extern void plain_delete (void) __asm__ ("_ZdlPv") __attribute__ ((weak));
+extern void aligned_delete (void) __asm__ ("_ZdlPvSt11align_val_t")
     __attribute__ ((weak));
 
 static bool
-static_base_p (ccfi_code function)
+in_base_p (ccfi_code function)
 {
   struct ccfi_module module;
-  return ccfi_module_find ((uintptr_t)function, &module)
+  return ccfi_implementer_of ((uintptr_t)function, &module)
 	 && ccfi_base_function_p (&module, (uintptr_t)function);
 }
 
 static bool
 examine (ccfi_code deallocator)
 {
+  /* A position-dependent program has its own address for free.  */
+  bool libc_frees = free == __libc_free
+		    || (ccfi_state.heap.is_libcs
+			&& (ccfi_code)free == ccfi_state.heap.free);
   if (plain_delete)
-    return free == __libc_free && static_base_p (deallocator)
-	   && static_base_p (plain_delete)
-	   && (!aligned_delete || static_base_p (aligned_delete));
+    return libc_frees && in_base_p (deallocator) && in_base_p (plain_delete)
+	   && (!aligned_delete || in_base_p (aligned_delete));
   struct ccfi_module module;
   if (!ccfi_implementer_of ((uintptr_t)deallocator, &module)
       || module.role != CCFI_MODULE_BASE

@@ -76,11 +76,11 @@ tagged_realloc (void *block, size_t size)
   if (!CCFI_GATES_P ())
     return realloc_ordinary (block, size);
   return __ccfi_resize_secret (
-      block, size, realloc_ordinary (__ccfi_ordinary_block (block), size));
+      block, size, 1, realloc_ordinary (__ccfi_ordinary_block (block), size));
 }
 
 static void *
-tagged_reallocarray (void *block, size_t count, size_t size)
+reallocarray_ordinary (void *block, size_t count, size_t size)
 {
   count = __ccfi_resize_count (block, count, size, (ccfi_code)reallocarray);
   size_t ticket
@@ -91,13 +91,23 @@ tagged_reallocarray (void *block, size_t count, size_t size)
   return result;
 }
 
+static void *
+tagged_reallocarray (void *block, size_t count, size_t size)
+{
+  if (!CCFI_GATES_P ())
+    return reallocarray_ordinary (block, count, size);
+  void *ordinary = __ccfi_ordinary_block (block);
+  return __ccfi_resize_secret (block, count, size,
+			       reallocarray_ordinary (ordinary, count, size));
+}
+
 static void
 tagged_free (void *block)
 {
   if (CCFI_GATES_P ())
     {
       block = __ccfi_give_up_secret (block);
-      __ccfi_wipe_block (block, (ccfi_code)free);
+      __ccfi_wipe_block (block, 0, (ccfi_code)free);
     }
   __ccfi_drop_block (block, (ccfi_code)free);
   free (block);

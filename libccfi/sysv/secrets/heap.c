@@ -297,12 +297,12 @@ __ccfi_give_up_secret (void *block)
 }
 
 void *
-__ccfi_resize_secret (void *block, size_t size, void *result)
+__ccfi_resize_secret (void *block, size_t count, size_t size, void *result)
 {
-  if (!ccfi_in_secret_heap_p ((uintptr_t)block) || (!result && size))
+  if (!ccfi_in_secret_heap_p ((uintptr_t)block) || (!result && count && size))
     return result;
   if (result)
-    result = stand_for (result, size, block,
+    result = stand_for (result, count * size, block,
 			ccfi_allocator_of ((uintptr_t)block));
   ccfi_release_block (block);
   return result;

@@ -11,17 +11,19 @@
 #include <string.h>
 
 void
-__ccfi_wipe_block (void *block, ccfi_code deallocator)
+__ccfi_wipe_block (void *block, size_t size, ccfi_code deallocator)
 {
   /* glibc unmaps such a block, and most of it may never have been touched.  */
   const size_t always_mapped = (size_t)32 << 20;
-  if (!block || !ccfi_in_gate_p ()
-      || (deallocator != ccfi_state.heap.free
-	  && !ccfi_forwards_to_free_p (deallocator)))
+  if (!block || !ccfi_in_gate_p ())
     return;
-  size_t size = ccfi_state.heap.measure (block);
-  if (size < always_mapped || ccfi_evident_size (block, deallocator)
-      || !ccfi_state.heap.is_libcs)
+  bool is_free = deallocator == ccfi_state.heap.free
+		 || ccfi_forwards_to_free_p (deallocator);
+  if (is_free && !size)
+    size = ccfi_state.heap.measure (block);
+  bool is_mapped = is_free && ccfi_state.heap.is_libcs
+		   && !ccfi_evident_size (block, deallocator);
+  if (size < always_mapped || !is_mapped)
     explicit_bzero (block, size);
 }
 
