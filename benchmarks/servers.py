@@ -35,7 +35,9 @@ class Server:
     tls: bool = False
 
 
-def nginx(tree: Path, port: int, connections: str = "keepalive_requests 1000000") -> list[str]:
+def nginx(
+    tree: Path, port: int, connections: str = "keepalive_requests 1000000"
+) -> list[str]:
     tls = (tree / "key.pem").exists()
     keys = "ssl_certificate certificate.pem; ssl_certificate_key key.pem;"
     (tree / "page.html").write_bytes(PAGE)

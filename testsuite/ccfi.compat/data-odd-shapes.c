@@ -47,13 +47,14 @@ other (const char *text)
 int
 main (int argc, char **argv)
 {
+  (void)argv;
   struct user last = { .shell = "sh" };
   struct user *first = malloc (sizeof *first + 8);
   *first = last;
   first->next = &last;
   shorten_all (first);
   for (int i = 0; i < 3 + argc; i++)
-    first->grid[0][i] = first->shell[4 + i] = 1;
+    first->grid[0][i] = (unsigned char)(first->shell[4 + i] = 1);
   CHECK (!last.shell[1] && HIDE (first)->grid[1][1] == first->shell[7]);
 
   int ends[2];

@@ -37,7 +37,7 @@ OPAQUE static long
 total (const struct credentials *who)
 {
   return who->real.uid + who->real.gid + who->admin + who->level
-	 + strlen (who->name) + (long)who->quota + who->peer.port;
+	 + (long)strlen (who->name) + (long)who->quota + who->peer.port;
 }
 OPAQUE static void
 become (struct identity *who, int uid)
@@ -155,7 +155,7 @@ strings (void)
   strcat (path, HIDE ("/Bin"));
   snprintf (path + strlen (path), 8, "/%s", "env");
   for (char *next = path; *next; next++)
-    *next = tolower (*next);
+    *next = (char)tolower (*next);
   CHECK (!strcmp (path, "/usr/bin/env") && !access (path, X_OK));
   *strrchr (path, '/') = 0;
   CHECK (!stat (dirname (path), &status) && S_ISDIR (status.st_mode));

@@ -9,7 +9,7 @@ static volatile int looks;
 static void
 look (int number)
 {
-  CHECK (run_file (&shared) == 2);
+  CHECK (number && run_file (&shared) == 2);
   looks++;
 }
 OPAQUE static void
