@@ -42,7 +42,7 @@ static void
 operate (void)
 {
   static const char *const settings[]
-      = { "$y$j75$" SALT, "$7$66..../...." SALT, "$6$rounds=1000$" SALT,
+      = { "$y$j75$" SALT, "$7$86..../...." SALT, "$6$rounds=1000$" SALT,
 	  "$2b$04$" SALT SALT "salts." };
   static char hash[CRYPT_OUTPUT_SIZE];
   for (int i = 0; i < 4; i++)

@@ -18,7 +18,8 @@ send_pages (int pipe)
 {
   FILE *maps = fopen ("/proc/self/maps", "r");
   char line[1024], *next;
-  setbuf (maps, NULL); /* A buffer could cover what an earlier one has left. */
+  static char buffer[PAGE]; /* A new one could cover what another has left.  */
+  setbuffer (maps, buffer, sizeof buffer);
   while (fgets (line, sizeof line, maps))
     {
       uintptr_t start = strtoul (line, &next, 16);
