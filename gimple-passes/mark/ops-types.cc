@@ -14,6 +14,17 @@ namespace ccfi
 namespace
 {
 
+/* Return the structure that FIELD points at and may change, or null.  */
+tree
+object_behind (tree field)
+{
+  tree type = TREE_TYPE (field);
+  return POINTER_TYPE_P (type) && TREE_CODE (TREE_TYPE (type)) == RECORD_TYPE
+		 && !TYPE_READONLY (TREE_TYPE (type))
+	     ? completed (TREE_TYPE (type))
+	     : NULL_TREE;
+}
+
 /* Return by how many a TYPE's functions outnumber the members that make it
    an object.  A table may have any numbers, names and other constants.  */
 double
@@ -35,12 +46,17 @@ surplus_of_functions (tree type)
 
   static type_memo<double> memo;
   return memo.get (type, [type] {
-    /* Most structures with a link are a list's nodes.  */
+    /* Most structures with a link are a list's nodes, and most with two
+       pointers to one kind of object are its head.  */
     const double link_weight = 4;
     double surplus = 0;
+    std::set<tree> objects;
     any_field_p (type, [&] (tree field) {
-      surplus += link_p (field) ? -link_weight
-				: surplus_of_functions (TREE_TYPE (field));
+      tree object = object_behind (field);
+      bool repeated = object && !objects.insert (object).second;
+      surplus += link_p (field) || repeated
+		     ? -link_weight
+		     : surplus_of_functions (TREE_TYPE (field));
       return false;
     });
     return surplus;
