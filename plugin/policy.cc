@@ -24,6 +24,7 @@ const unsigned COUNTS = 1U << 18;
 const unsigned FAST = 1U << 19;
 const unsigned SIGNS_ON_DEMAND = 1U << 20;
 const unsigned BESIDE_FAST_CODE = 1U << 21;
+const unsigned LISTS_SECRETS = 1U << 22;
 
 unsigned
 default_policy ()
@@ -32,6 +33,7 @@ default_policy ()
 	 | (options.pad_stack ? PADS : 0) | (options.stats ? COUNTS : 0)
 	 | (options.fast ? FAST | SIGNS_ON_DEMAND | BESIDE_FAST_CODE : 0)
 	 | (ignorelist_has_fast_p () ? BESIDE_FAST_CODE : 0)
+	 | (ignorelist_has_secrets_p () && !pinned_p () ? LISTS_SECRETS : 0)
 	 | (options.protections & PROTECT_POINTERS ? SIGNS : 0);
 }
 
@@ -169,6 +171,13 @@ bool
 fast_at (location_t location)
 {
   return fast_p (source_of (location));
+}
+
+bool
+secrets_listed_at (location_t location)
+{
+  return (policy_of (source_of (location)) | policy_of (current_function_decl))
+	 & LISTS_SECRETS;
 }
 
 bool

@@ -25,6 +25,9 @@ unsigned protections_at (location_t location);
 bool fast_p (tree fndecl);
 bool fast_at (location_t location);
 
+/* Whether that code was compiled with a list that has secrets or gates.  */
+bool secrets_listed_at (location_t location);
+
 /* Whether FNDECL's whole unit is, so that its module may need no tags.  */
 bool signs_on_demand_p (tree fndecl);
 

@@ -266,20 +266,6 @@ routine_to_hook (gcall *stmt)
 	     : nullptr;
 }
 
-/* "ccfi-cancel" takes the stand-in from a call whose target it knows, and at
-   -O0 nothing then makes that call direct.  */
-void
-resolve_callee (gcall *stmt)
-{
-  if (gimple_call_internal_p (stmt) || gimple_call_fndecl (stmt))
-    return;
-  tree callee = known_function (gimple_call_fn (stmt));
-  if (!find_among (allocation_routines, callee))
-    return;
-  gimple_call_set_fndecl (stmt, callee);
-  update_stmt (stmt);
-}
-
 /* These come first, so that the other hooks see the ordinary block.  */
 void
 hook_secrets (const library_routine &known, const call_site &site)
@@ -288,7 +274,8 @@ hook_secrets (const library_routine &known, const call_site &site)
     hook_secret_release (site, size_argument (0));
   else if (known.hook == hook_sized_delete)
     hook_secret_release (site, site.argument (1));
-  else if (known.hook == hook_realloc && returns_pointer_p (site))
+  else if (known.hook == hook_realloc
+	   && POINTER_TYPE_P (gimple_call_return_type (site.stmt)))
     hook_secret_resize (site);
 }
 
@@ -307,11 +294,8 @@ public:
   {
     std::vector<gcall *> calls;
     for_each_statement (fn, [&calls] (gimple *stmt) {
-      auto *call = dyn_cast<gcall *> (stmt);
-      if (call)
-	resolve_callee (call);
-      if (call && routine_to_hook (call))
-	calls.push_back (call);
+      if (is_gimple_call (stmt) && routine_to_hook (as_a<gcall *> (stmt)))
+	calls.push_back (as_a<gcall *> (stmt));
     });
     for (gcall *call : calls)
       {
@@ -409,7 +393,9 @@ bool
 allocator_needs_stand_in_p (tree fndecl)
 {
   const library_routine *known = find_among (allocation_routines, fndecl);
-  return known && known->has_stand_in && !DECL_EXTERNAL (fndecl);
+  /* At -O0 the call would not become direct, and so get no hook.  */
+  return known && known->has_stand_in
+	 && (!DECL_EXTERNAL (fndecl) || !optimize);
 }
 
 opt_pass *

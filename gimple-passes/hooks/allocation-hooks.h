@@ -12,6 +12,7 @@ namespace ccfi
 /* If SITE calls one, settle now what cannot wait for "ccfi-allocations".  */
 void prepare_allocation_hook (const call_site &site);
 
+/* Whether STMT calls mmap.  */
 bool maps_memory_p (gcall *stmt);
 
 /* SITE makes the system call NUMBER.  Hook it if it maps memory.  */

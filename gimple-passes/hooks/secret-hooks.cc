@@ -18,6 +18,7 @@
 #include "plugin/exemptions.h"
 #include "plugin/names.h"
 #include "plugin/options.h"
+#include "plugin/policy.h"
 
 #include "calls.h"
 
@@ -27,9 +28,9 @@ namespace
 {
 
 bool
-listed_secrets_p ()
+listed_secrets_p (const call_site &site)
 {
-  return ignorelist_has_secrets_p () && !pinned_p ();
+  return secrets_listed_at (gimple_location (site.stmt));
 }
 
 bool
@@ -159,7 +160,7 @@ give_up_argument (builder &code, tree fndecl)
 bool
 hook_secret_allocation (const call_site &site)
 {
-  if (!listed_secrets_p () || !secret_site_p ())
+  if (!listed_secrets_p (site) || !secret_site_p ())
     return false;
   if (maps_memory_p (site.stmt))
     {
@@ -182,7 +183,7 @@ hook_secret_allocation (const call_site &site)
 void
 hook_secret_resize (const call_site &site)
 {
-  if (!listed_secrets_p ())
+  if (!listed_secrets_p (site))
     return;
   builder code (site.stmt);
   tree count = code.copy_of (site.argument (1));
@@ -200,7 +201,7 @@ hook_secret_resize (const call_site &site)
 void
 hook_secret_release (const call_site &site, tree size)
 {
-  if (!listed_secrets_p ())
+  if (!listed_secrets_p (site))
     return;
   builder code (site.stmt);
   replace_block (code, site, routine::give_up_secret);
@@ -215,7 +216,7 @@ void
 hook_stream_in_gate (const call_site &site)
 {
   builder code (site.stmt);
-  if (listed_secrets_p () && !site.callee_defined_p ())
+  if (listed_secrets_p (site) && !site.callee_defined_p ())
     code.call (routine::wipe_stream, { site.argument (0) });
   site.precede_with (code);
 }
@@ -248,7 +249,7 @@ hook_secret_entry (gimple_seq *body)
   builder code (DECL_SOURCE_LOCATION (fndecl));
   if (starts_thread_p (fndecl))
     code.call (routine::thread_started, {});
-  if (listed_secrets_p () && exemptions_of_function (fndecl).frees)
+  if (ignorelist_has_secrets_p () && exemptions_of_function (fndecl).frees)
     give_up_argument (code, fndecl);
   gimple_stmt_iterator start = gsi_start (*gimple_bind_body_ptr (scope));
   gsi_insert_seq_before (&start, code.take (), GSI_SAME_STMT);

@@ -442,16 +442,6 @@ origin_of (tree value)
   return value;
 }
 
-tree
-known_function (tree value)
-{
-  value = origin_of (value);
-  return TREE_CODE (value) == ADDR_EXPR
-		 && TREE_CODE (TREE_OPERAND (value, 0)) == FUNCTION_DECL
-	     ? TREE_OPERAND (value, 0)
-	     : NULL_TREE;
-}
-
 std::string
 library_name (tree fndecl)
 {

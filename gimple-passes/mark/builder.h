@@ -152,9 +152,6 @@ bool null_test_p (const gimple *stmt);
 /* Return VALUE with copies and casts between pointers looked through.  */
 tree origin_of (tree value);
 
-/* Return the function whose address VALUE is, or null.  */
-tree known_function (tree value);
-
 /* Return the name under which the function FNDECL links, if it is public, or
    an empty string.  */
 std::string library_name (tree fndecl);

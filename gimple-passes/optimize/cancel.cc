@@ -98,6 +98,17 @@ forwarded (tree value, const checked_slot &slot, int depth = 2)
   return value;
 }
 
+/* Return the function whose address VALUE is, or null.  */
+tree
+known_function (tree value)
+{
+  value = origin_of (value);
+  return TREE_CODE (value) == ADDR_EXPR
+		 && TREE_CODE (TREE_OPERAND (value, 0)) == FUNCTION_DECL
+	     ? TREE_OPERAND (value, 0)
+	     : NULL_TREE;
+}
+
 bool
 pointer_copy_p (gimple *stmt)
 {

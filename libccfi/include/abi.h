@@ -490,17 +490,17 @@ typedef struct
      secret one.  */                                                          \
   X (ordinary_block, WRITES, "", void *, (void *block))                       \
   X (give_up_secret, WRITES, "", void *, (void *block))                       \
-  /* A reallocarray of that has had this RESULT.  Return the one for the   \
+  /* A reallocarray of that has had this RESULT.  Return the one for the      \
      program.  */                                                             \
   X (resize_secret, WRITES, "", void *,                                       \
-     (void *block, size_t count, size_t size, void *result))                                \
+     (void *block, size_t count, size_t size, void *result))                  \
   /* mmap has answered START, for SIZE and RIGHTS.  Make that secret.  */     \
   X (make_mapping_secret, WRITES, "", void,                                   \
      (void *start, size_t size, int rights))                                  \
-  /* Inside a gate, wipe what DEALLOCATOR or fclose is about to free.  SIZE \
-     may be 0, for unknown.  */     \
-  X (wipe_block, WRITES, "", void, \
- (void *block, size_t size, ccfi_code deallocator))      \
+  /* Inside a gate, wipe what DEALLOCATOR or fclose is about to free.  SIZE   \
+     may be 0, for unknown.  */                                               \
+  X (wipe_block, WRITES, "", void,                                            \
+     (void *block, size_t size, ccfi_code deallocator))                       \
   X (wipe_stream, WRITES, "", void, (void *closing))                          \
   /* This thread is new, and may have been started inside a gate.  */         \
   X (thread_started, WRITES, "", void, (void))                                \

@@ -94,21 +94,29 @@ ccfi_room_in_place (size_t usable)
 	     : 0;
 }
 
-/* Each of libstdc++'s forms of operator delete ends in one of these two.  */
+/* Each of libstdc++'s forms of operator delete calls free, or one of these.
+   The linker or the loader knows them, unless libstdc++ comes late.  */
+#define WEAK_AS(name) __asm__ (name) __attribute__ ((weak))
+extern void plain_delete (void) WEAK_AS ("_ZdlPv");
+extern void array_delete (void) WEAK_AS ("_ZdaPv");
+extern void aligned_delete (void) WEAK_AS ("_ZdlPvSt11align_val_t");
+extern void aligned_array_delete (void) WEAK_AS ("_ZdaPvSt11align_val_t");
+
+static bool
+defines_p (const struct ccfi_module *module, const char *name)
+{
+  return ccfi_defines_node_p (module, ccfi_symbol_node (name));
+}
+
 static bool
 replaces_delete_p (const struct ccfi_module *module, void *unused)
 {
   (void)unused;
   return module->role != CCFI_MODULE_BASE
-	 && (ccfi_defines_node_p (module, ccfi_symbol_node ("_ZdlPv"))
-	     || ccfi_defines_node_p (
-		 module, ccfi_symbol_node ("_ZdlPvSt11align_val_t")));
+	 && (defines_p (module, "_ZdlPv") || defines_p (module, "_ZdaPv")
+	     || defines_p (module, "_ZdlPvSt11align_val_t")
+	     || defines_p (module, "_ZdaPvSt11align_val_t"));
 }
-
-/* The linker or the loader has answered, unless libstdc++ comes late.  */
-extern void plain_delete (void) __asm__ ("_ZdlPv") __attribute__ ((weak));
-extern void aligned_delete (void) __asm__ ("_ZdlPvSt11align_val_t")
-    __attribute__ ((weak));
 
 static bool
 in_base_p (ccfi_code function)
@@ -127,11 +135,12 @@ examine (ccfi_code deallocator)
 			&& (ccfi_code)free == ccfi_state.heap.free);
   if (plain_delete)
     return libc_frees && in_base_p (deallocator) && in_base_p (plain_delete)
-	   && (!aligned_delete || in_base_p (aligned_delete));
+	   && (!array_delete || in_base_p (array_delete))
+	   && (!aligned_delete || in_base_p (aligned_delete))
+	   && (!aligned_array_delete || in_base_p (aligned_array_delete));
   struct ccfi_module module;
   if (!ccfi_implementer_of ((uintptr_t)deallocator, &module)
-      || module.role != CCFI_MODULE_BASE
-      || ccfi_defines_node_p (&module, ccfi_symbol_node ("free"))
+      || module.role != CCFI_MODULE_BASE || defines_p (&module, "free")
       || ccfi_module_any (replaces_delete_p, NULL))
     return false;
   /* With RTLD_DEEPBIND, a late libstdc++ finds libc's free before another. */
