@@ -5,14 +5,13 @@ import argparse
 import json
 import math
 import os
-import signal
 import sys
 from dataclasses import asdict
 from pathlib import Path
 
 from build import build, version_of
 from ccfi.commands import output_of
-from ccfi.failure import Failure, run_program
+from ccfi.failure import Failure, clean_up_on_signals, run_program
 from commits import Toolchain, built_commit, in_checkout, working_tree
 from measure import Result, measure
 from tables import all_tables
@@ -126,7 +125,7 @@ def report(results: list[Result], origin: dict[str, str | None], work: Path) -> 
 
 def main() -> int:
     # So that no server is left running.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    clean_up_on_signals()
     arguments = parse_arguments()
     directory = arguments.build.resolve()
     work = (arguments.work or directory / "benchmark-work").resolve()

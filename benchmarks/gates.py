@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 import argparse
-import signal
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -11,7 +10,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from ccfi.commands import output_of
-from ccfi.failure import Failure, run_program
+from ccfi.failure import Failure, clean_up_on_signals, run_program
 from measure import mean_seconds
 from programs import Launch
 from programs import run_program as run_once
@@ -87,7 +86,7 @@ def serving_with(load: str, key: str, launch: Launch) -> AbstractContextManager[
 
 def main() -> int:
     # So that no server is left running.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    clean_up_on_signals()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="CCFI's directory")
     parser.add_argument("--rounds", type=int, default=4, help="of 5 s; default: 4")

@@ -160,7 +160,7 @@ give_up_argument (builder &code, tree fndecl)
 bool
 hook_secret_allocation (const call_site &site)
 {
-  if (!listed_secrets_p (site) || !secret_site_p ())
+  if (!secret_site_p () || pinned_p ())
     return false;
   if (maps_memory_p (site.stmt))
     {

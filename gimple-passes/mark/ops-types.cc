@@ -14,13 +14,12 @@ namespace ccfi
 namespace
 {
 
-/* Return the structure that FIELD points at and may change, or null.  */
+/* Return the type that FIELD points at and may change, or null.  */
 tree
 object_behind (tree field)
 {
   tree type = TREE_TYPE (field);
-  return POINTER_TYPE_P (type) && TREE_CODE (TREE_TYPE (type)) == RECORD_TYPE
-		 && !TYPE_READONLY (TREE_TYPE (type))
+  return POINTER_TYPE_P (type) && !TYPE_READONLY (TREE_TYPE (type))
 	     ? completed (TREE_TYPE (type))
 	     : NULL_TREE;
 }
@@ -53,7 +52,8 @@ surplus_of_functions (tree type)
     std::set<tree> objects;
     any_field_p (type, [&] (tree field) {
       tree object = object_behind (field);
-      bool repeated = object && !objects.insert (object).second;
+      bool repeated = object && TREE_CODE (object) == RECORD_TYPE
+		      && !objects.insert (object).second;
       surplus += link_p (field) || repeated
 		     ? -link_weight
 		     : surplus_of_functions (TREE_TYPE (field));
@@ -117,11 +117,8 @@ pointee_of (tree type)
 bool
 link_p (tree field)
 {
-  tree type = TREE_TYPE (field);
-  return TREE_CODE (field) == FIELD_DECL && POINTER_TYPE_P (type)
-	 && !TYPE_READONLY (TREE_TYPE (type))
-	 && completed (TREE_TYPE (type))
-		== TYPE_MAIN_VARIANT (DECL_CONTEXT (field));
+  return TREE_CODE (field) == FIELD_DECL
+	 && object_behind (field) == TYPE_MAIN_VARIANT (DECL_CONTEXT (field));
 }
 
 bool

@@ -2,12 +2,5 @@
 // Only for abi=sysv.
 /* { dg-options "-fno-pie -no-pie" } */
 /* { dg-violation "corrupt function pointer" } */
-#include "ops.h"
-int
-main ()
-{
-  ops *o = new ops[2], *stale = HIDE (o);
-  stale->run = unwanted;
-  delete[] HIDE (o);
-  return HIDE (stale)->run (1);
-}
+// NOLINTNEXTLINE(bugprone-suspicious-include)
+#include "fptr-use-after-array-delete.cc"
