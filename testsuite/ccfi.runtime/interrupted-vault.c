@@ -22,6 +22,14 @@ starts_routine_p (uintptr_t rip)
 	 || rip == (uintptr_t)__ccfi_callable;
 }
 
+/* The runtime's own routines, which check a handler, have no public name.  */
+static int
+in_handler_p (const ucontext_t *context)
+{
+  return sigismember (&context->uc_sigmask, SIGALRM)
+	 || sigismember (&context->uc_sigmask, SIGUSR1);
+}
+
 static void
 inspect (int sig, siginfo_t *info, void *context)
 {
@@ -29,15 +37,20 @@ inspect (int sig, siginfo_t *info, void *context)
   const mcontext_t *frame = &((ucontext_t *)context)->uc_mcontext;
   int nested = (uintptr_t)frame->gregs[REG_RIP] == trampoline;
   if (nested)
-    frame = &((ucontext_t *)frame->gregs[REG_RDX])->uc_mcontext;
+    {
+      context = (void *)frame->gregs[REG_RDX];
+      frame = &((ucontext_t *)context)->uc_mcontext;
+    }
   uintptr_t offset = frame->gregs[REG_RIP] - VAULT;
   ticks++;
   if (offset >= 4096)
     return;
   static const char zeros[32];
-  CHECK (starts_routine_p (frame->gregs[REG_RIP])
-	 && frame->gregs[REG_R11] == 0);
+  CHECK (frame->gregs[REG_R11] == 0);
   CHECK (!memcmp (&frame->fpregs->_xmm[13], zeros, sizeof zeros));
+  if (in_handler_p (context))
+    return;
+  CHECK (starts_routine_p (frame->gregs[REG_RIP]));
   /* With no unwind entry, the unwinder would read the vault's code.  */
   void *frames[8];
   CHECK (backtrace (frames, 8) > 3 + nested);
