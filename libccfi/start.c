@@ -49,11 +49,6 @@ start_protection (uintptr_t block)
   ccfi_log_start ();
   ccfi_key_start ();
   ccfi_modules_start (block);
-  for (size_t i = 0; i < ccfi_state.module_count; i++)
-    {
-      ccfi_refuse_other_version (&ccfi_state.modules[i]);
-      ccfi_refuse_other_copy (&ccfi_state.modules[i]);
-    }
   ccfi_references_start ();
   ccfi_heap_start ();
   ccfi_sort_start ();

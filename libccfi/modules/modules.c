@@ -5,6 +5,7 @@
 
 #include "libccfi/modules/dynamic.h"
 #include "libccfi/modules/late.h"
+#include "libccfi/modules/rivals.h"
 #include "libccfi/support/memory.h"
 
 #include <dlfcn.h>
@@ -149,6 +150,8 @@ enlist (struct dl_phdr_info *info, size_t size, void *data)
 				.path = info->dlpi_name ? info->dlpi_name : "",
 				.permanent = true };
   ccfi_module_describe (&module, census->block);
+  ccfi_refuse_other_version (&module);
+  ccfi_refuse_other_copy (&module);
   if (census->past_loader && !census->past_permanent)
     census->past_permanent = !needed_by_listed_p (&census->list, &module);
   if (module.bias && module.bias == _r_debug.r_ldbase)
