@@ -12,7 +12,7 @@ from ccfi.check.debug_files import DebugFiles
 from ccfi.check.dependencies import Files, dependencies_of
 from ccfi.check.elf import MIB, Elf, NothingToCheck, read_file
 from ccfi.check.inputs import Finder, Input, header_of
-from ccfi.check.libraries import ADVICE, Dependency, library_faults
+from ccfi.check.libraries import ADVICE, Dependency, library_faults, state_of
 from ccfi.check.notes import CLASSES, PROTECTIONS
 from ccfi.failure import Failure
 
@@ -263,5 +263,8 @@ def assess(
         from ccfi.check.file_strength import strength_of_file
 
         report.strength = strength_of_file(subject, members[0], branches, files)
-    report.problems = find_problems(report, demands)
+    if linked and state_of(members[0]) == "runtime":
+        report.remarks.append("it is CCFI's runtime, of which nothing is demanded")
+    else:
+        report.problems = find_problems(report, demands)
     return report, branches

@@ -113,4 +113,5 @@ class Configuration:
         settings = dict(setting for each in fitting for setting in each.settings)
         bad = self.faults or (pinned and "off" in self.values_of("mode"))
         mode = "enforce" if bad else settings.get("mode", "enforce")
-        return mode, settings.get("lock", "0") != "0"
+        # Whoever may not read the file escapes its lock.
+        return mode, settings.get("lock", "0") != "0" and not self.private

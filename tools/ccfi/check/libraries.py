@@ -16,7 +16,8 @@ BASE_SYSTEM = re.compile(
     r"\.so\.\d GLIBC_\S+|libgcc_s\.so\.1 GCC_\S+|libatomic\.so\.1 LIBATOMIC_\S+"
     r"|libstdc\+\+\.so\.6 GLIBCXX_\S+"
 )
-RUNTIME = re.compile(r"libccfi\.so\.\d+ CCFI_\d+")
+# auditwheel puts a digest into the name of a wheel's copy.
+RUNTIME = re.compile(r"libccfi(?:-[\da-f]{8})?\.so\.\d+ CCFI_\d+")
 
 BUILT_WITH_CCFI = {"hardened", "fast", "outdated"}
 # What --strict refuses, worst first.
