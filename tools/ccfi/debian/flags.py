@@ -191,5 +191,6 @@ def without_flags(name: str, text: bytes) -> bytes:
 
 
 def lines_with_flag(text: bytes) -> list[int]:
-    lines = enumerate(text.split(b"\n"), 1)
+    # JSON may escape its slashes.
+    lines = enumerate(text.replace(b"\\/", b"/").split(b"\n"), 1)
     return [number for number, line in lines if re.search(BUILD_FLAG, line)]

@@ -14,8 +14,8 @@ from ccfi.failure import Failure
 from ccfi.root import Root
 
 RUNTIME = "libccfi.so.2"
-WRAPPED = ".ccfi.a"
-SCRIPT = b"""/* GNU ld script.  The archive is hardened, and so needs CCFI's runtime.  */
+LINKER_INPUTS = {".a": b"!<arch>\n", ".o": b"\x7fELF"}
+SCRIPT = b"""/* GNU ld script.  The code is hardened, and so needs CCFI's runtime.  */
 INPUT ("%b" -lccfi)
 """
 DOCUMENTATION = ("usr/share/doc", "usr/share/help", "usr/share/info", "usr/share/man")
@@ -103,12 +103,12 @@ class Tree:
             ]
 
     def wrap_archives(self) -> bool:
-        """Put a script for the linker in place of each hardened archive, since an
-        archive cannot name the libraries it needs.  Return whether there is any."""
-        archives = [x for x in self.files if x.suffix == ".a" and needs_runtime(x)]
-        plain = {path for path in archives if not path.name.endswith(WRAPPED)}
+        """Put a script for the linker in place of each hardened archive or object,
+        which cannot name the libraries it needs.  Return whether there is any."""
+        archives = [x for x in self.files if needs_runtime(x)]
+        plain = {path for path in archives if not path.stem.endswith(".ccfi")}
         for path in sorted(plain):
-            wrapped = path.with_suffix(WRAPPED)
+            wrapped = wrapped_name(path)
             if os.path.lexists(wrapped):
                 raise Failure(f"{path} cannot become {wrapped}; nothing was changed")
             self.edits.write(wrapped, self.edits.read(path), like=path)
@@ -122,7 +122,7 @@ class Tree:
         return bool(archives)
 
     def write_script(self, path: Path, archive: Path) -> None:
-        name = os.path.relpath(archive.with_suffix(WRAPPED), path.parent)
+        name = os.path.relpath(wrapped_name(archive), path.parent)
         if '"' in name:
             raise Failure(f"no linker script can name {name}; nothing was changed")
         self.edits.write(path, SCRIPT % os.fsencode(name), like=archive)
@@ -170,9 +170,14 @@ class Tree:
         self.changes.append(f"added the dependency on {package.decode()}")
 
 
+def wrapped_name(path: Path) -> Path:
+    return path.with_suffix(f".ccfi{path.suffix}")
+
+
 def needs_runtime(archive: Path) -> bool:
     """The runtime's own archive defines what it uses."""
-    if not head_of(archive).startswith(b"!<arch>\n"):
+    magic = LINKER_INPUTS.get(archive.suffix)
+    if not magic or not head_of(archive).startswith(magic):
         return False
     # With no target, nm may list a fat object's LTO symbols in place of its code's.
     command = ("nm", "--extern-only", "--target=elf64-x86-64", archive.absolute())
