@@ -28,7 +28,17 @@ LOGS = [
     (2, 1, "Files=1, Tests=2,  0 wallclock|Ran 1 test in 0s|FAILED (errors=1)"),
     (3, 1, "[  PASSED  ] 3 tests.|make: [rules:3: t] Aborted (ignored)"),
     (1, 0, "\ttime /usr/bin/make -C build test|./run-all"),
+    (1, 1, "100% tests passed, 0 tests failed out of 1|FAIL: another"),
+    (1, 1, "Ok:   1|Fail:  0|not ok 1 another"),
+    (0, 1, "   dh_auto_test|./t ; true|Segmentation fault"),
+    (2, 1, "   dh_auto_test|All 2 tests passed|t.sh: line 2:  71 Aborted     ./t"),
+    (4, 1, "FAIL!  : T::c() wrong|Totals: 4 passed, 1 failed, 0 skipped"),
+    (2, 1, "   x 1: ./test-suite.log" + "|# PASS:  2|# FAIL:  1|# ERROR: 0" * 2),
+    (2, 1, "Ok: 2|Fail: 1|Log of Meson test suite run on 2000|Ok: 2|Fail: 1"),
     # None of these is a test.
+    (0, 0, "   dh_auto_test|# It is ok to skip them."),
+    (0, 0, "   dh_auto_test|a.c:2:5: warning: unused variable 'ok'"),
+    (0, 0, "   dh_auto_test|./t|Totals: 0 passed, 0 failed, 1 skipped"),
     (0, 0, "checking whether it works... ok|-- Performing Test X: passed"),
     (0, 0, "   dh_auto_test|\tmake check|make[1]: Nothing to be done for 'check'."),
     (0, 0, "   dh_auto_test|gcc -c ok.c|   dh_auto_install|./install-sh a b"),
@@ -46,6 +56,9 @@ class Counting(unittest.TestCase):
             with self.subTest(log):
                 tally = count_tests(log.split("|"))
                 self.assertEqual((tally.passed, tally.failed), (passed, failed))
+
+    def test_quoted_source(self):
+        self.assertFalse(count_tests(["   dh_auto_test", "    2 | int ok;"]))
 
 
 unittest.main()

@@ -177,6 +177,7 @@ def judge(name: str, build: Build, flag: str, arguments: argparse.Namespace) -> 
     version = sources.changelog_field(build.tree, "Version")
     reports = count_reports(build.reports)
     result = Result(name, version, attempt, reports=reports, ignorelist=listed)
+    result.own_ignorelist = listed is not None and not arguments.ignorelist
     result.seconds = round(time.monotonic() - start)
     result.ccfi = output_of(*VERSION_QUERY, statuses=(0, 1)) or None
     if attempt.failure:

@@ -32,6 +32,15 @@ def appended(name: str, words: str) -> dict[str, str]:
     return {name: f"{os.environ.get(name, '')} {words}".strip()}
 
 
+def ask_for_stock(options: list[str], environment: dict[str, str]) -> list[str]:
+    """A package, or the system, may ask for CCFI by itself.  Return the OPTIONS of
+    dpkg-buildpackage or sbuild, whose profiles override those of the ENVIRONMENT."""
+    environment |= appended("DEB_BUILD_PROFILES", "noccfi")
+    return [
+        re.sub(r"^(?:-P|--(?:build-)?profiles=).*", r"\g<0>,noccfi", x) for x in options
+    ]
+
+
 @dataclass
 class Plan:
     """What the hardened build and the stock one have in common."""
@@ -80,7 +89,8 @@ class Build:
     def tests_since(self, position: int) -> Tally:
         with self.log.open(errors="replace") as lines:
             lines.seek(position)
-            return count_tests(lines)
+            # The stock build must give its failures the same names.
+            return count_tests(x.replace(str(self.tree), ".") for x in lines)
 
     def build(self, hooks: list[str]) -> Attempt:
         options = self.plan.options
@@ -119,11 +129,7 @@ class Build:
         return attempt
 
     def stock(self) -> Attempt:
-        """The package, or this system, may ask for CCFI by itself."""
-        self.environment |= appended("DEB_BUILD_PROFILES", "noccfi")
-        # That option overrides the variable.
-        profiles = r"^(?:-P|--build-profiles=).*"
-        options = [re.sub(profiles, r"\g<0>,noccfi", x) for x in self.plan.options]
+        options = ask_for_stock(self.plan.options, self.environment)
         self.plan = replace(self.plan, options=options)
         return self.attempt([])
 

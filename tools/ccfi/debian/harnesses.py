@@ -42,6 +42,8 @@ FRAMEWORKS = (
     r"(?:skipped=(?P<skipped>\d+))?",
     r"=* ?(?=\d+ (?:passed|failed|error|skipped).* in [\d.]+s)(?:(?P<failed>\d+) failed)?"
     r"(?:.*?(?P<passed>\d+) passed)?(?:.*?(?P<failed2>\d+) error)?",
+    # QtTest
+    r"Totals: (?P<passed>\d+) passed, (?P<failed>\d+) failed",
     # OpenSSH's
     r".* (?P<passed>\d+) tests ok$",
     # Cargo
@@ -58,33 +60,42 @@ LOOSE_FORM = re.compile(
     r"[\[(]? ?(?P<passed>ok(?:ay)?|OK|PASS(?:ED)?|[Pp]assed) ?[\])]?\.?$"
 )
 # A driver's log may show those of the tests that it runs, so only the first of
-# these kinds that occurs is counted.
+# these kinds that occurs is counted.  A failure counts in any of them.
 KINDS = [list(map(re.compile, each)) for each in (DRIVERS, FRAMEWORKS, SINGLE_TESTS)]
-FRAMEWORK = 1  # But its failures count in any case.
+
+# After a failure Automake and Meson show their logs, which have the totals again.
+REPETITION = re.compile(
+    r"   \S.*: \S+/test-suite\.log$|Log of Meson test suite run on "
+)
+END_OF_REPETITION = re.compile(r"# ERROR: +\d|Timeout: +\d|dh_auto_test: error")
 
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 STEP = re.compile(r" +(?:(?:fakeroot )?debian/rules|dh_\w+)\b")
 TEST_STEP = re.compile(
-    r"\s*(?:dh_auto_test|debian/rules \w+_dh_auto_test)\b"
+    r"\s*(?:dh_auto_test|debian/rules \w+_dh_auto_test)\b(?!:)"
     r"|\s*(?:cd \S+ && |time |\w+=\S* )*(?:/usr/bin/)?make\b.* (?:check|tests?)(?:\s|$)"
 )
 CONFIGURE = re.compile(r"checking |-- ")
+# A comment that make has echoed, or a compiler's message with its quotation.
+ASIDE = r"\s*#|\S+:\d+:\d+: |\S+: In | *\d* \| "
 # A program of the package is started, or says that all is well.
 SIGN_OF_TEST = re.compile(
     r"\s*(?:env (?:-i )?)?(?:\w+=\S* )*\.\.?/(?!config|libtool|mk|gen|build|\S*version)\S"
-    r"|(?!.* -[cIL])(?i:.*\b(?:ok|passed)\b)"
+    rf"|(?!{ASIDE}|.* -[cIL])(?i:.*\b(?:ok|passed)\b)"
 )
 # A test that crashes is in no summary.
 SIGN_OF_FAILURE = re.compile(
     r"make(?:\[\d+\])?: (?:\*\*\* )?\[.*\] (?P<cause>(?:Error \d+|[A-Z][a-z ]+)).*"
     r"|dh_auto_test: error|Result: FAIL"
+    r"|(?:\S+: line \d+: +\d+ )?(?P<signal>Segmentation fault|Aborted|Bus error"
+    r"|Illegal instruction)(?:$|  | \(core)"
 )
 # These count in any step.
 CRASH = re.compile(
     r"Result: FAIL|make.*\] (?:Segmentation|Abort|Illegal|Bus|Error 13[2-9])"
 )
 NAME_OF_FAILURE = re.compile(
-    r"(?:FAIL(?:ED)?:?|ERROR:|XPASS:|\[  FAILED  \]) \S+|not ok \d+(?!.*# *(?i:todo))"
+    r"(?:FAIL(?:ED)?:?|ERROR:|XPASS:|FAIL!  :|\[  FAILED  \]) \S+|not ok \d+(?!.*# *(?i:todo))"
     r"|\S+(?= +\(Wstat: )|  Failed tests?: .*"
     r"|\s+\d+ - .* \((?:Failed|SEGFAULT|Subprocess aborted)\)"
     r"|\s*\d+/\d+ .*\S(?= +(?:FAIL|TIMEOUT) )"

@@ -10,10 +10,11 @@ from ccfi.debian.harnesses import (
     COLOUR,
     CONFIGURE,
     CRASH,
-    FRAMEWORK,
+    END_OF_REPETITION,
     KINDS,
     LOOSE_FORM,
     NAME_OF_FAILURE,
+    REPETITION,
     SIGN_OF_FAILURE,
     SIGN_OF_TEST,
     STEP,
@@ -53,13 +54,15 @@ def tally_of(match: re.Match[str]) -> Tally:
 
 def lines_of(log: Iterable[str]) -> Iterator[tuple[str, bool]]:
     """Yield each line that may be a test's, and whether its step is one of tests."""
-    testing = False
+    testing = repeating = False
     for raw in log:
         line = COLOUR.sub("", raw[:LONGEST_LINE]).rstrip()
         if TEST_STEP.match(line):
-            testing = True
+            testing, repeating = True, False
         elif STEP.match(line):
-            testing = False
+            testing = repeating = False
+        elif repeating or REPETITION.match(line):
+            repeating = not END_OF_REPETITION.match(line)
         elif not CONFIGURE.match(line):
             yield line, testing
 
@@ -81,11 +84,14 @@ def count_tests(log: Iterable[str]) -> Tally:
         started |= testing and bool(SIGN_OF_TEST.match(line))
         if (testing or CRASH.match(line)) and (sign := SIGN_OF_FAILURE.match(line)):
             crashed = True
-            names.add(f"make: {sign['cause']}" if sign["cause"] else sign[0])
+            cause = sign["cause"] and f"make: {sign['cause']}"
+            names.add(cause or sign["signal"] or sign[0])
     if not tallies:
         return Tally(
             int(started and not crashed), int(crashed), sorted(names) * crashed
         )
     tally = next((x for _, x in sorted(tallies.items()) if x), Tally())
-    failed = max(tally.failed, tallies.get(FRAMEWORK, Tally()).failed, int(crashed))
+    # Single tests are often shown twice.
+    _, frameworks, singles = (tallies.get(x, Tally()) for x in range(len(KINDS)))
+    failed = max(tally.failed, frameworks.failed, int(crashed or singles.failed > 0))
     return Tally(max(tally.passed, 0), failed, sorted(names) if failed else [])

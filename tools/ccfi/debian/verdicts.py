@@ -84,6 +84,7 @@ class Result:
     reports: int = 0
     findings: Findings = field(default_factory=Findings)
     ignorelist: str | None = None
+    own_ignorelist: bool = False  # It came with the package.
     proposal: str | None = None
     ccfi: str | None = None
     seconds: int = 0

@@ -113,7 +113,7 @@ def jobs_of(arguments: argparse.Namespace) -> list[jobs.Job]:
 def answers_p(result: Result | None, job: jobs.Job) -> bool:
     if not result or job.version not in (None, result.version):
         return False
-    return result.ignorelist == job.ignorelist
+    return job.ignorelist == (None if result.own_ignorelist else result.ignorelist)
 
 
 def main() -> int:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Literal
 
 from ccfi.debian import autopkgtests, reach
+from ccfi.debian.builds import ask_for_stock
 from ccfi.debian.tallies import count_tests
 from ccfi.debian.verdicts import Attempt, Verdict
 from ccfi.failure import Failure
@@ -37,6 +38,8 @@ COLLECT_REPORTS = f"""
 mkdir -p {KEPT} && install -m 666 /dev/null {KEPT}/reports.log &&
 printf '[*]\\nmode={{}}:syslog=0:log={KEPT}/reports.log\\n' >>/etc/ccfi.conf"""
 NOTE_VERSION = f"dpkg-query -W -f '${{Version}}' ccfi-buildenv >{KEPT}/version"
+IGNORELIST = "%SBUILD_PKGBUILD_DIR/debian/ccfi.ignore"
+NOTE_IGNORELIST = f"[ ! -f {IGNORELIST} ] || cat {IGNORELIST} >{KEPT}/ignorelist"
 REMOVE_CCFI = "dpkg --purge ccfi-buildenv"
 CHECK = f"""
 cd %SBUILD_BUILD_DIR && set -- $(find . -maxdepth 1 -name '*.deb' -o -name '*.udeb')
@@ -97,10 +100,12 @@ class Sbuild:
             return
         yield "chroot-setup", COLLECT_REPORTS.format(self.variant)
         yield "chroot-setup", NOTE_VERSION
-        if self.job.ignorelist is not None:
+        if self.job.ignorelist is None:
+            yield "starting-build", NOTE_IGNORELIST
+        else:
             text = base64.b64encode(os.fsencode(self.job.ignorelist)).decode()
-            path = "%SBUILD_PKGBUILD_DIR/debian/ccfi.ignore"
-            yield "starting-build", f"rm -f {path}; echo {text} | base64 -d >{path}"
+            write = f"rm -f {IGNORELIST}; echo {text} | base64 -d >{IGNORELIST}"
+            yield "starting-build", write
         yield "finished-build", EXPLAIN if self.variant == "audit" else CHECK
         copy = f"%SBUILD_CHROOT_EXEC tar -C {KEPT} -c . >{as_text(self.archive)}"
         yield from (("post-build", copy), ("post-build-failed", copy))
@@ -136,6 +141,8 @@ class Sbuild:
         cores = min(len(os.sched_getaffinity(0)), MOST_CORES)
         options = f"parallel={cores} {self.job.settings.build_options}".strip()
         environment = dict(os.environ, DEB_BUILD_OPTIONS=options, LC_ALL="C.UTF-8")
+        if self.variant == "stock":
+            command = ask_for_stock(command, environment)
         if self.job.settings.autopkgtest:
             # No option takes sbuild's own choice of a testbed away.
             configuration = self.directory / "config.pl"

@@ -31,6 +31,8 @@ def rebuild(job: Job, work: Path, output: Path) -> Result:
     result = Result(job.name, version, attempt, ignorelist=job.ignorelist)
     result.seconds = round(time.monotonic() - start)
     result.ccfi = hardened.kept("version").decode() or None
+    if own := hardened.kept("ignorelist"):
+        result.ignorelist, result.own_ignorelist = os.fsdecode(own), True
     if report := hardened.kept("check.json"):
         result.findings = findings_of(os.fsdecode(report), Path())
     elif attempt.steps:
