@@ -153,6 +153,7 @@ valid_in_hardened_p (const struct ccfi_module *module, uintptr_t target,
   /* Assembly, or bytes that the program has put among its code.  A program's
      PLT entry may be an ifunc's address for other modules too.  */
   return ccfi_unlisted_code_p (module, target)
+	 || ccfi_indexed_stub_p (module, target)
 	 || ccfi_linked_reference_p (module, target, true)
 	 || imported_p (target);
 }
@@ -165,6 +166,7 @@ unlisted_entry_p (const struct ccfi_module *module, uintptr_t target)
 {
   return !module->permanent || !module->bias
 	 || ccfi_relocates_p (module, target)
+	 || ccfi_indexed_stub_p (module, target)
 	 || ccfi_linked_reference_p (module, target, true);
 }
 

@@ -128,6 +128,16 @@ code_or_constant_names_p (const struct search *search)
 	 || span_any (search, PF_R, constant_names_p);
 }
 
+/* Whether any code or data has ADDRESS, other than as an offset.  */
+static bool
+address_used_p (const struct search *search, uintptr_t address)
+{
+  return ccfi_relocated_any (search->module, ccfi_same_address_p,
+			     (void *)address)
+	 || code_or_constant_names_p (
+	     &(struct search){ search->module, search->own, address, true });
+}
+
 static bool
 function_start_p (const struct ccfi_module *module, uintptr_t address)
 {
@@ -163,10 +173,7 @@ corroborated_p (const struct search *search, struct ccfi_span data,
 	&& function_start_p (search->module, ccfi_relative_target (each))
 	&& !outside_tables_p (search, each))
       return true;
-  return ccfi_relocated_any (search->module, ccfi_same_address_p,
-			     (void *)field)
-	 || code_or_constant_names_p (
-	     &(struct search){ search->module, search->own, field, true });
+  return address_used_p (search, field);
 }
 
 /* Whether a word in DATA gives the target as an offset from itself, or from
@@ -205,4 +212,57 @@ ccfi_linked_reference_p (const struct ccfi_module *module, uintptr_t target,
   ccfi_own_code_of (module, &own);
   struct search search = { module, &own, target, in_hardened };
   return ccfi_late_in_place (module, anything_names_p, &search);
+}
+
+/* Return the places in GAP, a multiple of SIZE from STUB, that start as it
+   does with none between that does not.  */
+static struct ccfi_span
+row_around (struct ccfi_span gap, uintptr_t stub, size_t size)
+{
+  const uint8_t opening = *(const uint8_t *)stub;
+  struct ccfi_span row = { stub, stub + size };
+  while (row.start - size >= gap.start
+	 && *(const uint8_t *)(row.start - size) == opening)
+    row.start -= size;
+  while (row.end < gap.end && *(const uint8_t *)row.end == opening)
+    row.end += size;
+  return row;
+}
+
+/* Shorter rows occur by chance in ordinary code.  */
+static bool
+row_holds_p (const struct search *search, struct ccfi_span code)
+{
+  const size_t smallest_stub = 8, largest_stub = 128, fewest_stubs = 4;
+  uintptr_t target = search->target;
+  /* A PLT is such a row too, and may have no unwind entry.  */
+  if (!ccfi_within_p (code, target) || ccfi_linkage_word (target))
+    return false;
+  struct ccfi_span gap = ccfi_between_unwound (search->module, code, target);
+  for (size_t size = smallest_stub; size <= largest_stub && target % size == 0;
+       size *= 2)
+    {
+      struct ccfi_span row = row_around (gap, target, size);
+      if (row.end - row.start >= fewest_stubs * size
+	  && !ccfi_piece_at (search->module, row.start).start
+	  && address_used_p (search, row.start))
+	return true;
+    }
+  return false;
+}
+
+static bool
+any_row_holds_p (const struct ccfi_module *module, void *search)
+{
+  (void)module;
+  return span_any (search, PF_R | PF_X, row_holds_p);
+}
+
+CCFI_COLD bool
+ccfi_indexed_stub_p (const struct ccfi_module *module, uintptr_t target)
+{
+  struct ccfi_own_code own;
+  ccfi_own_code_of (module, &own);
+  struct search search = { module, &own, target, true };
+  return ccfi_late_in_place (module, any_row_holds_p, &search);
 }

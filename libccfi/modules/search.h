@@ -12,4 +12,8 @@
 bool ccfi_linked_reference_p (const struct ccfi_module *module,
 			      uintptr_t target, bool in_hardened);
 
+/* Whether TARGET, which has no unwind entry, is in a row of stubs whose first
+   MODULE names.  OpenGL's dispatcher, for one, hands them out by index.  */
+bool ccfi_indexed_stub_p (const struct ccfi_module *module, uintptr_t target);
+
 #endif

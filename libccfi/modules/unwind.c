@@ -126,6 +126,19 @@ ccfi_unwound_at (const struct ccfi_module *module, uintptr_t address)
   return address == nearest.start || address < nearest.end ? nearest : none;
 }
 
+CCFI_COLD struct ccfi_span
+ccfi_between_unwound (const struct ccfi_module *module, struct ccfi_span span,
+		      uintptr_t address)
+{
+  size_t rows = rows_up_to (module, address);
+  if (rows && ccfi_unwound (module, rows - 1).end > span.start)
+    span.start = ccfi_unwound (module, rows - 1).end;
+  if (rows < ccfi_unwound_count (module)
+      && ccfi_unwound (module, rows).start < span.end)
+    span.end = ccfi_unwound (module, rows).start;
+  return span;
+}
+
 /* Return the entry of the function that holds ADDRESS, or null.  */
 static const struct unwind_entry *
 entry_at (const struct ccfi_module *module, uintptr_t address)

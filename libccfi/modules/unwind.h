@@ -39,6 +39,12 @@ void ccfi_copy_unwound (const struct ccfi_module *module,
 struct ccfi_span ccfi_unwound_at (const struct ccfi_module *module,
 				  uintptr_t address);
 
+/* Return the part of SPAN around ADDRESS that no function covers.  ADDRESS is
+   in none.  */
+struct ccfi_span ccfi_between_unwound (const struct ccfi_module *module,
+				       struct ccfi_span span,
+				       uintptr_t address);
+
 /* Whether the unwind entry of the function that holds FIRST shares its CIE
    with SECOND's, and comes before it.  Linkers keep their order only among
    such. It reads the module.  */

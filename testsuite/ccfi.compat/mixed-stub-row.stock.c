@@ -1,0 +1,2 @@
+#include "stub-row.h"
+DEFINE_ROW (stock_stub)
