@@ -30,6 +30,19 @@ loosened_field (gcall *call, unsigned index)
 	     : NULL_TREE;
 }
 
+/* Whether FUNCTION looks like one by which a library's template lets the
+   library copy an object, as for Qt's QVariant.  The storage is then the
+   library's, which may move it too.  */
+bool
+copies_for_library_p (tree function)
+{
+  unsigned untyped = 0;
+  for_each_parameter (TREE_TYPE (function), [&untyped] (tree type) {
+    untyped += points_to_p (type, void_p);
+  });
+  return untyped >= 2 && installed_p (function) && !standard_p (function);
+}
+
 class pointer_groups
 {
 public:
@@ -286,7 +299,11 @@ pointer_groups::follow_call (gcall *stmt)
 
   if (tree place = returns_pointer ? placement_of (lhs) : NULL_TREE;
       may_point_p (place))
-    join (lhs, place);
+    {
+      join (lhs, place);
+      if (copies_for_library_p (current_function_decl))
+	go_to (lhs, CCFI_PLACE_CXX_WRITERS);
+    }
 }
 
 void
