@@ -37,4 +37,8 @@ main (void)
 			   NULL)
 	     == 0);
     }
+  /* On a busy machine, each sample so far may have found it in that wait.  */
+  while (clock () < CLOCKS_PER_SEC / 4)
+    for (volatile int i = 0; i < 1000000; i++)
+      continue;
 }

@@ -19,21 +19,31 @@ place_of_tag (const void *slot)
   return (uintptr_t)&nowhere;
 }
 #else
-/* Return the place of ADDRESS's tag if ROOT is the table's root, else 0.  A
-   write to a pipe tells whether a pointer is safe to follow.  */
+/* Return the word at ADDRESS, or 0.  A write to the pipe PROBE tells whether
+   it is safe to read.  */
+static uintptr_t
+peek_safely (uintptr_t address, const int *probe)
+{
+  uintptr_t word;
+  return write (probe[1], (void *)address, 8) == 8
+		 && read (probe[0], &word, 8) == 8
+	     ? word
+	     : 0;
+}
+
+/* Return the place of ADDRESS's tag if ROOT is the table's root, else 0.  */
 static uintptr_t
 find_tag (uintptr_t root, const void *address, const int *probe)
 {
-  uintptr_t node = root, word;
+  uintptr_t node = root;
   for (int shift = 36; shift >= 12; shift -= 12)
     {
       /* The root has links for all 16 planes.  */
       uintptr_t link
 	  = ((uintptr_t)address >> shift) % (shift == 36 ? 16 * 2048 : 4096);
-      if (write (probe[1], (void *)(node + link * 8), 8) != 8
-	  || read (probe[0], &word, 8) != 8 || !word || word % 2048)
+      node = peek_safely (node + link * 8, probe);
+      if (!node || node % 2048)
 	return 0;
-      node = word;
     }
   /* The tags of odd words are in the next page.  */
   uintptr_t index = (uintptr_t)address % 4096 / 8;
@@ -67,7 +77,7 @@ place_of_tag (const void *slot)
   for (uintptr_t root = range[0] & -8; root < range[1]; root += 8)
     {
       uintptr_t place = find_tag (root, slot, probe);
-      if (place && PEEK (place))
+      if (place && peek_safely (place, probe))
 	return place;
     }
   CHECK (!"the tag table was not found");
