@@ -8,7 +8,7 @@ enum
 typedef int (*stub) (void);
 
 #define DEFINE_ROW(getter)                                         \
-  __attribute__ ((noipa)) stub getter (int offset)                 \
+  __attribute__ ((noinline)) stub getter (int offset)              \
   {                                                                \
     char *first;                                                   \
     __asm__ (".pushsection stubs, \"ax\"; .balign 32; 1:"          \
