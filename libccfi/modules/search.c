@@ -204,14 +204,21 @@ anything_names_p (const struct ccfi_module *module, void *search)
 	 || span_any (search, PF_R, table_names_p);
 }
 
-bool
-ccfi_linked_reference_p (const struct ccfi_module *module, uintptr_t target,
-			 bool in_hardened)
+static bool
+search_in_place (const struct ccfi_module *module, uintptr_t target,
+		 bool in_hardened, ccfi_module_test *test)
 {
   struct ccfi_own_code own;
   ccfi_own_code_of (module, &own);
   struct search search = { module, &own, target, in_hardened };
-  return ccfi_late_in_place (module, anything_names_p, &search);
+  return ccfi_late_in_place (module, test, &search);
+}
+
+bool
+ccfi_linked_reference_p (const struct ccfi_module *module, uintptr_t target,
+			 bool in_hardened)
+{
+  return search_in_place (module, target, in_hardened, anything_names_p);
 }
 
 /* Return the places in GAP, a multiple of SIZE from STUB, that start as it
@@ -261,8 +268,5 @@ any_row_holds_p (const struct ccfi_module *module, void *search)
 CCFI_COLD bool
 ccfi_indexed_stub_p (const struct ccfi_module *module, uintptr_t target)
 {
-  struct ccfi_own_code own;
-  ccfi_own_code_of (module, &own);
-  struct search search = { module, &own, target, true };
-  return ccfi_late_in_place (module, any_row_holds_p, &search);
+  return search_in_place (module, target, true, any_row_holds_p);
 }
