@@ -48,9 +48,7 @@ inspect (int sig, siginfo_t *info, void *context)
   static const char zeros[32];
   CHECK (frame->gregs[REG_R11] == 0);
   CHECK (!memcmp (&frame->fpregs->_xmm[13], zeros, sizeof zeros));
-  if (in_handler_p (context))
-    return;
-  CHECK (starts_routine_p (frame->gregs[REG_RIP]));
+  CHECK (starts_routine_p (frame->gregs[REG_RIP]) || in_handler_p (context));
   /* With no unwind entry, the unwinder would read the vault's code.  */
   void *frames[8];
   CHECK (backtrace (frames, 8) > 3 + nested);
